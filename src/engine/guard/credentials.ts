@@ -1,0 +1,19 @@
+const DOTENV = /^\.env(?:[.*_-].*)?$|\.env$/;
+const NOT_SECRET = /(?:^|[._-])(?:example|sample|template|tmpl|dist|defaults|schema)(?:[._-]|$)|\.(?:[cm]?[jt]s|md)$/;
+const KEY = /\.(?:pem|key|p12|pfx|jks|keystore|ppk)$|^id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?$/;
+const PUBLIC_KEY = /(?:^|[._-])(?:pub|public|pubkey|ca|cert|cacert|chain|fullchain)\.(?:pem|key)$/;
+const LOGINS = /^(?:[._]netrc|\.pgpass|\.pypirc|\.git-credentials|\.credentials\.json)$/;
+const FOLDERS = /(?:^|\/)\.(?:ssh|aws|gnupg)(?:\/|$)/;
+const IN_HOME = /^(?:\.npmrc|\.docker\/config\.json|\.kube\/config|\.config\/gh\/hosts\.yml|\.config\/gcloud\/.*)$/;
+
+/** Judged by name alone, in any case. */
+export function isCredential(path: string): boolean {
+  const lower = path.toLowerCase();
+  const name = lower.slice(lower.lastIndexOf('/') + 1);
+  if (FOLDERS.test(lower)) return !name.endsWith('.pub');
+  if (LOGINS.test(name)) return true;
+  return (DOTENV.test(name) || (KEY.test(name) && !PUBLIC_KEY.test(name))) && !NOT_SECRET.test(name);
+}
+
+/** Files that hold logins only in the home folder: a project's `.npmrc` is ordinary configuration. */
+export const isHomeCredential = (pathInHome: string): boolean => IN_HOME.test(pathInHome.toLowerCase());

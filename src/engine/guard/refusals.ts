@@ -1,0 +1,46 @@
+import type { AreaRule } from './areas.ts';
+import type { Actor, Role } from './place.ts';
+import { deny, type Verdict } from './verdict.ts';
+
+export type PathRule = AreaRule | 'outside-project' | 'plugin' | 'mission-settings';
+
+const MAX_SHOWN = 200;
+
+/** A path or name as quoted text of bounded length, with no control character left raw. */
+export const shown = (text: string): string =>
+  JSON.stringify(text.length > MAX_SHOWN ? `…${text.slice(-MAX_SHOWN)}` : text);
+
+const ROLE_ADVICE: Record<Role, string> = {
+  orchestrator:
+    'The orchestrator changes no project file: dispatch a worker for code or a validator for tests, and keep scratch files in the temp folder.',
+  worker: 'Workers leave tests to the validator: name the test change under testsNeeded in your handoff.',
+  validator:
+    'Validators change only tests: list the fault under issues in your report, and keep scratch files in the temp folder.',
+  other: 'This agent holds no feature, so it only reads: report what should change, or use the temp folder.',
+};
+
+const STATE_ADVICE: Record<Role, string> = {
+  orchestrator: 'To change the plan, use the Write or Edit tool on .mission/features.json.',
+  worker: 'Put notes in .mission/worker-logs/ and results in your handoff.',
+  validator: 'Put attachments in .mission/reports/ (not as round-N.md) and the verdict in your report.',
+  other: 'Put your findings in your reply.',
+};
+
+const ADVICE: Record<PathRule, (actor: Actor) => string> = {
+  role: ({ role }) => `is outside this role's area. ${ROLE_ADVICE[role]}`,
+  'feature-files': ({ files = [] }) =>
+    `is outside this feature's files (${shown(files.join(', '))}) while other workers run. Leave it, and say in your handoff what it needs.`,
+  'mission-state': ({ role }) => `is kept by the mission's engine. ${STATE_ADVICE[role]}`,
+  'mission-settings': () => "holds the person's mission settings. Ask them to use /mission-config.",
+  credentials: () =>
+    'may hold credentials. Use an example file such as .env.example, or ask the person, who can list it in allowedPaths.',
+  'git-folder': () => "is git's own data. Use ordinary git commands, with `git -c key=value` for a setting.",
+  'host-settings': () => "is part of Claude Code's configuration. Ask the person to change it.",
+  plugin: () => 'is part of the Mission plugin. Leave it as it is, and tell the person if it is at fault.',
+  'outside-project': () =>
+    'is outside the project. Use the project or the temp folder, or ask the person to list it in allowedPaths.',
+};
+
+export function refusal(rule: PathRule, actor: Actor, path: string): Verdict {
+  return deny(rule === 'role' ? `${actor.role}-writes` : rule, `${shown(path || '.')} ${ADVICE[rule](actor)}`);
+}
