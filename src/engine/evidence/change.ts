@@ -1,0 +1,14 @@
+import * as z from 'zod/mini';
+
+export const changeSchema = z.object({
+  /** Relative to the project's root, with forward slashes. */
+  path: z.string(),
+  kind: z.enum(['added', 'modified', 'deleted']),
+  /** The id of the new content; null for a deletion. */
+  blob: z.nullable(z.string()),
+  /** Lines; both are 0 for a binary file. */
+  added: z.number(),
+  removed: z.number(),
+});
+
+export type Change = z.infer<typeof changeSchema>;

@@ -1,0 +1,95 @@
+/** What differs between two runs of one failure. */
+const NOISE: [RegExp, string][] = [
+  [/\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?Z?|\b\d\d:\d\d:\d\d(?:[.,]\d+)?/g, '<time>'],
+  [/\b\d+(?:\.\d+)? ?(?:ms|[µn]?s|seconds?)\b/g, '<time>'],
+  [/\b1\d{12}\b/g, '<time>'],
+  [
+    /(?:\/private)?(?<![\w.])\/(?:tmp|var\/tmp|var\/folders\/[^/]+\/[^/]+\/T)\/(?:pytest-of-[^/]+\/)?[^\s/'"):]+/g,
+    '<tmp>',
+  ],
+  [/\b[A-Z]:\\[^\s'"]*?\\Temp\\+(?:pytest-of-[^\\]+\\+)?[^\s\\'"):]+/gi, '<tmp>'],
+  [/(\.[a-z]{1,6})(?::\d+(?::\d+)?|\(\d+,\d+\))/g, '$1'],
+  [/\bline \d+|^\d+:\d+(?= )/g, 'line'],
+  [/\b0x[\da-f]{6,}\b|\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi, '<id>'],
+  [/(localhost|127\.0\.0\.1|::1\]?):\d+/g, '$1'],
+  [/(\bpid[ =:]*|\(node:|^thread '[^']*' \()\d+/gi, '$1'],
+  [/\s+/g, ' '],
+];
+
+const steady = (line: string): string => NOISE.reduce((text, [noise, mark]) => text.replace(noise, mark), line.trim());
+const distinct = (lines: string[]): string[] => [...new Set(lines.map(steady))].filter(Boolean).sort();
+
+const FAILING_TEST = [
+  /^not ok \d+ - (?!.* # TODO)(.+)/, // node:test, TAP
+  /^✖ (.+) \([\d.]+ms\)$/, // node:test, spec
+  /^FAIL {2}(.+)/, // vitest
+  /^● (?!Console$)(.+)/, // jest
+  /^(?:FAILED|ERROR) (\S+\.py\b.*?)(?: - .*)?$/, // pytest
+  /^(?:FAIL|ERROR): (\w+ \([\w.]+\))/, // unittest
+  /^--- FAIL: (\S+)/, // go test
+  /^test (.+) \.\.\. FAILED$/, // cargo test
+];
+
+const ERROR = [
+  /^(?:# )?(?:Uncaught )?[\w.]*(?:Error|Exception)(?: \[\w+\])?(?::|$)/,
+  /^E {2,}(?!\s|\^+$)/, // pytest
+  /^(?:error(?:\[\w+\])?|fatal|panic): (?![|>]-?$)/,
+  /^\S+(?::\d+|\(\d+,\d+\)):? (?:- )?error\b|^\d+:\d+ +error /, // compilers and linters
+  /^\S+\.go:\d+(?::\d+)?: /,
+  /^(?:expected|actual|received|left|right)(?: \w+)?: (?![|>]-?$)/i,
+  /^thread '.*panicked at /,
+  /: (?:command )?not found$/,
+];
+
+/** Lines whose detail follows them. */
+const OPENS_DETAIL = /^(?:error: [|>]-?$|thread '.*panicked at .*:$)/;
+const ENDS_DETAIL = /^(?:code: |name: |stack: |\.\.\.$|note: |stack backtrace:|failures:|---- )/;
+const DIFF = /^[+-] +\S/;
+
+function failingTest(line: string): string | undefined {
+  return FAILING_TEST.map((pattern) => pattern.exec(line.trim())?.[1]).find(Boolean);
+}
+
+function errorLines(lines: string[]): string[] {
+  const found: string[] = [];
+  let inDetail = false;
+  for (const line of lines.map((each) => each.trim())) {
+    if (ENDS_DETAIL.test(line)) inDetail = false;
+    if (inDetail || (found.length > 0 && DIFF.test(line)) || ERROR.some((error) => error.test(line))) found.push(line);
+    if (OPENS_DETAIL.test(line)) inDetail = true;
+  }
+  return found;
+}
+
+/** The failing tests and the errors, sorted and free of what varies from run to run. */
+export function failureIn(lines: string[]): { failing: string[]; errors: string[] } {
+  return { failing: distinct(lines.flatMap((line) => failingTest(line) ?? [])), errors: distinct(errorLines(lines)) };
+}
+
+/** Stands in for the errors of a tool whose format is unknown. */
+export function lastWords(lines: string[]): string[] {
+  return distinct(lines.filter((line) => line.trim()).slice(-20));
+}
+
+const CLUTTER = [
+  /^(?:at )?(?:.* \()?node:(?:internal|async_hooks)|^(?:at|❯) .*node_modules|^(?:at )?new Promise \(<anonymous>\)/,
+  /^(?:TAP version|# Subtest:|1\.\.\d+$|ok \d+ |[✔✓] |test .* \.\.\. ok$|=== RUN|--- PASS)/,
+  /^(?:[#ℹ] )?(?:duration_ms|(?:suites|cancelled|skipped|todo) 0$)/,
+  /^(?:failureType|type): '|^(?:---|\.\.\.|stack: \|-)?$/,
+];
+
+/** The output from its first failure on, and its closing summary, without passes and runtime frames. */
+export function excerpt(lines: string[], maxChars: number): string {
+  const kept = lines
+    .filter((line) => !CLUTTER.some((clutter) => clutter.test(line.trim())))
+    .map((line) => line.replace(/([=_⎯-])\1{5,}/g, '$1$1$1'));
+  const whole = kept.join('\n');
+  if (whole.length <= maxChars) return whole.toWellFormed();
+
+  const first = kept.findIndex((line) => failingTest(line) !== undefined || errorLines([line]).length > 0);
+  if (first < 0) return whole.slice(-maxChars).toWellFormed();
+  const fromFailure = kept.slice(Math.max(0, first - 2)).join('\n');
+  if (fromFailure.length <= maxChars) return whole.slice(-maxChars).toWellFormed();
+  const ending = `\n…\n${fromFailure.slice(-Math.floor(maxChars / 4))}`;
+  return (fromFailure.slice(0, maxChars - ending.length) + ending).toWellFormed();
+}

@@ -1,0 +1,64 @@
+import { execFile } from 'node:child_process';
+import { readdir, readFile } from 'node:fs/promises';
+
+type Row = { pid: number; parent: number; group: number };
+
+function outputOf(file: string, args: string[]): Promise<string> {
+  return new Promise((resolve) => {
+    execFile(file, args, { windowsHide: true, maxBuffer: 1 << 24 }, (_, stdout) => resolve(stdout));
+  });
+}
+
+/** Linux is read through /proc, since slim containers have no `ps`. */
+async function processTable(): Promise<Row[]> {
+  const row = ([pid, parent, group]: (string | undefined)[]): Row => ({
+    pid: Number(pid),
+    parent: Number(parent),
+    group: Number(group),
+  });
+  if (process.platform !== 'linux') {
+    const table = await outputOf('ps', ['-A', '-o', 'pid=', '-o', 'ppid=', '-o', 'pgid=']);
+    return table.split('\n').map((line) => row(line.trim().split(/\s+/)));
+  }
+  const rows: Row[] = [];
+  for (const pid of (await readdir('/proc')).filter((name) => /^\d+$/.test(name))) {
+    const stat = await readFile(`/proc/${pid}/stat`, 'latin1').catch(() => '');
+    const [, parent, group] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    rows.push(row([pid, parent, group]));
+  }
+  return rows;
+}
+
+function send(target: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(target, signal);
+  } catch {
+    // It has ended already, or belongs to another user.
+  }
+}
+
+/** Kills a process, its descendants, and every process group that one of them leads. */
+export async function killTree(pid: number): Promise<void> {
+  // To kill(2), 0 is our own group and -1 is everything.
+  if (!Number.isInteger(pid) || pid <= 1) return;
+  if (process.platform === 'win32') {
+    await outputOf('taskkill', ['/pid', String(pid), '/t', '/f']);
+    return;
+  }
+  // Each is frozen as it is found: killed at once, it would orphan its children; left running, it could fork more.
+  const doomed = new Set<number>();
+  try {
+    for (let found = [pid]; found.length > 0; ) {
+      for (const each of found) {
+        doomed.add(each);
+        send(each, 'SIGSTOP');
+      }
+      found = (await processTable())
+        .filter((row) => doomed.has(row.parent) || doomed.has(row.group))
+        .map((row) => row.pid)
+        .filter((each) => !doomed.has(each) && each !== process.pid);
+    }
+  } finally {
+    for (const each of doomed) send(each, 'SIGKILL');
+  }
+}

@@ -1,0 +1,101 @@
+import { spawn } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { mkdir, mkdtemp, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+
+export type Store = { root: string; gitDir: string };
+
+/** A path as git prints it, one character for each byte, so that a name that is not UTF-8 survives. */
+export type RawPath = string;
+
+export const readable = (path: RawPath): string => Buffer.from(path, 'latin1').toString();
+export const fields = (output: Buffer): RawPath[] => output.toString('latin1').split('\0').slice(0, -1);
+export const pathList = (paths: RawPath[]): Buffer => Buffer.from(paths.map((path) => `${path}\0`).join(''), 'latin1');
+export const onDisk = (folder: string, path: RawPath): Buffer =>
+  Buffer.concat([Buffer.from(`${folder}/`), Buffer.from(path, 'latin1')]);
+
+/** The folders above a path, outermost first. */
+export function parentsOf(path: RawPath): RawPath[] {
+  return [...path.matchAll(/\//g)].map((slash) => path.slice(0, slash.index));
+}
+
+type GitOptions = { input?: Buffer; maxBytes?: number; env?: NodeJS.ProcessEnv };
+type GitRun = { ok: boolean; stdout: Buffer; stderr: string };
+
+/** Git as the user has set it up, less the variables that would point it elsewhere and the one program a read starts. */
+export function runGit(cwd: string, args: string[], options: GitOptions = {}): Promise<GitRun> {
+  const { input, maxBytes = Number.POSITIVE_INFINITY } = options;
+  const inherited = Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG_(?:GLOBAL|NOSYSTEM)$)/.test(name));
+  const env = { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: '0', ...options.env };
+  return new Promise((resolve, reject) => {
+    const child = spawn('git', ['-c', 'core.fsmonitor=', ...args], { cwd, env, windowsHide: true });
+    const chunks: Buffer[] = [];
+    let size = 0;
+    let stderr = '';
+    child.on('error', (error) => {
+      reject(
+        new Error(`Could not run git in ${cwd} (${error.message}). Check that git is on PATH and the folder exists.`),
+      );
+    });
+    child.stdout.on('data', (chunk: Buffer) => {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > maxBytes) child.stdout.destroy();
+    });
+    child.stderr.on('data', (chunk: Buffer) => {
+      stderr = (stderr + chunk).slice(-1000);
+    });
+    child.on('close', (code) => resolve({ ok: code === 0 || size > maxBytes, stdout: Buffer.concat(chunks), stderr }));
+    // If git exits before reading its input, its own message says why.
+    child.stdin.on('error', () => {}).end(input);
+  });
+}
+
+export function outputOf(run: GitRun, cwd: string): Buffer {
+  if (!run.ok) throw new Error(`git could not read the files in ${cwd}: ${run.stderr.trim()}`);
+  return run.stdout;
+}
+
+const SETTINGS = [
+  'core.quotePath=false',
+  'core.looseCompression=1',
+  // Larger files are streamed, and count as binary.
+  'core.bigFileThreshold=16m',
+  process.platform === 'win32' ? 'core.fileMode=false' : 'core.protectNTFS=false',
+].flatMap((setting) => ['-c', setting]);
+
+/** Git on the private store, with no configuration from the system, the user or the project. */
+export async function storeGit(
+  { root, gitDir }: Store,
+  args: string[],
+  options: Omit<GitOptions, 'env'> & { index?: string } = {},
+): Promise<Buffer> {
+  const absent = join(gitDir, 'absent');
+  const env = {
+    GIT_DIR: gitDir,
+    GIT_WORK_TREE: root,
+    GIT_INDEX_FILE: options.index ?? absent,
+    GIT_CONFIG_NOSYSTEM: '1',
+    GIT_CONFIG_GLOBAL: absent,
+    HOME: absent,
+    XDG_CONFIG_HOME: absent,
+  };
+  return outputOf(await runGit(root, [...SETTINGS, ...args], { ...options, env }), root);
+}
+
+/** Outranks the project's .gitattributes, so that bytes are stored as they are and no text hides from a patch. */
+const ATTRIBUTES = '* -text -filter -ident -working-tree-encoding !eol !diff\n';
+
+/** Built aside and renamed into place, so that neither a rival nor a kill leaves half a store. */
+export async function ensureStore({ gitDir }: Store): Promise<void> {
+  if (existsSync(gitDir)) return;
+  await mkdir(dirname(gitDir), { recursive: true, mode: 0o700 });
+  const draft = await mkdtemp(`${gitDir}-`);
+  for (const folder of ['objects', 'refs', 'info', 'drafts']) await mkdir(join(draft, folder));
+  await writeFile(join(draft, 'HEAD'), 'ref: refs/heads/none\n');
+  await writeFile(join(draft, 'info', 'attributes'), ATTRIBUTES);
+  await rename(draft, gitDir).catch(async (error: unknown) => {
+    await rm(draft, { recursive: true });
+    if (!existsSync(gitDir)) throw error;
+  });
+}

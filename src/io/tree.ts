@@ -1,0 +1,28 @@
+import { resolve } from 'node:path';
+import type { Change } from '../engine/evidence/change.ts';
+import { differences, patchOf } from './tree-diff.ts';
+import { restoreFrom } from './tree-restore.ts';
+import { takeSnapshot } from './tree-snapshot.ts';
+
+/** Paths are relative to the root, with forward slashes. A method rejects only if git or the disk fails. */
+export type Trees = {
+  /** Equal content gives an equal id. */
+  snapshot(): Promise<string>;
+  /** Undefined when either snapshot is no longer in the store. */
+  changes(from: string, to: string): Promise<Change[] | undefined>;
+  /** Never shows a credential file's contents. Empty when either snapshot is no longer in the store. */
+  patch(from: string, to: string, paths: readonly string[], maxChars: number): Promise<string>;
+  /** Puts files back as they were in `from`, after moving what is there now under `keepDir`. Rejects if `from` is gone. */
+  restore(from: string, paths: readonly string[], keepDir: string): Promise<void>;
+};
+
+/** Snapshots of a project, held in a git directory of our own under `storeDir`. The user's repository is only read. */
+export function treesOf(root: string, storeDir: string): Trees {
+  const store = { root: resolve(root), gitDir: resolve(storeDir, 'trees.git') };
+  return {
+    snapshot: () => takeSnapshot(store),
+    changes: async (from, to) => (await differences(store, from, to))?.map(({ change }) => change),
+    patch: (from, to, paths, maxChars) => patchOf(store, from, to, paths, maxChars),
+    restore: (from, paths, keepDir) => restoreFrom(store, from, paths, keepDir),
+  };
+}
