@@ -1,0 +1,83 @@
+import { existsSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
+import { type BuildOptions, build, transform } from 'esbuild';
+import type { BuiltFile } from './disk.ts';
+
+/** `inputs` are the source files that left code in `files`. */
+export type Compiled = { files: BuiltFile[]; inputs: string[] };
+
+export const HOOK_NAMES = [
+  'phase-guard',
+  'mission-reminder',
+  'mission-continue',
+  'mission-stop',
+  'mission-subagent-stop',
+  'mission-precompact',
+  'mission-session-start',
+  'mission-prompt',
+] as const;
+
+type Entry = { in: string; out: string };
+
+const PROGRAMS: Entry[] = [
+  ...HOOK_NAMES.map((name) => ({ in: `src/hooks/${name}.ts`, out: `hooks/${name}` })),
+  { in: 'src/cli/main.ts', out: 'dist/mission' },
+  { in: 'src/resident/child.ts', out: 'dist/resident' },
+];
+const HOST_MODULE: Entry = { in: 'src/resident/module.ts', out: 'hooks/module' };
+const TARGET = 'node20.17';
+
+async function bundle(root: string, entries: Entry[], options: BuildOptions): Promise<Compiled> {
+  const { outputFiles, metafile } = await build({
+    ...options,
+    absWorkingDir: root,
+    entryPoints: entries.filter((entry) => existsSync(join(root, entry.in))),
+    outdir: '.',
+    bundle: true,
+    format: 'esm',
+    // Some packages' `main` is UMD, whose requires cannot be followed.
+    mainFields: ['module', 'main'],
+    legalComments: 'none',
+    logLevel: 'silent',
+    metafile: true,
+    write: false,
+  });
+  return {
+    files: outputFiles.map(({ path, text }) => ({ path: relative(root, path).replaceAll(sep, '/'), text })),
+    inputs: Object.values(metafile.outputs).flatMap(({ inputs }) =>
+      Object.entries(inputs).flatMap(([path, { bytesInOutput }]) => (bytesInOutput > 0 ? [path] : [])),
+    ),
+  };
+}
+
+async function toCommonJs({ path, text }: BuiltFile): Promise<BuiltFile> {
+  const { code } = await transform(text.replace(/^#!.*/, ''), {
+    format: 'cjs',
+    target: TARGET,
+    minify: true,
+    // Turns `import()` into a lazy `require`, so Node's slower ES module loader never starts.
+    supported: { 'dynamic-import': false },
+  });
+  const shebang = PROGRAMS.some(({ out }) => path === `${out}.cjs`) ? '#!/usr/bin/env node\n' : '';
+  return { path, text: `${shebang}"use strict";${code}` };
+}
+
+/** Two passes, because esbuild splits only ES modules and Node starts CommonJS faster. */
+export async function compilePrograms(root: string): Promise<Compiled> {
+  const { files, inputs } = await bundle(root, PROGRAMS, {
+    platform: 'node',
+    target: TARGET,
+    splitting: true,
+    minify: true,
+    chunkNames: 'dist/[name]-[hash]',
+    outExtension: { '.js': '.cjs' },
+    // CommonJS has neither. Refusing them in this pass names the line of source.
+    supported: { 'top-level-await': false, 'import-meta': false },
+    logOverride: { 'empty-import-meta': 'error' },
+  });
+  return { files: await Promise.all(files.map(toCommonJs)), inputs };
+}
+
+/** The module runs inside Claude Code, where there is no Node, so a `node:` import fails this build. */
+export const compileHostModule = (root: string): Promise<Compiled> =>
+  bundle(root, [HOST_MODULE], { platform: 'neutral', target: 'es2023' });
