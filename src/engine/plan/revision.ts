@@ -1,0 +1,99 @@
+import { type FeatureSpec, handlersOf, type Plan, routeTargetsOf } from './plan.ts';
+
+export type Progress = { fixed: boolean; begun: ReadonlySet<string>; failed: ReadonlySet<string> };
+/** `needsApproval` holds phrases that follow "The new plan would …". */
+export type Review = { refusals: string[]; needsApproval: string[] };
+
+export function reviewRevision(current: Plan, next: Plan, state: Progress): Review {
+  if (state.fixed) return { refusals: [...skeletonChanges(current, next, state)], needsApproval: [] };
+  return { refusals: [], needsApproval: [...weakenings(current, next, state)] };
+}
+
+const byId = (plan: Plan): Map<string, FeatureSpec> => new Map(plan.features.map((feature) => [feature.id, feature]));
+
+/** The order of keys, and of the entries in a list, means nothing in a plan. */
+function canonical(value: unknown): string {
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value) ?? '';
+  if (Array.isArray(value)) return `[${value.map(canonical).sort()}]`;
+  const entries = Object.entries(value).filter(([, inner]) => inner !== undefined);
+  return `{${entries.map(([key, inner]) => JSON.stringify(key) + canonical(inner)).sort()}}`;
+}
+const same = (a: unknown, b: unknown): boolean => canonical(a) === canonical(b);
+
+function* skeletonChanges(current: Plan, next: Plan, { failed }: Progress): Generator<string> {
+  const fixed = 'A person named this plan, so it is fixed';
+  for (const key of ['goal', 'version', 'checks'] as const) {
+    if (!same(current[key], next[key])) yield `${fixed}: put "${key}" back as it was.`;
+  }
+  const [before, after] = [byId(current), byId(next)];
+  for (const old of current.features) {
+    const now = after.get(old.id);
+    if (!now) {
+      yield `${fixed}: put "${old.id}" back.`;
+      continue;
+    }
+    const keys = Object.keys({ ...old, ...now }) as (keyof FeatureSpec)[];
+    const changed = keys.filter((key) => !same(old[key], now[key]));
+    if (changed.length > 0) yield `${fixed}: put ${changed.join(', ')} of "${old.id}" back as before.`;
+  }
+  const handlers = handlersOf(current.features);
+  for (const { id, kind, parent, onFail } of next.features) {
+    if (before.has(id)) continue;
+    const isOpen = parent !== undefined && (before.get(parent)?.dynamic || failed.has(parent));
+    if (kind !== 'work' || !isOpen) {
+      yield `${fixed}: "${id}" can be added only as work whose "parent" is a dynamic or failed feature.`;
+    } else if (onFail !== undefined && before.has(onFail) && !handlers.has(onFail)) {
+      yield `${fixed}: remove onFail from "${id}", since it would have "${onFail}" skipped.`;
+    }
+  }
+}
+
+/** The features that may never run: handlers, branches and all that is part of one. */
+function skippable({ features }: Plan): Set<string> {
+  const roots = [...handlersOf(features), ...features.flatMap(routeTargetsOf)];
+  return spread(roots, features, ({ parent }) => (parent === undefined ? [] : [parent]));
+}
+
+/** The checkpoints, and the features that cannot start before a person has answered one. */
+function guarded({ features }: Plan): Set<string> {
+  const roots = features.filter(({ kind }) => kind === 'checkpoint').map(({ id }) => id);
+  return spread(roots, features, awaited);
+}
+
+const awaited = ({ dependencies, parent }: FeatureSpec): string[] =>
+  parent === undefined ? dependencies : [...dependencies, parent];
+
+function spread(roots: string[], features: FeatureSpec[], sources: (feature: FeatureSpec) => string[]): Set<string> {
+  const followers = new Map<string, string[]>(features.map(({ id }) => [id, []]));
+  for (const feature of features) for (const source of sources(feature)) followers.get(source)?.push(feature.id);
+  const reached = new Set(roots);
+  for (const id of reached) for (const follower of followers.get(id) ?? []) reached.add(follower);
+  return reached;
+}
+
+function* weakenings(current: Plan, next: Plan, { begun }: Progress): Generator<string> {
+  const checks = new Set(next.checks);
+  for (const check of begun.size > 0 ? current.checks : []) {
+    if (!checks.has(check)) yield `remove or change the mission-wide check ${JSON.stringify(check)}`;
+  }
+  const after = byId(next);
+  const [couldSkip, canSkip] = [skippable(current), skippable(next)];
+  const [wasGuarded, isGuarded] = [guarded(current), guarded(next)];
+  for (const old of current.features) {
+    const { id } = old;
+    const now = after.get(id);
+    if (!now) {
+      yield `drop "${id}"`;
+      continue;
+    }
+    if (now.kind !== old.kind) yield `turn the ${old.kind} "${id}" into another kind (${now.kind})`;
+    else if (wasGuarded.has(id) && !isGuarded.has(id)) yield `let "${id}" start without its checkpoint`;
+    if (old.sideEffect && !now.sideEffect) yield `remove sideEffect from "${id}", so that it could run twice`;
+    if (canSkip.has(id) && !couldSkip.has(id)) yield `make "${id}" a branch or handler, which may be skipped`;
+    for (const key of begun.has(id) ? (['check', 'loop', 'doneWhen'] as const) : []) {
+      if (old[key] === undefined || same(old[key], now[key])) continue;
+      const outcome = now[key] === undefined ? 'nothing' : JSON.stringify(now[key]);
+      yield `change the ${key} of "${id}", on which work has begun, from ${JSON.stringify(old[key])} to ${outcome}`;
+    }
+  }
+}
