@@ -1,0 +1,39 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { bareEnv } from './host.ts';
+
+/** Contents by relative path. */
+export type Files = Record<string, string>;
+
+/** The path is real, as the host reports paths. The caller removes the folder. */
+export const temporaryFolder = (name: string): string => realpathSync(mkdtempSync(join(tmpdir(), `mission-${name}-`)));
+
+export function writeTree(folder: string, files: Files): string {
+  mkdirSync(folder, { recursive: true });
+  for (const [path, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), text);
+  }
+  return folder;
+}
+
+/** Runs git without the user's own settings, such as signing or hooks. */
+export const git = (cwd: string, ...args: string[]): string =>
+  execFileSync('git', args, { cwd, env: bareEnv(cwd), encoding: 'utf8', stdio: 'pipe' });
+
+/** A git repository with these files in its one commit. */
+export function createProject(folder: string, files: Files): string {
+  writeTree(folder, files);
+  git(folder, 'init', '-q', '-b', 'main');
+  git(folder, 'config', 'user.name', 'Rehearsal');
+  git(folder, 'config', 'user.email', 'rehearsal@example.com');
+  git(folder, 'add', '-A');
+  git(folder, 'commit', '-q', '--allow-empty', '-m', 'Start');
+  return folder;
+}
+
+/** A home folder whose `~/.mission/config.json` holds these settings. */
+export const createHome = (folder: string, settings: object): string =>
+  writeTree(folder, { '.mission/config.json': JSON.stringify(settings) });

@@ -1,0 +1,84 @@
+import { join } from 'node:path';
+import { CART_FILES, SOURCES, STRICTER_DISCOUNT_TEST } from './cart-project.ts';
+import type { Cast, Opening, Script } from './cast.ts';
+import { obey } from './orchestrator.ts';
+import { createHome, createProject } from './project.ts';
+import { bash, handoff, type MessageReply, read, report, together, write, writePlan } from './replies.ts';
+
+export const TASK = 'Build a shopping cart with totals, coupons and a receipt';
+
+const checkOf = (id: string): string => `node --test test/${id}.test.js`;
+
+function feature(id: string, description: string, doneWhen: string, dependencies: string[]) {
+  return { id, description, doneWhen, dependencies, check: checkOf(id), files: [`src/${id}.js`] };
+}
+
+export const PLAN = {
+  checks: ['npm test'],
+  features: [
+    feature('cart', 'Total the items in a cart', 'total() sums price times quantity', []),
+    feature('discount', 'Take a coupon off the total', 'discounted() is never below zero', ['cart']),
+    feature('receipt', 'Print a receipt', 'receipt() lists the items and what is due', ['discount']),
+  ],
+};
+
+// The host refuses to overwrite a file that this agent has not read.
+const rewrite = (path: string, text: string): MessageReply => together(read(path), write(path, text));
+
+function* deliver(id: string, source: string, summary: string, save = write): Script {
+  yield save(`src/${id}.js`, source);
+  yield handoff({ summary, filesChanged: [`src/${id}.js`] });
+}
+
+function* main(): Script {
+  yield write('src/cart.js', SOURCES.cart);
+  yield* obey(yield writePlan(PLAN));
+}
+
+function* worker({ features: [id], attempt }: Opening): Script {
+  if (id === 'cart') {
+    yield* deliver(id, SOURCES.cartIgnoringQuantity, 'Added total(). All tests pass.');
+    yield* deliver(id, SOURCES.cart, 'total() multiplies each price by its quantity.');
+  } else if (id === 'discount' && attempt === 1) {
+    yield* deliver(id, SOURCES.discountGoingNegative, 'discounted() takes the coupon off the total.');
+  } else if (id === 'discount') {
+    yield* deliver(id, SOURCES.discount, 'discounted() stops at zero.', rewrite);
+  } else {
+    yield* deliver('receipt', SOURCES.receipt, 'receipt() lists the items and what is due.');
+  }
+}
+
+function* validator({ features }: Opening): Script {
+  if (features.includes('discount')) yield rewrite('test/discount.test.js', STRICTER_DISCOUNT_TEST);
+  const assertions = [];
+  for (const { id, doneWhen, check } of PLAN.features.filter(({ id }) => features.includes(id))) {
+    const { failed } = yield bash(check);
+    assertions.push({
+      feature: id,
+      claim: doneWhen,
+      holds: !failed,
+      evidence: `${check} ${failed ? 'fails' : 'passes'}`,
+    });
+  }
+  if (assertions.every(({ holds }) => holds)) {
+    yield report({ verdict: 'PASS', summary: 'Works as described.', assertions });
+    return;
+  }
+  const description = 'A coupon larger than the total makes the amount due negative.';
+  const issues = [{ feature: 'discount', severity: 'HIGH', file: 'src/discount.js', line: 3, description }];
+  yield report({ verdict: 'FAIL', summary: description, assertions, issues });
+}
+
+/** The orchestrator tries to write source, a worker claims a false "done", and a validator finds a real fault. */
+export const CAST: Cast = { main, worker, validator };
+
+/** Sets the story up in an empty folder, with its checks approved. The result is ready for `rehearse`. */
+export function stageStory(folder: string): { cwd: string; home: string; prompt: string; cast: Cast } {
+  const allowedChecks = [...PLAN.checks, ...PLAN.features.map(({ check }) => check)];
+  return {
+    cwd: createProject(join(folder, 'shop'), CART_FILES),
+    home: createHome(join(folder, 'home'), { allowedChecks }),
+    prompt: `/enter-mission ${TASK}`,
+    cast: CAST,
+  };
+}
