@@ -1,0 +1,24 @@
+export function clip(text: string, max: number): string {
+  return text.length <= max ? text : `${text.slice(0, max - 1).toWellFormed()}…`;
+}
+
+export const oneLine = (text: string, max: number): string => clip(text.replace(/\s+/g, ' ').trim(), max);
+
+export function listed(items: string[], max = 12): string {
+  const more = items.length - max;
+  return items.slice(0, max).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
+
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+type Line = string | false | 0 | undefined;
+
+/** Joins the lines that apply. */
+export const lines = (...parts: (Line | Line[])[]): string => parts.flat().filter(Boolean).join('\n');
+
+export function duration(ms: number): string {
+  const seconds = Math.max(0, Math.round(ms / 1000));
+  if (seconds < 60) return `${seconds}s`;
+  const minutes = Math.floor(seconds / 60);
+  return minutes < 60 ? `${minutes}m ${seconds % 60}s` : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
+}
