@@ -1,5 +1,5 @@
 import type { Change } from '../engine/evidence/change.ts';
-import { mayHoldCredentials } from '../engine/evidence/credential-file.ts';
+import { isCredential } from '../engine/guard/credentials.ts';
 import { ensureStore, fields, parentsOf, type RawPath, readable, type Store, storeGit } from './tree-git.ts';
 
 export type Difference = { raw: RawPath; change: Change };
@@ -43,8 +43,8 @@ export async function patchOf(
   const wanted = new Set(paths);
   const changed = (wanted.size > 0 && (await differences(store, from, to))) || [];
   const all = changed.map(({ change }) => change.path);
-  const secret = all.filter(mayHoldCredentials);
-  const shown = all.filter((path) => wanted.has(path) && !mayHoldCredentials(path));
+  const secret = all.filter(isCredential);
+  const shown = all.filter((path) => wanted.has(path) && !isCredential(path));
 
   let patch = secret
     .filter((path) => wanted.has(path))

@@ -26,8 +26,8 @@ const MAX_LISTED = 20;
 const MAX_LINE = 300;
 const NO_TESTS = 'No test ran. Skipped tests, and files that declare no test, do not count.\n';
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: terminal codes are what it removes
 const TERMINAL_CODES =
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal codes are what it removes
   /\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]/g;
 
 function outcomeOf(command: string, run: ShellRun, lines: string[], hasErrors: boolean): CheckResult['outcome'] {

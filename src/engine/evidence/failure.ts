@@ -44,6 +44,8 @@ const ERROR = [
 /** Lines whose detail follows them. */
 const OPENS_DETAIL = /^(?:error: [|>]-?$|thread '.*panicked at .*:$)/;
 const ENDS_DETAIL = /^(?:code: |name: |stack: |\.\.\.$|note: |stack backtrace:|failures:|---- )/;
+const SAYS_NOTHING =
+  /^[\s[\]{}(),^]*$|^error: (?:[|>]-?|'test failed'|'\d+ subtests? failed')$|^[+-] (?:actual - expected|Expected|Received)$/;
 const DIFF = /^[+-] +\S/;
 
 function failingTest(line: string): string | undefined {
@@ -58,7 +60,7 @@ function errorLines(lines: string[]): string[] {
     if (inDetail || (found.length > 0 && DIFF.test(line)) || ERROR.some((error) => error.test(line))) found.push(line);
     if (OPENS_DETAIL.test(line)) inDetail = true;
   }
-  return found;
+  return found.filter((line) => !SAYS_NOTHING.test(line));
 }
 
 /** The failing tests and the errors, sorted and free of what varies from run to run. */

@@ -17,7 +17,7 @@ export function secretsIn(env: Record<string, string | undefined>): string[] {
 
 // Linear time: each pattern starts at a fixed word, and each run is either bounded or consumed by the match.
 const WHOLE_SECRETS = [
-  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:[\w\s+/=\\:,]|-(?!----))*(?:-----END [A-Z ]{1,40}-----)?/g,
+  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:[\w\s+/=\\:,]+|-(?!----END)){0,2000}(?:-----END [A-Z ]{1,40}-----)?/g,
   /(?<![\w-])sk-(?=[\w-]{0,60}[A-Z\d])[\w-]{20,}/g,
   /\b(?:[sr]k_(?:live|test)|whsec|gh[pousr]|npm|hf)_[A-Za-z\d]{20,}/g,
   /\b(?:github_pat_|glpat-|xox[abeprs]-|pypi-AgE|AIza)[\w-]{20,}/g,

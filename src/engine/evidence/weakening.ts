@@ -18,7 +18,7 @@ const RUNNER_SECTION = /^\s*(?:\[tool[.:]pytest|test:)/;
 const DECLARES_TEST =
   /^\s*(?:(?:await )?(?:t\.)?[xf]?(?:it|test)(?:\.\w+){0,3}[(`]|(?:async )?def test|func Test|#\[(?:\w+::)?test\b|@Test\b)/;
 const SKIPS_TEST =
-  /\b(?:it|test|describe|suite|t|ctx|this)(?:\.concurrent)?\.(?:skip|skipIf|todo|only|fails|failing)\b|^\s*(?:x(?:it|test|describe)|f(?:it|describe))\(|['"`], ?\{ ?(?:skip|todo|only): ?(?!false| )|\bpytest\.(?:mark\.)?(?:skip|xfail)|@(?:unittest\.)?(?:skip|expectedFailure)|\.skipTest\(|\bt\.Skip(?:f|Now)?\(|#\[ignore\b|@(?:Disabled|Ignore)\b/;
+  /\b(?:it|test|describe|suite|t|ctx|this)(?:\.concurrent)?\.(?:skip|skipIf|todo|only|fails|failing)\b|^\s*(?:x(?:it|test|describe)|f(?:it|describe))\(|['"`], ?\{ ?(?:skip|todo|only): ?(?!false|[ \d])|\bpytest\.(?:mark\.)?(?:skip|xfail)|@(?:unittest\.)?(?:skip|expectedFailure)|\.skipTest\(|\bt\.Skip(?:f|Now)?\(|#\[ignore\b|@(?:Disabled|Ignore)\b/;
 
 /** Rust keeps unit tests in the source files. */
 const holdsTests = (path: string, isTest: IsTest): boolean => isTest(path) || path.endsWith('.rs');
