@@ -3,7 +3,7 @@ import { CART_FILES, SOURCES, STRICTER_DISCOUNT_TEST } from './cart-project.ts';
 import type { Cast, Opening, Script } from './cast.ts';
 import { obey } from './orchestrator.ts';
 import { createHome, createProject } from './project.ts';
-import { bash, handoff, type MessageReply, read, report, together, write, writePlan } from './replies.ts';
+import { bash, handoff, report, write, writePlan } from './replies.ts';
 
 export const TASK = 'Build a shopping cart with totals, coupons and a receipt';
 
@@ -22,11 +22,8 @@ export const PLAN = {
   ],
 };
 
-// The host refuses to overwrite a file that this agent has not read.
-const rewrite = (path: string, text: string): MessageReply => together(read(path), write(path, text));
-
-function* deliver(id: string, source: string, summary: string, save = write): Script {
-  yield save(`src/${id}.js`, source);
+function* deliver(id: string, source: string, summary: string): Script {
+  yield write(`src/${id}.js`, source);
   yield handoff({ summary, filesChanged: [`src/${id}.js`] });
 }
 
@@ -42,14 +39,14 @@ function* worker({ features: [id], attempt }: Opening): Script {
   } else if (id === 'discount' && attempt === 1) {
     yield* deliver(id, SOURCES.discountGoingNegative, 'discounted() takes the coupon off the total.');
   } else if (id === 'discount') {
-    yield* deliver(id, SOURCES.discount, 'discounted() stops at zero.', rewrite);
+    yield* deliver(id, SOURCES.discount, 'discounted() stops at zero.');
   } else {
     yield* deliver('receipt', SOURCES.receipt, 'receipt() lists the items and what is due.');
   }
 }
 
 function* validator({ features }: Opening): Script {
-  if (features.includes('discount')) yield rewrite('test/discount.test.js', STRICTER_DISCOUNT_TEST);
+  if (features.includes('discount')) yield write('test/discount.test.js', STRICTER_DISCOUNT_TEST);
   const assertions = [];
   for (const { id, doneWhen, check } of PLAN.features.filter(({ id }) => features.includes(id))) {
     const { failed } = yield bash(check);
