@@ -2,7 +2,7 @@ import type { AreaRule } from './areas.ts';
 import type { Actor, Role } from './place.ts';
 import { deny, type Verdict } from './verdict.ts';
 
-export type PathRule = AreaRule | 'outside-project' | 'plugin' | 'mission-settings';
+export type PathRule = AreaRule | 'outside-project' | 'plugin' | 'mission-settings' | 'whole-project';
 
 const MAX_SHOWN = 200;
 
@@ -10,7 +10,7 @@ const MAX_SHOWN = 200;
 export const shown = (text: string): string =>
   JSON.stringify(text.length > MAX_SHOWN ? `…${text.slice(-MAX_SHOWN)}` : text);
 
-const ROLE_ADVICE: Record<Role, string> = {
+export const ROLE_ADVICE: Record<Role, string> = {
   orchestrator:
     'The orchestrator changes no project file: dispatch a worker for code or a validator for tests, and keep scratch files in the temp folder.',
   worker: 'Workers leave tests to the validator: name the test change under testsNeeded in your handoff.',
@@ -36,6 +36,7 @@ const ADVICE: Record<PathRule, (actor: Actor) => string> = {
     'may hold credentials. Use an example file such as .env.example, or ask the person, who can list it in allowedPaths.',
   'git-folder': () => "is git's own data. Use ordinary git commands, with `git -c key=value` for a setting.",
   'host-settings': () => "is part of Claude Code's configuration. Ask the person to change it.",
+  'whole-project': () => 'holds the whole project. Name the files that you mean.',
   plugin: () => 'is part of the Mission plugin. Leave it as it is, and tell the person if it is at fault.',
   'outside-project': () =>
     'is outside the project. Use the project or the temp folder, or ask the person to list it in allowedPaths.',

@@ -1,0 +1,76 @@
+import { analyse } from '../shell/analyse.ts';
+import type { Effect, Hazard } from '../shell/effects.ts';
+import { type Limit, MAX_CHARACTERS, MAX_NESTING, MAX_PATHS, MAX_STEPS } from '../shell/limits.ts';
+import { MARKS, UNKNOWN } from '../shell/marks.ts';
+import { couldBeAnywhere } from '../shell/scope.ts';
+import { posixSpelling } from '../shell/spelling.ts';
+import { isCredential } from './credentials.ts';
+import { judgeDiscard, judgeGit } from './git-rules.ts';
+import { judgeCredential } from './paths.ts';
+import type { Actor, Place } from './place.ts';
+import { refusal } from './refusals.ts';
+import { judgeNewFolder, judgeRemoval, judgeShellWrite } from './shell-writes.ts';
+import { type Site, survey } from './site.ts';
+import { allow, deny, strictest, type Verdict } from './verdict.ts';
+
+const HAZARDS: Record<Hazard, string> = {
+  sudo: 'A mission runs nothing as another user. Do without it, or ask the person to run it.',
+  'download-to-shell':
+    'This runs downloaded code unread. Use a package manager, or save it in the temp folder and read it first.',
+  'mission-control':
+    'Only the person may start, end, answer or reconfigure a mission. Say what you need from them; `mission status` shows where it stands.',
+};
+
+const LIMITS: Record<Limit, string> = {
+  size: `is longer than ${MAX_CHARACTERS} characters`,
+  nesting: `nests more than ${MAX_NESTING} levels deep`,
+  steps: `takes more than ${MAX_STEPS} steps to analyse`,
+  paths: `names more than ${MAX_PATHS} paths`,
+};
+
+function judgeEffect(actor: Actor, effect: Effect, site: Site): Verdict {
+  if (effect.kind === 'unknown') return allow('unknown');
+  if (effect.kind === 'hazard') return deny(effect.hazard, HAZARDS[effect.hazard]);
+  if (effect.kind === 'git') return judgeGit(actor, effect, site);
+  const spelt = effect.path.replace(MARKS, '*');
+  if (couldBeAnywhere(effect.path))
+    return isCredential(spelt) ? refusal('credentials', actor, spelt) : allow('unknown');
+  switch (effect.kind) {
+    case 'read':
+      return judgeCredential(spelt, site);
+    case 'write':
+      return strictest([judgeShellWrite(actor, effect.path, site, effect.only), judgeCredential(spelt, site)]);
+    case 'remove':
+      return judgeRemoval(actor, effect.path, site);
+    case 'make-folder':
+      return judgeNewFolder(actor, effect.path, site);
+    case 'discard':
+      return judgeDiscard(actor, effect.path, site);
+  }
+}
+
+/** Judges a shell command by its text, before it runs. What the text doesn't show is left to the tree audit. */
+export function judgeCommand(actor: Actor, command: string, cwd: string, place: Place): Verdict {
+  const site = survey(place);
+  const world = { home: site.home, temp: site.tempDirs[0] ?? UNKNOWN, disk: site.disk };
+  const analysis = analyse(command, posixSpelling(cwd), world);
+  if ('pastLimit' in analysis) {
+    const advice = 'Split it into smaller commands, and use the Write tool for large files.';
+    return deny('command-limit', `This command ${LIMITS[analysis.pastLimit]}. ${advice}`);
+  }
+  const { effects } = analysis;
+  function* verdicts(): Generator<Verdict> {
+    for (const effect of effects) yield judgeEffect(actor, effect, site);
+  }
+  return strictest(verdicts());
+}
+
+/** A check runs at the root with no role: it may write only ignored and temporary files, and has nobody to ask. */
+export function judgeCheck(command: string, place: Place): Verdict {
+  const verdict = judgeCommand({ role: 'other' }, command, place.root, place);
+  if (verdict.decision === 'allow' || !/^(?:other-writes|git-commit|git-push)$/.test(verdict.rule)) return verdict;
+  return deny(
+    'check-writes',
+    'A check may not change project files, commit or push. Use a form that only reports, and send output to an ignored file or the temp folder.',
+  );
+}

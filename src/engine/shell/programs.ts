@@ -1,0 +1,50 @@
+import { byName } from './call.ts';
+import { DOWNLOAD, UNKNOWN } from './marks.ts';
+import { BUILTINS } from './rows/builtins.ts';
+import { CONTROL } from './rows/control.ts';
+import { EDITORS } from './rows/editors.ts';
+import { FILES } from './rows/files.ts';
+import { FIND } from './rows/find.ts';
+import { FORMATTERS } from './rows/formatters.ts';
+import { GIT } from './rows/git.ts';
+import { INTERPRETERS } from './rows/interpreters.ts';
+import { PACKAGES } from './rows/packages.ts';
+import { READERS } from './rows/readers.ts';
+import { TRANSFERS } from './rows/transfers.ts';
+import { WRAPPERS } from './rows/wrappers.ts';
+import { derivedFrom, emit, nested, type Scope, spend } from './scope.ts';
+
+const PROGRAMS = byName({
+  ...BUILTINS,
+  ...CONTROL,
+  ...EDITORS,
+  ...FILES,
+  ...FIND,
+  ...FORMATTERS,
+  ...GIT,
+  ...INTERPRETERS,
+  ...PACKAGES,
+  ...READERS,
+  ...TRANSFERS,
+  ...WRAPPERS,
+});
+
+/** `/usr/bin/python3.12`, `prettier@3` and `git.exe` are `python`, `prettier` and `git`. */
+const programName = (word: string): string =>
+  word
+    .slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1)
+    .replace(/(?<=.)@.*|\.(?:exe|cmd|cjs)$/s, '')
+    .replace(/^python[\d.]+$/, 'python');
+
+/** Records what a program would do, and gives what it prints. */
+export function startProgram(argv: string[], scope: Scope, stdin: string): string {
+  const [word, ...args] = argv;
+  if (word === undefined) return '';
+  spend(scope, argv.length + stdin.length / 1000);
+  if (word.includes(DOWNLOAD)) emit(scope, { kind: 'hazard', hazard: 'download-to-shell' });
+  const row = PROGRAMS.get(programName(word));
+  if (!row) emit(scope, { kind: 'unknown' });
+  const start = (inner: string[], innerScope = scope, input = stdin): string =>
+    nested(scope, () => startProgram(inner, innerScope, input));
+  return row?.({ args, stdin, scope, start }) ?? (row ? derivedFrom(stdin) : UNKNOWN);
+}

@@ -1,0 +1,76 @@
+import { affect } from './call.ts';
+import { UNKNOWN } from './marks.ts';
+import { startProgram } from './programs.ts';
+import { derivedFrom, type Scope } from './scope.ts';
+import type { Assignment, Command, Redirection } from './syntax.ts';
+import { lookUp } from './variables.ts';
+import { expandText, expandWord } from './words.ts';
+
+/** Applies redirections around `work`, which takes the input and gives the output. */
+export function redirected(
+  redirects: readonly Redirection[],
+  scope: Scope,
+  stdin: string,
+  work: (stdin: string) => string,
+): string {
+  let input = stdin;
+  let silenced = false;
+  for (const redirect of redirects) {
+    if (redirect.type === 'HereDoc') {
+      input = expandText({ text: '', value: redirect.body.text, parts: redirect.body.parts }, scope);
+    } else if (redirect.target && redirect.type === 'HereString') {
+      input = expandText(redirect.target, scope);
+    } else if (redirect.target) {
+      const targets = expandWord(redirect.target, scope);
+      if (redirect.operator.startsWith('<')) input = derivedFrom(targets.join());
+      else silenced ||= redirect.descriptor === undefined;
+      if (redirect.operator.endsWith('&') && /^\d*-?$/.test(targets.join())) continue;
+      affect(scope, redirect.operator === '<' ? 'read' : 'write', targets);
+    }
+  }
+  const output = work(input);
+  return silenced ? '' : output;
+}
+
+function assignedValue({ name, value, append, index }: Assignment, scope: Scope): string[] {
+  if (value.type === 'ArrayValue') {
+    const elements = value.elements.flatMap((word) => expandWord(word, scope));
+    return append ? [...lookUp(name, scope), ...elements] : elements;
+  }
+  const text = expandText(value, scope);
+  if (index) return [UNKNOWN];
+  return [append ? lookUp(name, scope).join(' ') + text : text];
+}
+
+/** A function is hidden while it runs, so one that calls itself is followed once. */
+function callFunction([name = '', ...args]: string[], scope: Scope, stdin: string): string | undefined {
+  const { functions, follow } = scope.run;
+  const body = functions.get(name);
+  if (!body) return undefined;
+  const outer = lookUp('@', scope);
+  functions.delete(name);
+  scope.variables.set('@', args);
+  const output = follow(body, scope, stdin);
+  scope.variables.set('@', outer);
+  functions.set(name, body);
+  return output;
+}
+
+export function followCommand(command: Command, scope: Scope, stdin: string): string {
+  const assign = (assignment: Assignment, lasts: boolean): void => {
+    const value = assignedValue(assignment, scope);
+    if (lasts) scope.variables.set(assignment.name, value);
+  };
+  for (const item of command.prefix) if (item.type === 'Assignment') assign(item, !command.name);
+  const argv = (command.name ? [command.name, ...command.args] : []).flatMap((arg) => {
+    if (arg.type === 'Word') return expandWord(arg, scope);
+    assign(arg, true);
+    return [];
+  });
+  return redirected(
+    command.redirects,
+    scope,
+    stdin,
+    (input) => callFunction(argv, scope, input) ?? startProgram(argv, scope, input),
+  );
+}
