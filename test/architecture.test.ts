@@ -14,6 +14,10 @@ const MAY_IMPORT = {
   ...Object.fromEntries(ENTRY_POINTS.map((layer) => [layer, [...ENTRY_POINTS, 'app', 'io', 'views', 'engine']])),
 };
 const PURE_LAYERS = ['engine', 'views'];
+const PURE_EXPORTS = {
+  'node:crypto': ['createHash', 'hash'],
+  'node:util': ['stripVTControlCharacters', 'isDeepStrictEqual'],
+};
 const EFFECTFUL_PACKAGES = ['proper-lockfile', 'write-file-atomic', '@typesafe-ai/sdk'];
 const EFFECTFUL_GLOBALS = [
   ...['process', 'globalThis', 'require', 'console', 'fetch', 'crypto', 'performance'],
@@ -39,7 +43,7 @@ function wrongWayImports(path, text) {
 }
 
 function isEffectful({ names, from }) {
-  if (from === 'node:crypto') return !/^\{ (createHash|hash) \}$/.test(names);
+  if (from in PURE_EXPORTS) return names.match(/[\w*]+/g)?.some((name) => !PURE_EXPORTS[from].includes(name)) ?? true;
   return isBuiltin(from) ? !from.startsWith('node:path') : EFFECTFUL_PACKAGES.includes(from);
 }
 

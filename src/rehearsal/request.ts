@@ -25,13 +25,8 @@ export function heardIn(request: ApiRequest): Heard {
   };
 }
 
-// These reuse a conversation's tools and history to share its cache, so only their wording gives them away.
-const BORROWING_CHORES = [
-  'Respond with plain text only — a <summary> block',
-  '[SUGGESTION MODE:',
-  'Describe your most recent action in',
-];
+// Compaction reuses the conversation's tools and history, so only its wording gives it away.
+const COMPACTION = 'CRITICAL: Respond with TEXT ONLY. Do NOT call any tools.';
 
-/** A request that the host makes for itself: a title, a summary, a suggestion. */
-export const isChore = ({ text, request }: Heard): boolean =>
-  !request.tools?.length || BORROWING_CHORES.some((wording) => text.includes(wording));
+/** A request that the host makes for itself: a title, a progress note, a summary. */
+export const isChore = ({ text, request }: Heard): boolean => !request.tools?.length || text.includes(COMPACTION);
