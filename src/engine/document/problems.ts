@@ -15,6 +15,16 @@ export function pathText(path: Path): string {
 }
 
 export function checkValue<T>(value: unknown, schema: z.ZodMiniType<T>, place: Place = pathText): Parsed<T> {
+  try {
+    return check(value, schema, place);
+  } catch (error) {
+    // zod passes a list's issues as arguments, and some 100,000 of them overflow the stack.
+    if (!(error instanceof RangeError)) throw error;
+    return refused([`${place([])}: too many entries are wrong to list them. Check the form of the longest list.`]);
+  }
+}
+
+function check<T>(value: unknown, schema: z.ZodMiniType<T>, place: Place): Parsed<T> {
   // A finished issue no longer holds its schema, so the keys that were allowed are noted on the way.
   const allowed = new Map<string[], string[]>();
   const result = z.safeParse(schema, value, {

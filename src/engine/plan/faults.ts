@@ -74,8 +74,11 @@ function* formFaults(spec: FeatureSpec, { parents }: Index): Generator<Fault> {
 // Jev takes 255 labels, and `unclear` is always one.
 const MAX_ROUTES = 254;
 
-function* routeFaults(spec: FeatureSpec): Generator<Fault> {
+function* routeFaults(spec: FeatureSpec, { handlers }: Index): Generator<Fault> {
   if (spec.kind !== 'decision') return;
+  if (handlers.has(spec.id)) {
+    yield [['kind'], 'a decision cannot be an onFail handler. Make the handler a group, with the decision in it.'];
+  }
   const labels = Object.keys(spec.routes ?? {});
   if (labels.every((label) => label === 'uncertain')) {
     yield [['routes'], 'a decision needs routes to pick from. Add some: {"label": {"when": "…", "to": "id"}}.'];

@@ -6,7 +6,7 @@ import { KINDS } from './plan.ts';
 export const MAX_FEATURES = 5000;
 
 export const prose = z.string().check(z.trim(), z.minLength(1));
-export const reference = z.string().check(z.trim(), z.normalize('NFC'), z.minLength(1));
+export const reference = z.string().check(z.trim(), z.normalize('NFC'), z.minLength(1), z.maxLength(1000));
 export const command = prose.check(
   z.maxLength(8000),
   z.refine((text) => !text.includes('\0'), 'a command cannot hold a NUL character. Remove it.'),

@@ -1,0 +1,53 @@
+import { readPlan } from '../src/engine/plan/read.ts';
+import { reviewRevision } from '../src/engine/plan/revision.ts';
+import { MAX_FEATURES } from '../src/engine/plan/written.ts';
+import { planMermaid, planText } from '../src/views/plan-graph.ts';
+
+/** As deep as it is long, with two dependencies for each feature. */
+function planOf(size: number): string {
+  const features = Array.from({ length: size }, (_, index) => ({
+    id: `feature-${index}`,
+    description: `Build part ${index}`,
+    dependencies: index === 0 ? [] : [`feature-${index - 1}`, `feature-${index >> 1}`],
+    check: `node --test test/part-${index}.test.js`,
+    files: [`src/part-${index}.js`],
+  }));
+  return JSON.stringify({ features }, null, 2);
+}
+
+function medianMs(action: () => unknown): number {
+  const times = Array.from({ length: 31 }, () => {
+    const start = performance.now();
+    action();
+    return performance.now() - start;
+  });
+  return times.sort((a, b) => a - b)[15] ?? Number.NaN;
+}
+
+function measure(size: number): Record<string, number> {
+  const text = planOf(size);
+  const read = readPlan(text, () => undefined);
+  if (!read.ok) throw new Error(read.problems.join('\n'));
+  const { plan } = read.value;
+  const begun = new Set(plan.features.map(({ id }) => id));
+  return {
+    'read and check': medianMs(() => readPlan(text, () => undefined)),
+    'review a revision': medianMs(() => reviewRevision(plan, plan, { fixed: false, begun, failed: new Set() })),
+    draw: medianMs(() => planText(plan) + planMermaid(plan)),
+  };
+}
+
+export async function run(): Promise<string[]> {
+  // Unless the compiler is warm, the small plan pays for it and the ratio flatters.
+  measure(1000);
+  const [small, large] = [measure(100), measure(1000)];
+  const growth = Object.entries(small).map(([job, before]) => {
+    const after = large[job] ?? Number.NaN;
+    return `plan, ${job}: 100 features ${before.toFixed(2)} ms, 1,000 features ${after.toFixed(2)} ms, ${(after / before).toFixed(1)}x (linear is 10x)`;
+  });
+  const tooLong = planOf(MAX_FEATURES + 1);
+  const refusal = readPlan(tooLong, () => undefined);
+  const outcome = refusal.ok ? 'NOT refused' : 'refused';
+  const time = medianMs(() => readPlan(tooLong, () => undefined)).toFixed(0);
+  return [...growth, `plan, ${MAX_FEATURES + 1} features: ${outcome} in ${time} ms`];
+}
