@@ -48,6 +48,8 @@ test.each([
   ['{\u00a0"colour": "red"}', '"\\u00a0" is not a plain space'],
   ['{"colour": "src\\x"}', 'a backslash stands alone'],
   ['{"__proto__": {}}', 'cannot be a key'],
+  ['```json\n{}\n```', 'Markdown fence'],
+  ['{"colour": "red", "sizes": [{"width": "2"}]}', 'without quotes'],
   ['// nothing', 'there is no JSON here'],
 ])('%j is refused with its place and mend', (text, problem) => {
   expect(problems(text)).toEqual([expect.stringContaining(problem)]);

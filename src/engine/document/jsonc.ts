@@ -41,7 +41,7 @@ function lineOf(text: string, tree: Node, path: Path): number {
   return text.slice(0, offset).split(/\r\n?|\n/).length;
 }
 
-const STRAY = 'this is not JSON. Put keys and text in straight double quotes (").';
+const STRAY = 'this is not JSON. Put keys and text in straight double quotes ("), and write numbers in digits.';
 const SYNTAX: Record<string, string> = {
   PropertyNameExpected: 'a key is missing. Write one in double quotes, or remove the extra comma.',
   ValueExpected: 'a value is missing. Write one, or remove the extra comma.',
@@ -60,6 +60,7 @@ const SYNTAX: Record<string, string> = {
 
 function syntaxMend(code: string, token: string): string {
   if (/^\s/.test(token)) return `${quoted(token.charAt(0))} is not a plain space. Type it again as one.`;
+  if (token.startsWith('```')) return 'this is a Markdown fence. Remove the ``` lines around the JSON.';
   if (token.startsWith('#')) return 'a comment starts with //, not with #.';
   return SYNTAX[code] ?? STRAY;
 }

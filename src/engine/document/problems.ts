@@ -84,8 +84,10 @@ function oneOf(input: unknown, values: readonly unknown[]): string {
 
 function explain(issue: z.core.$ZodRawIssue): string {
   switch (issue.code) {
-    case 'invalid_type':
-      return `${found(issue.input)}. Write ${typeName(issue.expected)}.`;
+    case 'invalid_type': {
+      const inQuotes = issue.expected === 'number' && typeof issue.input === 'string';
+      return `${found(issue.input)}. Write ${typeName(issue.expected)}${inQuotes ? ' such as 3, without quotes' : ''}.`;
+    }
     case 'invalid_value':
       return oneOf(issue.input, issue.values);
     case 'invalid_union': {
