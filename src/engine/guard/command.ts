@@ -5,9 +5,10 @@ import { MARKS, UNKNOWN } from '../shell/marks.ts';
 import { couldBeAnywhere } from '../shell/scope.ts';
 import { posixSpelling } from '../shell/spelling.ts';
 import { isCredential } from './credentials.ts';
+import { askingGitOnce, frugal } from './frugal-disk.ts';
 import { judgeDiscard, judgeGit } from './git-rules.ts';
 import { judgeCredential } from './paths.ts';
-import type { Actor, Place } from './place.ts';
+import type { Actor, Disk, Place } from './place.ts';
 import { refusal } from './refusals.ts';
 import { judgeNewFolder, judgeRemoval, judgeShellWrite } from './shell-writes.ts';
 import { type Site, survey } from './site.ts';
@@ -52,17 +53,17 @@ function judgeEffect(actor: Actor, effect: Effect, site: Site): Verdict {
 /** Judges a shell command by its text, before it runs. What the text doesn't show is left to the tree audit. */
 export function judgeCommand(actor: Actor, command: string, cwd: string, place: Place): Verdict {
   const site = survey(place);
-  const world = { home: site.home, temp: site.tempDirs[0] ?? UNKNOWN, disk: site.disk };
+  const world = { home: site.home, temp: site.tempDirs[0] ?? UNKNOWN, disk: frugal(site.disk) };
   const analysis = analyse(command, posixSpelling(cwd), world);
   if ('pastLimit' in analysis) {
     const advice = 'Split it into smaller commands, and use the Write tool for large files.';
     return deny('command-limit', `This command ${LIMITS[analysis.pastLimit]}. ${advice}`);
   }
   const { effects } = analysis;
-  function* verdicts(): Generator<Verdict> {
-    for (const effect of effects) yield judgeEffect(actor, effect, site);
+  function* verdicts(disk: Disk): Generator<Verdict> {
+    for (const effect of effects) yield judgeEffect(actor, effect, { ...site, disk });
   }
-  return strictest(verdicts());
+  return askingGitOnce(site.disk, (disk) => strictest(verdicts(disk)));
 }
 
 /** A check runs at the root with no role: it may write only ignored and temporary files, and has nobody to ask. */

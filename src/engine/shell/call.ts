@@ -43,8 +43,11 @@ export const somethingIn = (folder: string): string => `${folder.replace(/\/$/, 
 export const landing = (source: string, folder: string): string =>
   `${folder.replace(/\/$/, '')}/${loosened(posix.basename(source))}`;
 
-export const inFolder = (scope: Scope, folders: string[]): Scope =>
-  folders.reduce((moved, folder) => ({ ...moved, cwd: locate(folder, moved) }), scope);
+export function inFolder(scope: Scope, folders: string[]): Scope {
+  const moved = { ...scope };
+  for (const folder of folders) moved.cwd = locate(folder, moved);
+  return moved;
+}
 
 export const lines = (text: string): string[] => text.split(/[\n\0]/).filter(Boolean);
 export const printed = (items: string[]): string => items.map((item) => `${item}\n`).join('');

@@ -1,7 +1,7 @@
 import { affect } from './call.ts';
 import { UNKNOWN } from './marks.ts';
 import { startProgram } from './programs.ts';
-import { derivedFrom, type Scope } from './scope.ts';
+import { derivedFrom, type Scope, subshell } from './scope.ts';
 import type { Assignment, Command, Redirection } from './syntax.ts';
 import { lookUp } from './variables.ts';
 import { expandText, expandWord } from './words.ts';
@@ -57,20 +57,19 @@ function callFunction([name = '', ...args]: string[], scope: Scope, stdin: strin
 }
 
 export function followCommand(command: Command, scope: Scope, stdin: string): string {
-  const assign = (assignment: Assignment, lasts: boolean): void => {
-    const value = assignedValue(assignment, scope);
-    if (lasts) scope.variables.set(assignment.name, value);
+  const assign = (assignment: Assignment, target: Scope): void => {
+    target.variables.set(assignment.name, assignedValue(assignment, target));
   };
-  for (const item of command.prefix) if (item.type === 'Assignment') assign(item, !command.name);
   const argv = (command.name ? [command.name, ...command.args] : []).flatMap((arg) => {
     if (arg.type === 'Word') return expandWord(arg, scope);
-    assign(arg, true);
+    assign(arg, scope);
     return [];
   });
-  return redirected(
-    command.redirects,
-    scope,
-    stdin,
-    (input) => callFunction(argv, scope, input) ?? startProgram(argv, scope, input),
-  );
+  const settings = command.prefix.filter((item) => item.type === 'Assignment');
+  // Assignments before a program hold for it alone, but a builtin acts on this very shell: `IFS= read line`.
+  const isOwnShell = settings.length === 0 || /^(?:read|cd|pushd|eval|)$/.test(argv[0] ?? '');
+  const inner = isOwnShell ? scope : subshell(scope);
+  for (const setting of settings) assign(setting, inner);
+  const start = (input: string): string => callFunction(argv, inner, input) ?? startProgram(argv, inner, input);
+  return redirected(command.redirects, scope, stdin, start);
 }

@@ -55,7 +55,7 @@ function alternatives(part: WordPart, scope: Scope): string[] {
 
 function withHome(text: string, source: string, scope: Scope): string {
   if (!source.startsWith('~')) return text;
-  return text.replace(/^~[^/]*/, (tilde) => (tilde === '~' ? scope.run.world.home : UNKNOWN));
+  return text.replace(/^~[^/]*/, (tilde) => (tilde === '~' ? lookUp('HOME', scope).join() : UNKNOWN));
 }
 
 function expandGlob(word: string, scope: Scope): string[] {

@@ -18,7 +18,7 @@ const forget: Row = ({ args, scope }) => {
 
 export const BUILTINS: Rows = {
   cd: ({ args, scope }) => {
-    const [folder = scope.run.world.home] = readOptions(args).operands;
+    const [folder = lookUp('HOME', scope).join()] = readOptions(args).operands;
     return moveTo(folder === '-' ? lookUp('OLDPWD', scope).join() : folder, scope);
   },
   pushd: ({ args, scope }) => {

@@ -59,7 +59,9 @@ export const FILES: Rows = {
     const [named] = options.values('t target-directory');
     const target = named ?? (names.length > 1 ? names.pop() : undefined) ?? '.';
     const into = isFolder(target, scope) && (target === '.' || !options.has('n T'));
-    affect(scope, 'remove', into ? names.map((name) => landing(name, target)) : [target]);
+    for (const link of into ? names.map((name) => landing(name, target)) : [target]) {
+      affect(scope, scope.run.world.disk.kind(locate(link, scope)) ? 'remove' : 'write', [link]);
+    }
   },
   dd: ({ args, scope }) => {
     const given = (key: string): string[] => args.filter((arg) => arg.startsWith(key)).map((arg) => arg.slice(3));

@@ -4,7 +4,10 @@ import { spend } from '../scope.ts';
 
 const RUNS = /^-(?:exec|ok)(?:dir)?$/;
 /** With only these, the files found are exactly those that fit the names. */
-const PLAIN = /^(?:-(?:i?name|type|o|or|print0?|delete|depth|maxdepth|mindepth)|[()])$/;
+const PLAIN = /^(?:-(?:i?name|type|o|or|print0?|prune|delete|depth|maxdepth|mindepth)|[()])$/;
+const UNSEARCHED = String.raw`-(?:path|name)\0[.*/]{0,4}(?:node_modules|\.git)[*/]{0,3}`;
+/** Leaving out folders that are never searched anyway keeps an expression plain. */
+const NEEDLESS_EXCLUSION = new RegExp(String.raw`(?:!|-not)\0${UNSEARCHED}(?:\0|$)|${UNSEARCHED}\0-prune\0-o\0`, 'g');
 
 /** Splits an expression into its tests and the commands that it runs. */
 function takeCommands(expression: string[]): { tests: string[]; commands: string[][] } {
@@ -23,8 +26,10 @@ function takeCommands(expression: string[]): { tests: string[]; commands: string
 }
 
 /** Patterns for what is found. The disk is not searched here, since most finds only read. */
-function found(starts: string[], tests: string[]): string[] {
-  const wanted = tests.slice(tests.lastIndexOf('-prune') + 1);
+function found(starts: string[], expression: string[]): string[] {
+  const tests = expression.join('\0').replace(NEEDLESS_EXCLUSION, '').split('\0');
+  if (tests.includes('-empty') && tests[tests.indexOf('-type') + 1] === 'd') return [];
+  const wanted = tests.slice(tests.findLastIndex((word, at) => word === '-o' && tests[at - 1] === '-prune') + 1);
   const valuesOf = (flag: RegExp): string[] =>
     wanted.filter((_, at) => flag.test(wanted[at - 1] ?? '') && !/^(?:!|-not)$/.test(wanted[at - 2] ?? ''));
   const names = valuesOf(/^-i?name$/).map((name) => markedGlob(name.replace(/\[[^[\]]*\]/g, UNKNOWN)));
@@ -32,6 +37,7 @@ function found(starts: string[], tests: string[]): string[] {
   if (paths.length > 0) return paths.map((path) => (path.endsWith(UNKNOWN) ? path + loosened(names[0] ?? '') : path));
   const [depth] = valuesOf(/^-maxdepth$/);
   const isPlain =
+    wanted.length === tests.length &&
     tests.every((word) => !/^[-!]/.test(word) || PLAIN.test(word)) &&
     (depth === undefined || depth === '1') &&
     (names.length < 2 || tests.includes('-o') || tests.includes('-or'));

@@ -4,6 +4,7 @@ import type { GitAct } from '../effects.ts';
 import { EVERY_FOLDER, isExact, markedGlob, UNKNOWN } from '../marks.ts';
 import { type Options, readOptions } from '../options.ts';
 import { emit, locate, type Scope } from '../scope.ts';
+import { lookUp } from '../variables.ts';
 import { move } from './files.ts';
 import { foundIn } from './readers.ts';
 
@@ -23,6 +24,8 @@ const VALUED: Record<string, string> = {
   worktree: 'b B',
   config: 'f file type',
   grep: 'e f A B C',
+  log: 'S G L n grep author output',
+  diff: 'S G output',
   tag: 'm F',
   archive: 'o output',
   'format-patch': 'o',
@@ -37,11 +40,14 @@ const pathspecs = (specs: string[]): string[] =>
 
 const exists = (path: string, scope: Scope): boolean => scope.run.world.disk.kind(locate(path, scope)) !== undefined;
 
+/** Tells a path from a revision. A deleted file is known by its extension. */
+const isPath = (word: string, scope: Scope): boolean =>
+  word !== '' && (/\.[a-z]{2,4}$/.test(word) || exists(word, scope));
+
 const checkout: Subcommand = (options, scope) => {
   const { operands, beforeDashes } = options;
   const branches = options.has('b B orphan');
-  // As git does, a lone operand is taken for a path if there is such a file.
-  const paths = operands.slice(beforeDashes ?? (exists(operands[0] ?? '', scope) && !branches ? 0 : 1));
+  const paths = operands.slice(beforeDashes ?? (isPath(operands[0] ?? '', scope) && !branches ? 0 : 1));
   if (paths.length > 0) return affect(scope, 'discard', pathspecs(paths));
   if (options.has('f force B')) return 'destroy';
   return operands.length > 0 ? 'update' : undefined;
@@ -69,8 +75,8 @@ const SUBCOMMANDS = byName<Subcommand>({
   },
   reset: ({ has, operands, beforeDashes }, scope) => {
     const [target = 'HEAD'] = operands;
-    const movesHead = operands.length === 1 && (beforeDashes ?? 1) === 1 && !/^(?:HEAD|@)$|\.\w+$/.test(target);
-    return destroysIf(has('hard merge keep') || (movesHead && isExact(target) && !exists(target, scope)));
+    const movesHead = operands.length === 1 && (beforeDashes ?? 1) === 1 && !/^(?:HEAD|@)$/.test(target);
+    return destroysIf(has('hard merge keep') || (movesHead && isExact(target) && !isPath(target, scope)));
   },
   clean: ({ has }) => destroysIf(!has('n dry-run')),
   rebase: ({ has }) => (has('abort quit show-current-patch') ? undefined : 'destroy'),
@@ -100,7 +106,7 @@ const SUBCOMMANDS = byName<Subcommand>({
   config: (options, scope) => {
     const sets = options.operands.length > 1 && !options.has('get get-all get-regexp') && !verbIs(options, 'get');
     if (!sets && !options.has('unset unset-all remove-section')) return;
-    const usual = options.has('global system') ? `${scope.run.world.home}/.gitconfig` : '.git/config';
+    const usual = options.has('global system') ? `${lookUp('HOME', scope).join()}/.gitconfig` : '.git/config';
     affect(scope, 'write', [options.values('f file')[0] ?? usual]);
   },
   'show diff log blame cat-file': ({ operands, has, values }, scope) => {

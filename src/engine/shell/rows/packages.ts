@@ -45,6 +45,7 @@ const manager =
 
 export const PACKAGES: Rows = {
   'npx pnpx bunx uvx': execute,
+  tsc: ({ args, scope }) => affect(scope, 'write', args.includes('--init') ? ['tsconfig.json'] : []),
   npm: manager({ manifest: 'package.json', runs: /^(?:exec|x)$/ }),
   'pnpm yarn bun': manager({ manifest: 'package.json', runs: /^(?:exec|dlx|x)$/, runsBare: true }),
   'uv poetry pdm': manager({ manifest: 'pyproject.toml', runs: /^run$/ }),

@@ -24,7 +24,7 @@ const filter =
 export const foundIn = (paths: string[], scope: Scope): string =>
   oneOf((paths.length > 0 ? paths : ['.']).map((path) => (isFolder(path, scope) ? somethingIn(path) : path)));
 
-const SEARCH = 'e f m A B C regexp file include exclude exclude-dir max-count context';
+const SEARCH = 'e f m A B C regexp file include exclude exclude-dir max-count context after-context before-context';
 
 const search =
   (valued: string, globs: string): Row =>
@@ -60,7 +60,7 @@ export const READERS: Rows = {
     return operands.length > 0 ? UNKNOWN : oneOf(lines(stdin));
   },
   'grep egrep fgrep zgrep': search('d', 'include'),
-  'rg ag': search('g t T r glob iglob type replace', 'g glob iglob'),
+  'rg ag': search('g t T r d j M glob iglob type type-not replace max-depth max-columns sort color', 'g glob iglob'),
   jq: ({ args, scope }) => {
     const plain = args.filter(
       (_, at) => ![args[at - 1], args[at - 2]].some((flag) => /^--arg(?:json)?$/.test(flag ?? '')),

@@ -1,0 +1,52 @@
+import { tmpdir } from 'node:os';
+import { judgeCommand } from '../src/engine/guard/command.ts';
+import type { Place } from '../src/engine/guard/place.ts';
+import { DEFAULT_TEST_GLOBS } from '../src/engine/guard/test-globs.ts';
+import { realDisk } from '../src/io/disk.ts';
+
+const USUAL = [
+  'npm test 2>&1 | tail -30',
+  'git add src/app.js && git commit -m "Add the cart"',
+  "cd src && sed -i 's/a/b/' app.js",
+  "find src -name '*.js' -exec wc -l {} +",
+  'out=$(mktemp) && git diff > "$out" && wc -l "$out"',
+];
+
+function medianMs(work: () => void, rounds: number): number {
+  const times = Array.from({ length: rounds }, () => {
+    const start = performance.now();
+    work();
+    return performance.now() - start;
+  });
+  return times.sort((a, b) => a - b)[Math.floor(rounds / 2)] ?? Number.NaN;
+}
+
+export async function run(): Promise<string[]> {
+  const root = process.cwd();
+  const home = `${tmpdir()}/home`;
+  const place: Place = {
+    root,
+    home,
+    hostDir: `${home}/.claude`,
+    pluginRoot: root,
+    tempDirs: [tmpdir()],
+    testGlobs: DEFAULT_TEST_GLOBS,
+    allowedPaths: [],
+    disk: realDisk(root),
+  };
+  const time = (command: string, rounds: number, role: 'worker' | 'orchestrator' = 'worker'): number =>
+    medianMs(() => judgeCommand({ role }, command, root, place), rounds);
+  const usual = USUAL.map((command) => time(command, 501));
+  const growth = (name: string, delimiter: string): string => {
+    const line = 'const total = items.reduce((sum, item) => sum + item.price, $x);\n';
+    const heredoc = (size: number): string => `cat > src/a.js <<${delimiter}\n${line.repeat(size / line.length)}END`;
+    const [small = 0, large = 0] = [100_000, 1_000_000].map((size) => time(heredoc(size), 21));
+    return `${name}: 100 KB ${small.toFixed(1)} ms, 1 MB ${large.toFixed(1)} ms (${(large / small).toFixed(1)}x for 10x the text)`;
+  };
+  return [
+    `usual commands, median once warm: ${Math.min(...usual).toFixed(2)} to ${Math.max(...usual).toFixed(2)} ms`,
+    `a refusal, which asks git: ${time('echo x > src/a.js', 21, 'orchestrator').toFixed(1)} ms`,
+    growth('quoted heredoc', "'END'"),
+    growth('heredoc with a variable on each line', 'END'),
+  ];
+}

@@ -1,0 +1,50 @@
+import { readFileSync } from 'node:fs';
+import { build } from 'esbuild';
+import { expect, test } from 'vitest';
+
+/** Every source file and package that these entry points reach. */
+async function reached(...entryPoints: string[]) {
+  const { metafile } = await build({
+    entryPoints,
+    bundle: true,
+    write: false,
+    outdir: 'unused',
+    platform: 'node',
+    packages: 'external',
+    metafile: true,
+  });
+  const files = Object.keys(metafile.inputs);
+  const packages = Object.values(metafile.inputs).flatMap(({ imports }) =>
+    imports.filter(({ external }) => external).map(({ path }) => path),
+  );
+  return { files, packages };
+}
+
+const LAYER = ['src/engine/guard/**/*.ts', 'src/engine/shell/**/*.ts', 'src/io/disk.ts'];
+
+test("no function of the guard layer can be given a model's signal", async () => {
+  const { files } = await reached(...LAYER);
+  expect(files).toContain('src/engine/guard/command.ts');
+  for (const file of files) {
+    const source = readFileSync(file, 'utf8');
+    expect(file).toMatch(/^src\/(?:engine\/(?:guard|shell)\/|io\/disk\.ts$)/);
+    expect(source, file).not.toMatch(/jev|typesafe|judgment|signals?\??:|probabilit|confidence|noul/i);
+    // Imports of types leave no trace in a bundle, so the text is checked as well.
+    for (const [, target = ''] of source.matchAll(/from '([^']+)'/g)) {
+      const resolved = target.startsWith('.') ? new URL(target, `file:///${file}`).pathname : target;
+      expect(resolved, file).toMatch(/^(?:\/src\/engine\/(?:guard|shell)\/|(?:node:fs|node:path|picomatch|unbash)$)/);
+    }
+  }
+});
+
+test('judging a file tool loads neither the shell parser nor child_process', async () => {
+  const { packages } = await reached('src/engine/guard/paths.ts', 'src/engine/guard/tools.ts', 'src/io/disk.ts');
+  expect(packages.filter((name) => !name.startsWith('.')).sort()).toEqual(['node:fs', 'node:path', 'picomatch']);
+});
+
+test('one adapter stands between the analysis and unbash', async () => {
+  const { files } = await reached(...LAYER);
+  expect(files.filter((file) => readFileSync(file, 'utf8').includes("'unbash'"))).toEqual([
+    'src/engine/shell/syntax.ts',
+  ]);
+});
