@@ -59,6 +59,8 @@ test.each([
   ['size', `echo ${'a'.repeat(MAX_CHARACTERS)}`, 'characters'],
   ['substitutions', `${'echo $('.repeat(100)}${')'.repeat(100)}`, 'levels'],
   ['subshells', `${'( '.repeat(1000)}true${' )'.repeat(1000)}`, 'levels'],
+  ['unclosed substitutions', '<('.repeat(500_000), 'levels'],
+  ['heredocs on one line', '<<E'.repeat(500_000), 'levels'],
   ['wrappers', `${'env '.repeat(100)}true`, 'levels'],
   ['a script that runs itself', `x='eval $x'; eval $x`, 'levels'],
   ['a variable that doubles', `x=ab; ${'x=$x$x; '.repeat(60)}`, 'steps'],

@@ -81,6 +81,7 @@ export function expandWord(word: Word, scope: Scope): string[] {
   for (const part of word.parts ?? []) {
     const options = alternatives(part, scope);
     const tails = texts.length * options.length > MAX_ALTERNATIVES ? [UNKNOWN] : options;
+    spend(scope, texts.length);
     texts = texts.flatMap((head) => tails.map((tail) => head + tail));
   }
   const keepsEmpty = /["']/.test(word.text);

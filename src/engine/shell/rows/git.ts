@@ -127,6 +127,10 @@ function topLevel(scope: Scope): string {
 function output(name: string, options: Options, scope: Scope): string {
   if (name === 'rev-parse' && options.has('show-toplevel')) return topLevel(scope);
   if (name === 'ls-files') return foundIn(pathspecs(options.operands).map(located), scope);
+  if (name === 'diff' && options.has('name-only')) {
+    const paths = options.operands.filter((word) => isPath(word, scope));
+    return foundIn(pathspecs(paths).map(located), scope);
+  }
   if (name === 'grep' && options.has('l')) return foundIn(pathspecs(options.operands.slice(1)).map(located), scope);
   return UNKNOWN;
 }

@@ -48,7 +48,13 @@ export const READERS: Rows = {
   cut: reader('d f c b'),
   diff: reader('x I exclude label'),
   'base64 base32': reader('w', 'o'),
-  iconv: reader('f t', 'o output'),
+  'iconv pandoc shuf': reader('f t n i', 'o output'),
+  openssl: ({ args, scope }) =>
+    affect(
+      scope,
+      'write',
+      args.filter((_, at) => /^-(?:key)?out$/.test(args[at - 1] ?? '')),
+    ),
   'uniq xxd': ({ args, stdin, scope }) => {
     const { operands } = readOptions(args, 'f s w l g cols');
     affect(scope, 'read', operands.slice(0, 1));
