@@ -1,0 +1,31 @@
+import { type Heard, hear } from '../engine/mission/answer.ts';
+import type { Mission } from '../engine/mission/mission.ts';
+import { clip } from '../engine/wording.ts';
+import { approve } from '../io/approvals.ts';
+import type { Site } from '../io/site.ts';
+import { reconfigure } from './settings.ts';
+import { transact } from './transact.ts';
+
+const MAX_ANSWER_CHARS = 20_000;
+
+/** Takes a person's words, from the conversation or from `mission answer`. */
+export async function hearPerson(
+  site: Site,
+  words: string,
+  { onlyAnswers = false } = {},
+): Promise<{ m: Mission; answered: Heard['answered'] }> {
+  const { m, result: answered } = await transact(
+    site,
+    (now, record) => {
+      if (now.completedAt || (onlyAnswers && !now.questions.length)) return undefined;
+      // A terminal does not have the command line that `mission run` started with.
+      if (now.mode === 'interactive') record(reconfigure(site, now));
+      const heard = hear(now, clip(words, MAX_ANSWER_CHARS));
+      approve(site, heard.approved);
+      record(heard.events);
+      return heard.answered;
+    },
+    { byPerson: true },
+  );
+  return { m, answered };
+}

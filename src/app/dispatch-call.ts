@@ -1,0 +1,62 @@
+import type { AgentRole } from '../engine/mission/agent-type.ts';
+import { featuresNamed } from '../engine/mission/dispatch.ts';
+import { cutShort } from '../engine/mission/endings.ts';
+import { failedCalls } from '../engine/mission/transcript.ts';
+import type { Site } from '../io/site.ts';
+import { tailOf } from '../io/transcript.ts';
+import { holderText, nextText, progressText } from '../views/next-line.ts';
+import { dispatch } from './dispatch.ts';
+import type { ToolCall } from './hook-call.ts';
+import { readMission } from './open.ts';
+import { denial, type Reply } from './reply.ts';
+import { bannerOf } from './tell.ts';
+import { update } from './transact.ts';
+import { watchOf } from './watch.ts';
+
+const TAIL_BYTES = 512 * 1024;
+
+export async function onDispatch(site: Site, call: ToolCall, role: AgentRole): Promise<Reply> {
+  await releaseRefused(site, call);
+  // A worktree would hide the agent's work from the checks, and a name would let SendMessage find it again.
+  const { isolation: _, name: _name, ...input } = call.input;
+  const prompt = String(input.prompt ?? '');
+  const model = typeof input.model === 'string' ? input.model : undefined;
+  const sent = await dispatch(site, call.id, { role, features: featuresNamed(prompt), model });
+  const { m } = sent;
+  if (!sent.ok) return denial(sent.rule, `${sent.reason}\n${nextText(m, Date.now())}`);
+  const { grant, brief, effort } = sent;
+  return {
+    input: {
+      effort,
+      ...input,
+      ...(grant.model === 'inherit' ? {} : { model: grant.model }),
+      prompt: `${prompt}\n\n${brief}`,
+    },
+    banner: bannerOf(m, `▶ ${holderText(grant)} (${grant.model}) · ${progressText(m)}`),
+  };
+}
+
+/** A dispatch that the person or another hook refused fires no event. Only the transcript shows that it failed. */
+async function releaseRefused(site: Site, call: ToolCall): Promise<void> {
+  const { holders } = await watchOf(site);
+  const failed = holders.length ? failedCalls(tailOf(call.transcript, TAIL_BYTES).lines) : [];
+  if (holders.some(({ id }) => failed.includes(id)))
+    await update(site, (m) =>
+      cutShort(
+        m.leases.filter(({ id }) => failed.includes(id)),
+        'dispatch failed',
+      ),
+    );
+}
+
+export async function onMessage(site: Site, call: ToolCall): Promise<Reply | undefined> {
+  const m = await readMission(site);
+  const ended = m.runs.find((run) => run.to && run.agent === call.input.to);
+  return (
+    ended &&
+    denial(
+      'lease-ended',
+      `That ${ended.role} has ended, and would come back with no right to write. Dispatch a new one.\n${nextText(m, Date.now())}`,
+    )
+  );
+}

@@ -1,0 +1,46 @@
+import { ownChecks, regressions, standingChecks } from '../engine/mission/checks.ts';
+import { admit, castOf, type Refusal, type Request } from '../engine/mission/dispatch.ts';
+import type { Grant } from '../engine/mission/events.ts';
+import { featuresOf, type Mission, union, writersOf } from '../engine/mission/mission.ts';
+import type { Site } from '../io/site.ts';
+import { briefOf } from '../views/brief.ts';
+import { inspecting, observe, prove, treesAt } from './inspect.ts';
+import { readMission } from './open.ts';
+import { transact, update } from './transact.ts';
+
+export type Dispatched = { m: Mission } & (
+  | ({ ok: false } & Refusal)
+  | { ok: true; grant: Grant; brief: string; effort: string }
+);
+
+/** Takes the lease `id`, after finding which checks pass now: those are the ones that the agent must not break. */
+export async function dispatch(site: Site, id: string, request: Request): Promise<Dispatched> {
+  const current = await update(site, () => []);
+  const early = admit(current, request, Date.now());
+  if (!early.ok) return { m: current, ...early };
+  return inspecting(site, async () => {
+    const tree = request.role === 'adviser' ? current.tree : await baseline(site, early.offer.features);
+    const { m, result } = await transact(site, (now, record, at) => {
+      const admission = admit(now, request, at);
+      if (!admission.ok) return admission;
+      const { model, effort } = castOf(now, request.role);
+      const grant: Grant = { ...admission.offer, id, tree, model: request.model ?? model };
+      const brief = briefOf(now, grant);
+      record([{ type: 'leased', grant }]);
+      return { ok: true as const, grant, brief, effort };
+    });
+    return { m, ...result };
+  });
+}
+
+async function baseline(site: Site, ids: string[]): Promise<string> {
+  const tree = await treesAt(site).snapshot();
+  const m = await observe(site, await readMission(site), tree);
+  // Beside running agents the tree is half written, so only the feature's own check is tried, to see it fail.
+  const quiet = !writersOf(m).length;
+  const commands = union(featuresOf(m, ids).flatMap(ownChecks), quiet ? standingChecks(m) : []);
+  const proved = await prove(site, m, tree, commands, 'any');
+  if (quiet && regressions(proved.m, proved.results).length)
+    await update(site, (now) => regressions(now, proved.results));
+  return proved.after;
+}

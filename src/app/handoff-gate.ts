@@ -1,0 +1,102 @@
+import { join } from 'node:path';
+import { pathsOf } from '../engine/gate/audit.ts';
+import type { Evidence } from '../engine/gate/evidence.ts';
+import {
+  among,
+  assess,
+  auditFor,
+  type Claim,
+  decideHandoff,
+  type Findings,
+  looksFor,
+  subjectsOf,
+} from '../engine/gate/handoff.ts';
+import { readHandoff, readReport } from '../engine/gate/reply.ts';
+import { requiredChecks } from '../engine/mission/checks.ts';
+import { featuresOf, type Lease, leaseOf, type Mission, writersOf } from '../engine/mission/mission.ts';
+import { lines, listed } from '../engine/wording.ts';
+import { keptFolder } from '../io/own-folder.ts';
+import type { Site } from '../io/site.ts';
+import { holderText, progressText } from '../views/next-line.ts';
+import { advance } from './advance.ts';
+import { consultAtGate, jevNotice } from './consult.ts';
+import { changesBetween, inspecting, observe, prove, treesAt, weakeningsIn } from './inspect.ts';
+import { readMission } from './open.ts';
+import type { Reply } from './reply.ts';
+import { bannerOf } from './tell.ts';
+import { transact, update } from './transact.ts';
+
+const DIFF_CHARS = 8000;
+
+export type Ending = { message: string; transcript?: string };
+
+/** The gate that a worker, a validator or an adviser passes to give its lease back. */
+export async function judgeAgent(site: Site, id: string, ending: Ending): Promise<Reply | undefined> {
+  const gathered = await inspecting(site, async () => {
+    const m = await readMission(site);
+    const lease = leaseOf(m, id);
+    return lease?.role === 'adviser' ? 'adviser' : lease && gather(site, m, lease, ending.message);
+  });
+  if (gathered === 'adviser') return (await import('./adviser-gate.ts')).judgeAdviser(site, id, ending.message);
+  if (!gathered) return undefined;
+  const { m: before, lease, evidence, after } = gathered;
+  const assessment = assess(before, lease, evidence);
+  const { own } = auditFor(before, lease, evidence);
+  const counsel = await consultAtGate(site, before, {
+    ...ending,
+    features: featuresOf(before, lease.features),
+    results: evidence.results,
+    changes: own,
+    signature: assessment.signature,
+    looks: looksFor(before, subjectsOf(before, lease, assessment)[0]),
+    diff: () => treesAt(site).patch(lease.tree, after, pathsOf(own), DIFF_CHARS),
+  });
+  const { m, result: decision } = await transact(site, (now, record) => {
+    const held = leaseOf(now, id);
+    const decided = held && decideHandoff(now, held, evidence, counsel);
+    record(decided?.events ?? []);
+    return decided;
+  });
+  if (!decision) return undefined;
+  const banner = lines(
+    bannerOf(m, `${decision.refusal ? '↩' : '■'} ${holderText(lease)}: ${decision.how} · ${progressText(m)}`),
+    jevNotice(m, counsel),
+  );
+  if (decision.refusal) return { block: `[MISSION GUARD] ${decision.how}: ${decision.refusal}`, banner };
+  // Beside other agents this gate's tree may be out of date, so the next dispatch or stop accounts for it.
+  await advance(site, lease.beside.length ? m : await observe(site, m, after));
+  return { banner };
+}
+
+async function gather(
+  site: Site,
+  m: Mission,
+  lease: Lease,
+  message: string,
+): Promise<{ m: Mission; lease: Lease; evidence: Evidence<Claim>; after: string }> {
+  const claim = lease.role === 'worker' ? readHandoff(message) : readReport(message);
+  const look = async (): Promise<Findings & { tree: string }> => {
+    const tree = await treesAt(site).snapshot();
+    return { claim, tree, changes: await changesBetween(site, lease.tree, tree) };
+  };
+  let found = await look();
+  const toUndo = claim.ok ? among(auditFor(m, lease, found).strays, claim.value.undo) : [];
+  if (toUndo.length) {
+    await undo(site, lease, toUndo);
+    found = await look();
+  }
+  const { own, unexplained } = auditFor(m, lease, found);
+  const worthChecking =
+    claim.ok && !unexplained.length && !('status' in claim.value && claim.value.status === 'blocked');
+  const proved = await prove(site, m, found.tree, worthChecking ? requiredChecks(m, lease) : [], 'passes', lease.id);
+  const flags = await weakeningsIn(site, m, lease.tree, found.tree, own);
+  const evidence = { ...found, tree: proved.tree, results: proved.results, busy: writersOf(m).length > 1, flags };
+  return { m: proved.m, lease, evidence, after: proved.after };
+}
+
+async function undo(site: Site, lease: Lease, paths: string[]): Promise<void> {
+  const kept = keptFolder(site);
+  await treesAt(site).restore(lease.tree, paths, join(site.dir, kept));
+  const text = `Restored at the ${lease.role}’s request: ${listed(paths, 40)}. What was there is in ${join('.mission', kept)}.`;
+  await update(site, () => [{ type: 'flagged', feature: lease.features[0], text }]);
+}

@@ -1,0 +1,13 @@
+import type { Call } from '../engine/mission/caller.ts';
+import type { Env } from '../io/site.ts';
+
+/** What every hook event says about where it comes from. */
+export type HookCall = Call & {
+  env: Env;
+  cwd: string;
+  transcript?: string;
+  model?: string;
+  bypass: boolean;
+};
+
+export type ToolCall = HookCall & { tool: string; input: Record<string, unknown>; id: string };

@@ -1,0 +1,113 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Change } from '../engine/evidence/change.ts';
+import { type CheckResult, readCheck } from '../engine/evidence/check-result.ts';
+import { secretsIn } from '../engine/evidence/redact.ts';
+import { pathsToInspect, weakenings } from '../engine/evidence/weakening.ts';
+import { checkEffects, observation } from '../engine/gate/audit.ts';
+import { isTest } from '../engine/guard/areas.ts';
+import { reusable } from '../engine/mission/checks.ts';
+import type { Event } from '../engine/mission/events.ts';
+import { type Mission, writersOf } from '../engine/mission/mission.ts';
+import { withLock } from '../io/lock.ts';
+import { runShell } from '../io/process.ts';
+import { writeScratch } from '../io/scratch-file.ts';
+import type { Site } from '../io/site.ts';
+import { switchedOn } from '../io/switch.ts';
+import { type Trees, treesOf } from '../io/tree.ts';
+import { unapproved } from './consent.ts';
+import { update } from './transact.ts';
+
+const PATCH_CHARS = 2_000_000;
+const LOST = 'A snapshot was lost, so some changes could not be audited.';
+
+export const treesAt = (site: Site): Trees => treesOf(site.root, site.store);
+
+/** Touched while a check runs, so that a watchdog can tell a slow check from a hang. */
+export const heartbeatPath = (site: Site): string => join(site.store, 'heartbeat');
+
+/** Checks share the project's files and ports, so one hook at a time takes snapshots and runs them. */
+export function inspecting<T>(site: Site, action: () => Promise<T>): Promise<T> {
+  mkdirSync(site.store, { recursive: true, mode: 0o700 });
+  return withLock(join(site.store, 'checks.lock'), Infinity, action);
+}
+
+export async function changesBetween(site: Site, from: string, to: string): Promise<Change[]> {
+  const changes = from === to ? [] : await treesAt(site).changes(from, to);
+  if (!changes) await update(site, () => [{ type: 'flagged', text: LOST }]);
+  return changes ?? [];
+}
+
+/** Signs that the checks were made easier to pass. */
+export async function weakeningsIn(
+  site: Site,
+  m: Mission,
+  from: string,
+  to: string,
+  changes: Change[],
+): Promise<string[]> {
+  const isTestPath = (path: string): boolean => isTest(path, m.settings.testGlobs);
+  const paths = pathsToInspect(changes, isTestPath);
+  return weakenings(changes, paths.length ? await treesAt(site).patch(from, to, paths, PATCH_CHARS) : '', isTestPath);
+}
+
+/** Accounts for every change up to `tree`, if nobody holds a lease to write. */
+export async function observe(site: Site, m: Mission, tree: string): Promise<Mission> {
+  if (writersOf(m).length || (tree === m.base && tree === m.tree)) return m;
+  const changes = await changesBetween(site, m.base, tree);
+  const outside = observation(m, tree, changes).flatMap((event) => (event.type === 'observed' ? event.changes : []));
+  const flags = (await weakeningsIn(site, m, m.base, tree, outside)).map((text): Event => ({ type: 'flagged', text }));
+  return update(site, (now) => (now.base === m.base ? [...observation(now, tree, changes), ...flags] : []));
+}
+
+export type Proved = { m: Mission; results: CheckResult[]; tree: string; after: string };
+
+/** Runs the commands on `before`, which must be the tree as it is now. `holder` is the lease whose gate this is. */
+export async function prove(
+  site: Site,
+  m: Mission,
+  before: string,
+  commands: string[],
+  reuse: Parameters<typeof reusable>[3],
+  holder?: string,
+): Promise<Proved> {
+  const refused = new Set(unapproved(site, m, commands));
+  const results: CheckResult[] = [];
+  const ran: CheckResult[] = [];
+  for (const command of commands) {
+    const known = refused.has(command) ? notRun(command) : reusable(m, command, before, reuse);
+    const result = known ?? (await runCheck(site, m, command));
+    results.push(result);
+    if (!known) ran.push(result);
+  }
+  if (!ran.length) return { m, results, tree: before, after: before };
+  const after = await treesAt(site).snapshot();
+  const changes = await changesBetween(site, before, after);
+  let tree = before;
+  const updated = await update(site, (now) => {
+    const effects = checkEffects(now, holder, before, after, changes);
+    tree = effects.tree;
+    return [{ type: 'checked', before, after, ...effects, results: ran }];
+  });
+  return { m: updated, results, tree, after };
+}
+
+const notRun = (command: string): CheckResult =>
+  readCheck(command, {
+    code: 1,
+    timedOut: false,
+    ms: 0,
+    output: 'It was not run: the person has not approved this command.',
+  });
+
+async function runCheck(site: Site, m: Mission, command: string): Promise<CheckResult> {
+  const exited = new AbortController();
+  const onAlive = (): void => {
+    writeScratch(heartbeatPath(site), Date.now());
+    if (!switchedOn(site)) exited.abort();
+  };
+  const timeoutMs = m.settings.checkTimeoutSeconds * 1000;
+  const run = await runShell(command, { cwd: site.root, timeoutMs, env: site.env, onAlive, signal: exited.signal });
+  if (exited.signal.aborted) throw new Error('The mission was stopped while a check ran.');
+  return readCheck(command, run, secretsIn(site.env));
+}

@@ -1,0 +1,46 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Event } from '../engine/mission/events.ts';
+import { type Mission, planOf } from '../engine/mission/mission.ts';
+import { reviewPlan } from '../engine/mission/proposal.ts';
+import { keep } from '../io/own-folder.ts';
+import type { Site } from '../io/site.ts';
+import { editedViews, exists, viewText } from '../io/view-files.ts';
+import { PLAN_VIEW, type View } from '../views/files.ts';
+
+const same = (a: unknown, b: unknown): boolean =>
+  b !== undefined && isDeepStrictEqual(JSON.parse(JSON.stringify(a)), JSON.parse(JSON.stringify(b)));
+
+function setAside(site: Site, name: string, why: string): Event[] {
+  const kept = exists(site, name) ? ` The changed file is kept as ${keep(site, name)}.` : '';
+  return [
+    {
+      type: 'flagged',
+      text: `.mission/${name} was changed from outside and rebuilt. ${why}${kept}`.replace('.  ', '. '),
+    },
+  ];
+}
+
+/** Notices views that were rewritten. An edit of the plan is a proposal; any other is kept aside and undone. */
+export async function outsideEdits(site: Site, m: Mission, views: View[], byPerson: boolean): Promise<Event[]> {
+  const names = editedViews(site, m.id, views);
+  const events = names.filter((name) => name !== PLAN_VIEW).flatMap((name) => setAside(site, name, ''));
+  const planEdited = names.includes(PLAN_VIEW) || (!m.plan && exists(site, PLAN_VIEW));
+  return planEdited ? [...events, ...(await editOfPlan(site, m, byPerson))] : events;
+}
+
+/** Unless a person has just acted, the editor may be a model's script: it gets no more rights than the orchestrator. */
+async function editOfPlan(site: Site, m: Mission, byPerson: boolean): Promise<Event[]> {
+  const { planFromText } = await import('./read-plan.ts');
+  const read = planFromText(site, viewText(site, PLAN_VIEW) ?? '');
+  if (!read.ok) return setAside(site, PLAN_VIEW, `It is not a plan: ${read.problems[0]}`);
+  const { plan } = read.value;
+  if (same(plan, m.proposal?.plan)) return [];
+  if (same(plan, planOf(m))) return setAside(site, PLAN_VIEW, 'Only the engine sets a status.');
+  if (m.leases.length || m.completedAt)
+    return setAside(site, PLAN_VIEW, 'An edit counts only while the mission is open and no agent runs.');
+  const { refusals, needsApproval } = reviewPlan(m, plan);
+  const [obstacle] = [...refusals, ...(byPerson ? [] : needsApproval)];
+  return obstacle
+    ? setAside(site, PLAN_VIEW, `It was not taken as the plan: ${obstacle}`)
+    : [{ type: 'planned', plan }];
+}

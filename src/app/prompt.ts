@@ -1,0 +1,48 @@
+import { noticesIn } from '../engine/mission/notifications.ts';
+import { mark } from '../io/markers.ts';
+import { pauseText } from '../views/next-line.ts';
+import { advance } from './advance.ts';
+import { hearPerson } from './answer.ts';
+import type { HookCall } from './hook-call.ts';
+import { peek } from './open.ts';
+import type { Reply } from './reply.ts';
+import { onNotices } from './returns.ts';
+import { seatOf } from './seat.ts';
+import { rejoin } from './session.ts';
+import { tell } from './tell.ts';
+import { update } from './transact.ts';
+
+const OUR_COMMAND = /^\s*\/(?:mission:)?(?:enter-mission|mission-status|mission-config|exit-mission)(?:\s|$)/;
+const ENDED = '[MISSION] The person stopped the mission. Do not go on with its work unless they ask.';
+
+export async function onPrompt(call: HookCall, prompt: string): Promise<Reply | undefined> {
+  if (OUR_COMMAND.test(prompt)) return undefined;
+  await rejoin(call);
+  const seat = await seatOf(call);
+  if (!seat) return undefined;
+  const { site, caller, watch, released } = seat;
+  const notices = noticesIn(prompt);
+  if (caller.kind === 'stranger') {
+    if (!notices) mark(site, call.session, true);
+    const runs = notices ? ((await peek(site)).mission?.runs ?? []) : [];
+    const concernsMission = notices ? runs.some((run) => notices.some(({ agent }) => agent === run.agent)) : !released;
+    return concernsMission ? { context: ENDED } : undefined;
+  }
+  if (caller.kind !== 'orchestrator') return undefined;
+  if (watch.damage) return { context: `[MISSION] ${watch.damage}` };
+  if (notices) return onNotices(site, notices);
+  // Another slash command is the person's doing, but no answer to anything.
+  if (/^\s*\/[\w:-]+(?:\s|$)/.test(prompt))
+    return { context: tell(site, await update(site, () => [{ type: 'spoke' }])) };
+
+  const { m, answered } = await hearPerson(site, prompt);
+  const news = answered
+    ? 'The person’s answer is recorded.'
+    : m.spoke || m.questions.length
+      ? 'The person’s message comes first; if they want a pause, just end your turn.'
+      : undefined;
+  return {
+    context: tell(site, await advance(site, m), news),
+    banner: answered && m.questions.length ? pauseText(m) : undefined,
+  };
+}

@@ -1,0 +1,69 @@
+import { join } from 'node:path';
+import { reviewPlan } from '../engine/mission/proposal.ts';
+import { checksOf } from '../engine/plan/plan.ts';
+import { counted, lines } from '../engine/wording.ts';
+import { approve } from '../io/approvals.ts';
+import type { Site } from '../io/site.ts';
+import { readText } from '../io/text-file.ts';
+import { PLAN_VIEW } from '../views/files.ts';
+import { advance } from './advance.ts';
+import { unapproved } from './consent.ts';
+import type { ToolCall } from './hook-call.ts';
+import { planFromText } from './read-plan.ts';
+import { denial, type Reply } from './reply.ts';
+import { bannerOf, tell } from './tell.ts';
+import { transact } from './transact.ts';
+
+/** The plan as it would be after this call. */
+function textAfter(site: Site, { tool, input }: ToolCall): string | undefined {
+  if (tool === 'Write') return String(input.content);
+  const before = tool === 'Edit' ? (readText(join(site.dir, PLAN_VIEW)) ?? '') : undefined;
+  const [old, fresh] = [String(input.old_string), (): string => String(input.new_string)];
+  if (!before?.includes(old)) return undefined;
+  return input.replace_all ? before.replaceAll(old, fresh) : before.replace(old, fresh);
+}
+
+/** Checks a plan before it is written. It counts only once the write lands, which shows that the person agreed. */
+export async function onPlanWrite(site: Site, call: ToolCall): Promise<Reply> {
+  const text = textAfter(site, call);
+  if (text === undefined)
+    return denial(
+      'plan',
+      'That edit does not fit .mission/features.json as it is now. Read it again, or Write the whole plan.',
+    );
+  const read = planFromText(site, text);
+  if (!read.ok) return denial('plan', lines(read.problems, 'Mend the plan and write it again.'));
+  const { plan } = read.value;
+  const { result } = await transact(site, (m, record): Reply => {
+    const { refusals, needsApproval: concerns } = reviewPlan(m, plan);
+    if (refusals.length) return denial('plan', lines(refusals));
+    const commands = unapproved(site, m, checksOf(plan));
+    if (m.proposal) record([{ type: 'withdrawn', kind: 'consent' }]);
+    record([{ type: 'proposed', id: call.id, plan, commands, concerns }]);
+    if (!commands.length && !concerns.length)
+      return { permission: { decision: 'allow', reason: 'The plan needs no approval.' } };
+    const reason = lines(
+      '[MISSION GUARD] consent: this plan needs the person’s approval.',
+      commands.length && 'Mission will run these checks with no further prompt:',
+      commands.map((command) => `  ${JSON.stringify(command).slice(1, -1).replaceAll('\\"', '"')}`),
+      concerns,
+      'If nobody can approve it, end your turn; the mission pauses and names the setting (allowedChecks).',
+    );
+    return { permission: { decision: 'ask', reason } };
+  });
+  return result;
+}
+
+export async function onPlanWritten(site: Site, call: ToolCall): Promise<Reply | undefined> {
+  const { m, result: landed } = await transact(site, (now, record) => {
+    if (!now.active || now.proposal?.id !== call.id) return false;
+    approve(site, now.proposal.commands);
+    record([{ type: 'planned', plan: now.proposal.plan }]);
+    return true;
+  });
+  if (!landed) return undefined;
+  return {
+    context: tell(site, await advance(site, m), 'Plan accepted.'),
+    banner: bannerOf(m, `Plan accepted: ${counted(m.features.length, 'feature')}.`),
+  };
+}

@@ -1,0 +1,78 @@
+import { redact, secretsIn } from '../engine/evidence/redact.ts';
+import { actorOf, type Mission } from '../engine/mission/mission.ts';
+import { DEFAULT_SETTINGS } from '../engine/settings/settings.ts';
+import { followUp } from '../io/markers.ts';
+import { writeScratch } from '../io/scratch-file.ts';
+import type { Site } from '../io/site.ts';
+import { cache, type Stored } from '../io/store.ts';
+import { switchedOff, switchedOn } from '../io/switch.ts';
+import { workerNotes, writeViews } from '../io/view-files.ts';
+import { reminderOf } from '../views/brief.ts';
+import { LOG_SUFFIX, PLAN_VIEW, type View, viewsOf } from '../views/files.ts';
+import { nextLine } from '../views/next-line.ts';
+import { damageText, peek } from './open.ts';
+import { settingsOf } from './settings.ts';
+import { type Watch, watchPath, watchStamp } from './watch.ts';
+
+export function viewsAt(site: Site, m: Mission): View[] {
+  const secrets = secretsIn(site.env);
+  const notes = () =>
+    workerNotes(site, (name) => !name.endsWith(LOG_SUFFIX)).map(({ name, text }) => ({
+      name,
+      text: redact(text, secrets),
+    }));
+  return viewsOf(m, Date.now(), notes);
+}
+
+const holdersOf = (m: Mission): Watch['holders'] =>
+  m.leases.map((lease) => ({
+    id: lease.id,
+    role: lease.role,
+    agent: lease.agent,
+    actor: actorOf(m, lease),
+    reminder: reminderOf(m, lease),
+  }));
+
+function writeWatch(site: Site, { mission: m, damage, end }: Stored): Watch {
+  // The stamp is taken first: a switch thrown after it then makes this watch stale, and never the reverse.
+  const stamp = watchStamp(site, end.stamp);
+  const settings = m ? settingsOf(site, m) : DEFAULT_SETTINGS;
+  const live = damage && switchedOn(site);
+  const sound = damage ? undefined : m;
+  const watch: Watch = {
+    stamp,
+    active: sound ? sound.active && switchedOff(site)?.id !== sound.id : !!live,
+    owner: live ? live.owner : (m?.owner ?? ''),
+    damage: damage && damageText(damage),
+    holders: sound ? holdersOf(sound) : [],
+    resumedAt: m?.resumedAt ?? 0,
+    testGlobs: settings.testGlobs,
+    allowedPaths: settings.allowedPaths,
+    preTool: settings.gates.preTool,
+    model:
+      m?.mode === 'interactive' && settings.models.orchestrator !== 'inherit'
+        ? settings.models.orchestrator
+        : undefined,
+    next: sound ? nextLine(sound, Date.now()) : '',
+  };
+  writeScratch(watchPath(site), watch);
+  if (sound?.active) {
+    followUp(site.env, sound.owner, settings.gates.injection || sound.proposal !== undefined);
+    if (sound.mode === 'direct')
+      for (const { agent } of sound.leases) if (agent) followUp(site.env, agent, settings.gates.injection);
+  }
+  return watch;
+}
+
+export const refreshWatch = async (site: Site): Promise<Watch> => writeWatch(site, await peek(site));
+
+/** Writes all that derives from the journal. The events are safe by now, so a view that fails must not fail the hook. */
+export function publish(site: Site, stored: Stored & { mission: Mission }, changed: boolean): void {
+  if (changed) cache(site, stored);
+  writeWatch(site, stored);
+  try {
+    writeViews(site, stored.mission.id, viewsAt(site, stored.mission), [PLAN_VIEW]);
+  } catch (error) {
+    process.stderr.write(`Mission could not update .mission/: ${(error as Error).message}\n`);
+  }
+}

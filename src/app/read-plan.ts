@@ -1,0 +1,58 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { inFile, type Parsed, quoted, refused } from '../engine/document/parsed.ts';
+import { judgeCheck } from '../engine/guard/command.ts';
+import { checksOf } from '../engine/plan/plan.ts';
+import { type ReadPlan, readPlan } from '../engine/plan/read.ts';
+import { DEFAULT_SETTINGS } from '../engine/settings/settings.ts';
+import { jevKey } from '../io/jev.ts';
+import type { Site } from '../io/site.ts';
+import { readText } from '../io/text-file.ts';
+import { placeOf } from './place.ts';
+import { currentSettings } from './settings.ts';
+
+function inProject(site: Site, path: string): string | undefined {
+  const inside = relative(site.root, realpathSync(path));
+  return inside.split(sep)[0] === '..' || isAbsolute(inside) ? undefined : inside.replaceAll(sep, '/');
+}
+
+function included(site: Site, file: string): string | undefined {
+  const path = join(site.root, file);
+  if (existsSync(path) && inProject(site, path) === undefined)
+    throw new Error(`${file} is a link out of the project. Put a real file in its place.`);
+  return readText(path);
+}
+
+/** Reads a plan's text, and holds its checks to the same deny rules as any other command. */
+export function planFromText(site: Site, text: string, file = ''): Parsed<ReadPlan> {
+  const key = jevKey(site.env);
+  if (key && key.length >= 8 && text.includes(key)) return refused(['The plan holds the Jev key. Take it out.']);
+  const read = readPlan(text, (path) => included(site, path), file);
+  if (!read.ok) return read;
+  const settings = currentSettings(site, read.value.settings);
+  const place = placeOf(site, settings.ok ? settings.value.settings : DEFAULT_SETTINGS);
+  const denied = checksOf(read.value.plan).flatMap((command) => {
+    const verdict = judgeCheck(command, place);
+    return verdict.decision === 'deny'
+      ? [`The check ${quoted(command)} breaks the rule ${verdict.rule}: ${verdict.reason}`]
+      : [];
+  });
+  return denied.length ? refused(denied) : read;
+}
+
+/** A plan file that a person named, relative to `cwd`. */
+export function planFromFile(site: Site, cwd: string, name: string): Parsed<ReadPlan & { file: string }> {
+  const path = resolve(
+    cwd,
+    name.replace(/^~(?=\/)/, () => site.home),
+  );
+  try {
+    const text = readText(path);
+    if (text === undefined) return refused([`There is no plan file at ${path}. Check the name.`]);
+    const file = inProject(site, path);
+    const read = inFile(name, planFromText(site, text, file));
+    return read.ok ? { ok: true, value: { ...read.value, file: file ?? name } } : read;
+  } catch (error) {
+    return refused([(error as Error).message]);
+  }
+}

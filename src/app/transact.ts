@@ -1,0 +1,95 @@
+import { secretsIn } from '../engine/evidence/redact.ts';
+import { type Event, type EventOf, eventSchema, JOURNAL_VERSION } from '../engine/mission/events.ts';
+import { begin, evolve } from '../engine/mission/evolve.ts';
+import type { Mission } from '../engine/mission/mission.ts';
+import { redactEvent } from '../engine/mission/redact-event.ts';
+import { upkeep } from '../engine/mission/upkeep.ts';
+import { appendEntry, type JournalEnd } from '../io/journal.ts';
+import { withLock } from '../io/lock.ts';
+import { ownFolder } from '../io/own-folder.ts';
+import type { Site } from '../io/site.ts';
+import { switchedOff, switchedOn, switchOff, switchOn } from '../io/switch.ts';
+import { consentUpkeep } from './consent.ts';
+import { LOCK_PATIENCE_MS, lockPath, missionIn, open } from './open.ts';
+import { outsideEdits } from './outside-edits.ts';
+import { publish, viewsAt } from './publish.ts';
+
+/** Applies events to the mission at once; they reach the journal together when the transaction ends. */
+export type Recorder = (events: Event[]) => void;
+export type Committed<T> = { m: Mission; result: T; events: Event[] };
+
+/** Parsing here means that nothing is written which a later replay would read differently, or not at all. */
+const storable = (site: Site, event: Event): Event => eventSchema.parse(redactEvent(event, secretsIn(site.env)));
+
+function commit<T>(
+  site: Site,
+  m: Mission,
+  end: JournalEnd,
+  at: number,
+  events: Event[],
+  decide: (record: Recorder) => T,
+): Committed<T> | undefined {
+  const record: Recorder = (decided) => {
+    for (const event of decided.map((each) => storable(site, each))) {
+      evolve(m, event, at);
+      events.push(event);
+    }
+  };
+  const result = decide(record);
+  record(consentUpkeep(site, m));
+  for (let due = upkeep(m, at); due.length; due = upkeep(m, at)) record(due);
+  const written = events.length ? appendEntry(site, end, { v: JOURNAL_VERSION, at, events }) : end;
+  if (!written) return undefined;
+  const revived = events.some(({ type }) => type === 'started' || type === 'resumed');
+  if (!m.active) switchOff(site);
+  else if (revived || !(switchedOn(site) || switchedOff(site))) switchOn(site, m);
+  publish(site, { mission: m, end: written }, events.length > 0);
+  return { m, result, events };
+}
+
+export async function locked<T>(site: Site, attempt: () => Promise<Committed<T> | undefined>): Promise<Committed<T>> {
+  ownFolder(site);
+  for (;;) {
+    const committed = await withLock(lockPath(site), LOCK_PATIENCE_MS, attempt);
+    if (!committed) continue;
+    if (committed.events.some(({ type }) => type === 'asked' || type === 'finished')) {
+      const { announce } = await import('./announce.ts');
+      await announce(site, committed.m);
+    }
+    return committed;
+  }
+}
+
+/**
+ * Reads, decides and commits under the journal's lock. `decide` is synchronous, so no check or Jev call can hold the lock,
+ * and it runs again if the lock was lost. Throws when there is no sound journal.
+ */
+export function transact<T>(
+  site: Site,
+  decide: (m: Mission, record: Recorder, now: number) => T,
+  { byPerson = false } = {},
+): Promise<Committed<T>> {
+  return locked(site, async () => {
+    const opened = open(site);
+    const m = missionIn(opened);
+    const edits = opened.unwritten.length ? [] : await outsideEdits(site, m, viewsAt(site, m), byPerson);
+    const now = Date.now();
+    return commit(site, m, opened.end, now, opened.unwritten, (record) => {
+      record(edits);
+      return decide(m, record, now);
+    });
+  });
+}
+
+/** Commits what `decide` returns, unless the mission has ended meanwhile. */
+export async function update(site: Site, decide: (m: Mission, now: number) => Event[]): Promise<Mission> {
+  return (await transact(site, (m, record, now) => m.active && record(decide(m, now)))).m;
+}
+
+/** The first entry of a new journal. The caller holds the lock. */
+export function commitStart(site: Site, event: EventOf<'started'>, more: Event[]): Committed<void> | undefined {
+  const started = storable(site, event) as EventOf<'started'>;
+  const now = Date.now();
+  const end = { stamp: 'none', size: 0, sound: 0, endsLine: true };
+  return commit(site, begin(structuredClone(started), now), end, now, [started], (record) => record(more));
+}

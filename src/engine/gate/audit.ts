@@ -1,0 +1,62 @@
+import type { Change } from '../evidence/change.ts';
+import { mayChange } from '../guard/areas.ts';
+import type { Event } from '../mission/events.ts';
+import { actorOf, type Lease, type Mission, writersOf } from '../mission/mission.ts';
+
+export type Audit = {
+  /** Changes inside the agent's area. */
+  own: Change[];
+  /** Paths outside it that the agent must answer for. */
+  strays: string[];
+};
+
+export const pathsOf = (changes: Change[]): string[] => changes.map((change) => change.path);
+
+const unexcused = (m: Mission, changes: Change[]): Change[] =>
+  changes.filter(({ path, blob }) => m.excused[`./${path}`] !== blob);
+
+/**
+ * Sorts what changed during a lease. Beside other agents nobody can say who made a stray change, so the agent answers
+ * only for those it admits to; the rest are reported as outside changes when the last agent returns.
+ */
+export function auditOf(m: Mission, lease: Lease, changes: Change[], admitted: string[]): Audit {
+  const actor = actorOf(m, lease);
+  const { testGlobs } = m.settings;
+  const own: Change[] = [];
+  const strays: string[] = [];
+  for (const change of unexcused(m, changes)) {
+    if (mayChange(actor, change.path, testGlobs)) own.push(change);
+    else if (!lease.beside.length || (admitted.includes(change.path) && !isSiblings(m, lease, change.path)))
+      strays.push(change.path);
+  }
+  return { own, strays };
+}
+
+const isSiblings = (m: Mission, lease: Lease, path: string): boolean =>
+  lease.beside.some((other) => mayChange(other, path, m.settings.testGlobs));
+
+/** Accounts for everything since `base`. Only while nobody holds a lease to write is a change known to be nobody's. */
+export function observation(m: Mission, tree: string, changes: Change[]): Event[] {
+  return writersOf(m).length ? [] : [{ type: 'observed', tree, changes: unexcused(m, changes) }];
+}
+
+/**
+ * What to record of the changes made while checks ran. New files, and files that checks have changed before, are their
+ * output. Any other may be a person's edit, so the results then vouch only for the tree before it.
+ */
+export function checkEffects(
+  m: Mission,
+  holder: string | undefined,
+  before: string,
+  after: string,
+  changes: Change[],
+): { tree: string; made: Change[] } {
+  const others = writersOf(m).filter((lease) => lease.id !== holder);
+  const made = changes.filter(
+    ({ path }) => !others.some((other) => mayChange(actorOf(m, other), path, m.settings.testGlobs)),
+  );
+  const known = new Set(m.madeByChecks);
+  const onlyOutput =
+    made.length === changes.length && made.every(({ kind, path }) => kind === 'added' || known.has(path));
+  return { tree: onlyOutput ? after : before, made };
+}

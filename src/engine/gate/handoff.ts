@@ -1,0 +1,128 @@
+import { inFiles } from '../guard/areas.ts';
+import { type Counsel, FRESH_LOOKS, type FreshLook, type GateFacts } from '../judgment/receipt.ts';
+import { outcomeOf, type Ruling, ruleOn } from '../judgment/ruling.ts';
+import { commandsOf, failedOf, regressions } from '../mission/checks.ts';
+import type { Event } from '../mission/events.ts';
+import { type Feature, featuresOf, type Lease, type Mission } from '../mission/mission.ts';
+import { notMineQuestion } from '../mission/questions.ts';
+import { lines } from '../wording.ts';
+import { type Audit, auditOf, pathsOf } from './audit.ts';
+import type { Handoff, Report } from './claims.ts';
+import { type Assessment, type Evidence, faulted } from './evidence.ts';
+import { CHANGE_APPROACH, doubtText, FALSE_CLAIM, outsideArea, unreadable } from './refusals.ts';
+import { assessReport } from './validator.ts';
+import { assessHandoff } from './worker.ts';
+
+export const MAX_REFUSALS = 3;
+
+export type Claim = Handoff | Report;
+export type Findings = Pick<Evidence<Claim>, 'claim' | 'changes'>;
+
+/** A reply may name a path, or a folder above it. */
+export const among = (paths: string[], named: string[]): string[] =>
+  paths.filter((path) => named.includes(path) || inFiles(path, named));
+
+export function auditFor(m: Mission, lease: Lease, { claim, changes }: Findings): Audit & { unexplained: string[] } {
+  const said = claim.ok ? claim.value : undefined;
+  const audit = auditOf(
+    m,
+    lease,
+    changes,
+    said ? [...said.undo, ...('filesChanged' in said ? said.filesChanged : [])] : [],
+  );
+  const disowned = new Set(among(audit.strays, said?.notMine ?? []));
+  return { ...audit, unexplained: audit.strays.filter((path) => !disowned.has(path)) };
+}
+
+export function assess(m: Mission, lease: Lease, evidence: Evidence<Claim>): Assessment {
+  const { claim } = evidence;
+  if (!claim.ok)
+    return faulted(lease.role === 'worker' ? 'no-handoff' : 'no-report', unreadable(lease.role, claim.problems));
+  const { own, unexplained } = auditFor(m, lease, evidence);
+  if (unexplained.length) return faulted('outside-area', outsideArea(lease.role, unexplained));
+  if ('verdict' in claim.value) return assessReport(m, lease, claim.value, evidence, own);
+  const [feature] = featuresOf(m, lease.features);
+  if (!feature) throw new Error(`The plan has no feature ${lease.features.join(', ')}, though a worker holds it.`);
+  return assessHandoff(m, lease, feature, claim.value, evidence, pathsOf(own));
+}
+
+/** What a fresh look at this feature could be now. */
+export function looksFor(m: Mission, feature: Feature | undefined): FreshLook[] {
+  if (!feature || feature.looked || feature.spec.sideEffect) return [];
+  return FRESH_LOOKS.filter((look) => look !== 'replan' || m.mode !== 'direct');
+}
+
+export const subjectsOf = (m: Mission, lease: Lease, assessment: Assessment): Feature[] =>
+  featuresOf(m, assessment.failing ?? lease.features);
+
+export type Decision = { events: Event[]; refusal?: string; how: string };
+
+export function decideHandoff(m: Mission, lease: Lease, evidence: Evidence<Claim>, counsel: Counsel): Decision {
+  const assessment = assess(m, lease, evidence);
+  const { signature, fault } = assessment;
+  const subjects = subjectsOf(m, lease, assessment);
+  const [subject] = subjects;
+  const last = subject?.failures.at(-1);
+  const facts: GateFacts = {
+    fault: fault?.rule,
+    success: assessment.success,
+    failure: signature !== undefined,
+    repeat: last !== undefined && last.signature === signature && last.tree === evidence.tree,
+    streak: last?.streak ?? 0,
+    refusalsLeft: MAX_REFUSALS - lease.refusals,
+    jevSpent: lease.jevSpent,
+    looks: looksFor(m, subject),
+  };
+  const ruling = ruleOn(facts, counsel.jev, counsel.policy);
+  const gate = lease.role === 'worker' ? 'handoff' : 'report';
+  const events: Event[] = [
+    { type: 'judged', receipt: { gate, features: lease.features, facts, ...counsel, ...outcomeOf(ruling) } },
+  ];
+  if (signature !== undefined)
+    for (const { spec } of subjects)
+      events.push({
+        type: 'stumbled',
+        feature: spec.id,
+        failure: { signature, tree: evidence.tree, streak: ruling.streak },
+      });
+  const doubts = ruling.doubts.map((doubt) => doubtText(doubt, subjects, m.task));
+
+  if (ruling.action === 'refuse') {
+    const refusal = fault
+      ? lines(ruling.falseClaim && FALSE_CLAIM, fault.reason, ruling.changeApproach && CHANGE_APPROACH)
+      : lines(doubts, 'Check your work against that, mend what is missing, and reply again.');
+    return {
+      events: [...events, { type: 'sent-back', lease: lease.id, reason: refusal, byJev: ruling.byJev }],
+      refusal,
+      how: `sent back (${ruling.rule})`,
+    };
+  }
+  const { own, strays, unexplained } = auditFor(m, lease, evidence);
+  const disowned = strays.filter((path) => !unexplained.includes(path));
+  const how = fault ? `failed (${fault.rule})` : assessment.how;
+  const flagged = lease.features.length === 1 ? lease.features[0] : undefined;
+  events.push(
+    ...(fault ? givenUp(m, lease, evidence, fault.reason) : assessment.accepted).map((event) =>
+      withRung(event, ruling),
+    ),
+    ...[...evidence.flags, ...doubts].map((text): Event => ({ type: 'flagged', feature: flagged, text })),
+    { type: 'released', lease: lease.id, how, changes: own },
+  );
+  if (ruling.look && subject) events.push({ type: 'second-look', feature: subject.spec.id, look: ruling.look });
+  if (disowned.length) events.push({ type: 'asked', question: notMineQuestion(lease.role, disowned) });
+  return { events, how };
+}
+
+const withRung = (event: Event, ruling: Ruling): Event =>
+  event.type === 'failed' && ruling.changeApproach ? { ...event, reason: lines(event.reason, CHANGE_APPROACH) } : event;
+
+function givenUp(m: Mission, lease: Lease, evidence: Evidence<Claim>, cause: string): Event[] {
+  const reason = `The ${lease.role} was sent back ${MAX_REFUSALS} times. The last cause:\n${cause}`;
+  if (lease.job === 'tests-first') return [];
+  // A check that this worker broke stays on its feature's account, or the next worker would not be held to it.
+  const owed = commandsOf(failedOf(evidence.results)).filter((command) => lease.passing.includes(command));
+  return [
+    ...lease.features.map((feature): Event => ({ type: 'failed', feature, reason, owed })),
+    ...regressions(m, evidence.results),
+  ];
+}

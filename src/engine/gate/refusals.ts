@@ -1,0 +1,28 @@
+import type { Doubt } from '../judgment/ruling.ts';
+import type { Feature, Lease } from '../mission/mission.ts';
+import { clip, lines, listed } from '../wording.ts';
+
+export const REPLY_FORMATS = {
+  worker: 'HANDOFF: {"summary":"…","status":"done"}',
+  validator:
+    'REPORT: {"verdict":"PASS|FAIL","summary":"…","assertions":[{"feature":"<id>","claim":"…","holds":true,"evidence":"…"}],"issues":[{"feature":"<id>","severity":"CRITICAL|HIGH|MEDIUM|LOW","file":"…","line":1,"description":"…"}]}',
+};
+
+export const FALSE_CLAIM = 'You said that the work is done, and it is not.';
+export const CHANGE_APPROACH =
+  'This is the same failure again. Change approach: find its cause before you try anything else.';
+
+export const unreadable = (role: Lease['role'], problems: string[]): string =>
+  lines(problems, 'End your reply with:', REPLY_FORMATS[role === 'worker' ? 'worker' : 'validator']);
+
+export const outsideArea = (role: Lease['role'], paths: string[]): string =>
+  lines(
+    `These changed, and are not yours to change as the ${role}: ${listed(paths, 40)}.`,
+    'Reply again with each path (or its folder) under "undo" if you changed it, and the engine restores it; or under "notMine" if you did not, and the person is asked.',
+  );
+
+export function doubtText(doubt: Doubt, features: Feature[], goal: string): string {
+  if (doubt === 'off_goal') return `Jev finds the work off the goal: ${clip(goal, 400)}`;
+  const wanted = features.map(({ spec }) => spec.doneWhen ?? spec.description).join('; ');
+  return `The checks pass, but Jev doubts that this is done: ${clip(wanted || goal, 400)}`;
+}

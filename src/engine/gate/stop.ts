@@ -1,0 +1,113 @@
+import type { CheckResult } from '../evidence/check-result.ts';
+import type { Counsel, GateFacts } from '../judgment/receipt.ts';
+import { outcomeOf, ruleOn } from '../judgment/ruling.ts';
+import { standingChecks } from '../mission/checks.ts';
+import { cutShort } from '../mission/endings.ts';
+import type { Event } from '../mission/events.ts';
+import type { Mission } from '../mission/mission.ts';
+import { nextStep } from '../mission/next-step.ts';
+import { consentQuestion } from '../mission/questions.ts';
+import { clip, lines } from '../wording.ts';
+import { CHANGE_APPROACH, doubtText, FALSE_CLAIM } from './refusals.ts';
+
+const STOPS_BEFORE_PAUSE = 3;
+
+export type Stop = {
+  message: string;
+  /** The ids of the agents that the host says are running. */
+  running: string[];
+};
+
+/** The question with which a message ends: its last paragraph has it, so one mentioned earlier asks nothing. */
+export function questionIn(message: string): string | undefined {
+  const paragraphs = message
+    .slice(-20_000)
+    .trim()
+    .split(/\n\s*\n(?!\s*(?:[-*]|\d+[.)]) )/);
+  const marker = /(?:^|[.!?] +)[ \t>*_#-]*NEEDS[ _]HUMAN[*_]*:[*_]*/m;
+  const last = paragraphs.at(-1) ?? '';
+  const found = marker.exec(last);
+  return found ? clip(last.slice(found.index + found[0].length).trim(), 4000) || undefined : undefined;
+}
+
+/** Lines 2 and 3 of the gate, which need no checks. `judge` means that neither applies. */
+export function openStop(m: Mission, stop: Stop): { events: Event[]; outcome: 'wait' | 'pause' | 'judge' } {
+  const gone = m.leases.filter((lease) => !lease.agent || !stop.running.includes(lease.agent));
+  const events = gone.flatMap((lease) => cutShort([lease], lease.agent ? 'ended with no reply' : 'never started'));
+  const text = questionIn(stop.message);
+  if (text && !m.questions.some(({ kind }) => kind === 'model'))
+    events.push({ type: 'asked', question: { kind: 'model', text } });
+  if (stop.running.length || m.awaited.length) {
+    if (m.spoke || m.awaited.length) events.push({ type: 'turn-ended', paused: false });
+    return { events, outcome: 'wait' };
+  }
+  if (m.proposal && !m.questions.some(({ kind }) => kind === 'consent')) {
+    const { commands, concerns } = m.proposal;
+    if (commands.length || concerns.length)
+      events.push({ type: 'asked', question: consentQuestion(commands, concerns) });
+  }
+  if (m.spoke) events.push({ type: 'turn-ended', paused: true });
+  const asks = m.questions.length > 0 || events.some(({ type }) => type === 'asked');
+  return { events, outcome: m.spoke || asks ? 'pause' : 'judge' };
+}
+
+/** A fresh run of the checks, and the tree that it vouches for. */
+export type Proof = { tree: string; results: CheckResult[] };
+
+function isProven(m: Mission, proof: Proof | undefined, now: number): proof is Proof {
+  if (!proof || nextStep(m, now).kind !== 'finish' || proof.tree !== m.passTree) return false;
+  const passed = new Set(proof.results.flatMap(({ command, outcome }) => (outcome === 'pass' ? [command] : [])));
+  return standingChecks(m).every((command) => passed.has(command));
+}
+
+/** Lines 4 and 5 of the gate. */
+export function decideStop(
+  m: Mission,
+  proof: Proof | undefined,
+  counsel: Counsel,
+  now: number,
+): { events: Event[]; refusal?: string } {
+  const proven = isProven(m, proof, now);
+  const facts: GateFacts = {
+    fault: proven ? undefined : 'work-remains',
+    success: proven,
+    failure: !proven,
+    repeat: false,
+    streak: m.stuckStops,
+    refusalsLeft: STOPS_BEFORE_PAUSE - 1 - m.stalls,
+    jevSpent: m.doubtedTree === m.tree,
+    looks: [],
+  };
+  const ruling = ruleOn(facts, counsel.jev, counsel.policy);
+  const judged: Event = {
+    type: 'judged',
+    receipt: { gate: 'stop', features: [], facts, ...counsel, ...outcomeOf(ruling) },
+  };
+  const doubts = ruling.doubts.map((doubt) => doubtText(doubt, [], m.task));
+  if (proven && ruling.action === 'accept')
+    return {
+      events: [
+        judged,
+        ...doubts.map((text): Event => ({ type: 'flagged', text })),
+        { type: 'finished', tree: proof.tree },
+      ],
+    };
+  if (ruling.action === 'give-up' || ruling.look) {
+    const text = ruling.look
+      ? 'Jev found the mission stuck at three stops running.'
+      : `The orchestrator stopped ${STOPS_BEFORE_PAUSE} times in a row with no progress.`;
+    return { events: [judged, { type: 'asked', question: { kind: 'no-progress', text } }] };
+  }
+  const refusal = proven
+    ? lines(doubts, 'If something is missing, add a feature to the plan.')
+    : lines(
+        ruling.falseClaim && FALSE_CLAIM,
+        'The mission is not complete.',
+        doubts,
+        ruling.changeApproach && CHANGE_APPROACH,
+      );
+  return {
+    events: [judged, { type: 'stop-refused', reason: refusal, streak: ruling.streak, byJev: ruling.byJev }],
+    refusal,
+  };
+}

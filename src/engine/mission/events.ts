@@ -1,0 +1,138 @@
+import * as z from 'zod/mini';
+import { changeSchema } from '../evidence/change.ts';
+import { checkResultSchema } from '../evidence/check-result.ts';
+import { assertionSchema, issueSchema } from '../gate/claims.ts';
+import { FRESH_LOOKS, receiptSchema } from '../judgment/receipt.ts';
+import { planSchema } from '../plan/plan.ts';
+import { layerSchema, pinnedSchema } from '../settings/settings.ts';
+
+export const JOURNAL_VERSION = 1;
+
+const text = z.string();
+const names = z.array(text);
+const changes = z.array(changeSchema);
+const maybe = z.optional;
+// These two reach git's command line and a folder's name, and a journal may come from a stranger's repository.
+const tree = text.check(z.regex(/^\w{1,64}$/));
+const missionId = text.check(z.regex(/^\w[\w-]{0,63}$/));
+
+const questionSchema = z.object({
+  kind: z.enum([
+    'model',
+    'budget',
+    'no-progress',
+    'consent',
+    'critical',
+    'not-mine',
+    'checkpoint',
+    'decision',
+    'loop',
+    'stuck',
+    'side-effect',
+  ]),
+  feature: maybe(text),
+  text,
+  /** When present, only an answer that starts with one of these closes the question. */
+  options: maybe(names),
+  commands: maybe(names),
+});
+
+const grantSchema = z.object({
+  id: text,
+  role: z.enum(['worker', 'validator', 'adviser']),
+  job: z.enum(['build', 'judge', 'tests-first', 'revalidate', 'plan', 'debug', 'design', 'review', 'summarise']),
+  features: names,
+  tree,
+  model: text,
+});
+
+const failureSchema = z.object({ signature: text, tree, streak: z.number() });
+
+const usageSchema = z.object({
+  model: maybe(text),
+  tokens: maybe(z.number()),
+  requests: maybe(z.number()),
+  costUsd: maybe(z.number()),
+});
+
+const reportedSchema = z.object({
+  features: names,
+  job: grantSchema.shape.job,
+  verdict: z.enum(['PASS', 'FAIL']),
+  summary: text,
+  assertions: z.array(assertionSchema),
+  issues: z.array(issueSchema),
+  changes,
+  tree,
+});
+
+const driver = {
+  owner: text,
+  /** The host's process: after /clear it is all that links the new session to the old. */
+  hostPid: maybe(text),
+  mode: z.enum(['interactive', 'supervised', 'direct']),
+};
+
+const event = <T extends string, S extends z.core.$ZodLooseShape>(type: T, shape: S) =>
+  z.object({ type: z.literal(type), ...shape });
+
+export const eventSchema = z.discriminatedUnion('type', [
+  event('started', { id: missionId, task: text, tree, settings: pinnedSchema, own: layerSchema, ...driver }),
+  event('resumed', { renew: z.boolean(), ...driver }),
+  event('exited', {}),
+  event('finished', { tree }),
+  event('configured', { settings: pinnedSchema, own: layerSchema }),
+  event('proposed', { id: text, plan: planSchema, commands: names, concerns: names }),
+  event('planned', { plan: planSchema, file: maybe(text) }),
+  event('leased', { grant: grantSchema }),
+  event('bound', { lease: text, agent: text, background: z.boolean() }),
+  event('used', { lease: maybe(text), usage: usageSchema }),
+  event('released', { lease: text, how: text, changes: maybe(changes) }),
+  event('notified', { agents: names }),
+  event('observed', { tree, changes }),
+  // `tree` is the one that the results vouch for: `after` if the checks left only output behind, else `before`.
+  event('checked', { before: tree, tree, after: tree, made: changes, results: z.array(checkResultSchema) }),
+  event('judged', { receipt: receiptSchema }),
+  event('stumbled', { feature: text, failure: failureSchema }),
+  event('sent-back', { lease: text, reason: text, byJev: z.boolean() }),
+  event('handed-off', {
+    feature: text,
+    summary: text,
+    status: z.enum(['done', 'needs-tests', 'blocked']),
+    filesChanged: names,
+    testsNeeded: names,
+    tree,
+  }),
+  event('implemented', { feature: text, owed: names, deferred: names }),
+  event('iterated', { feature: text, reason: text }),
+  event('reported', { report: reportedSchema }),
+  event('completed', { feature: text }),
+  event('failed', { feature: text, reason: text, owed: names, alone: maybe(z.boolean()) }),
+  event('reopened', { feature: text, reason: text, owed: names }),
+  event('requeued', { feature: text }),
+  event('skipped', { features: names, why: z.enum(['branch', 'person']) }),
+  event('routed', { feature: text, route: text }),
+  event('second-look', { feature: text, look: z.enum(FRESH_LOOKS) }),
+  event('advised', { features: names, text }),
+  event('flagged', { feature: maybe(text), text }),
+  event('held', { question: questionSchema }),
+  event('asked', { question: questionSchema }),
+  event('answered', { text }),
+  event('withdrawn', { kind: questionSchema.shape.kind }),
+  event('spoke', {}),
+  event('turn-ended', { paused: z.boolean() }),
+  event('task-refused', { task: text }),
+  event('stop-refused', { reason: text, streak: z.number(), byJev: z.boolean() }),
+]);
+
+export const entrySchema = z.object({ v: z.literal(JOURNAL_VERSION), at: z.number(), events: z.array(eventSchema) });
+
+export type Event = z.infer<typeof eventSchema>;
+export type EventOf<T extends Event['type']> = Extract<Event, { type: T }>;
+export type Entry = z.infer<typeof entrySchema>;
+export type Question = z.infer<typeof questionSchema>;
+export type Grant = z.infer<typeof grantSchema>;
+export type Failure = z.infer<typeof failureSchema>;
+export type Usage = z.infer<typeof usageSchema>;
+export type Reported = z.infer<typeof reportedSchema>;
+export type Driver = Pick<EventOf<'started'>, 'owner' | 'hostPid' | 'mode'>;

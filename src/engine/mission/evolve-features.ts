@@ -1,0 +1,110 @@
+import { checksOf, type FeatureSpec, handlersOf, type Plan } from '../plan/plan.ts';
+import type { Event } from './events.ts';
+import { type Feature, featureOf, featuresOf, type Mission, union } from './mission.ts';
+
+const FAILURES_KEPT = 8;
+
+const fresh = (spec: FeatureSpec): Feature => ({
+  spec,
+  status: 'pending',
+  handoffs: [],
+  files: [],
+  attempts: 0,
+  rounds: 0,
+  iterations: 0,
+  owed: [],
+  deferred: [],
+  failures: [],
+});
+
+const proofOf = ({ check, loop, doneWhen }: FeatureSpec): string => JSON.stringify([check, loop?.until, doneWhen]);
+
+export function adoptPlan(m: Mission, { features, ...plan }: Plan): void {
+  const handlers = handlersOf(features);
+  const commands = new Set(checksOf({ ...plan, features }));
+  m.plan = plan;
+  m.features = features.map((spec) => {
+    const known = featureOf(m, spec.id) ?? fresh(spec);
+    const feature: Feature = {
+      ...known,
+      spec,
+      owed: known.owed.filter((command) => commands.has(command)),
+      deferred: known.deferred.filter((command) => commands.has(command)),
+      look: known.look === 'replan' ? undefined : known.look,
+    };
+    // A PASS vouches only for what the validator was asked to prove.
+    if (spec.kind === 'work' && known.status === 'completed' && proofOf(known.spec) !== proofOf(spec))
+      feature.status = 'implemented';
+    if (known.skipped === 'standby' && !handlers.has(spec.id))
+      return { ...feature, status: 'pending', skipped: undefined };
+    if (known.status === 'pending' && !known.attempts && !known.findings && handlers.has(spec.id))
+      return { ...feature, status: 'skipped', skipped: 'standby' };
+    return feature;
+  });
+  m.questions = m.questions.filter((question) => !question.feature || featureOf(m, question.feature));
+}
+
+export function evolveFeature(m: Mission, event: Event, at: number): void {
+  for (const feature of featuresOf(m, subjectsOf(event))) {
+    if (event.type === 'failed') callHandler(m, feature, event.reason);
+    Object.assign(feature, changeTo(feature, event, at));
+  }
+}
+
+function subjectsOf(event: Event): string[] {
+  if ('features' in event) return event.features;
+  const id = event.type === 'held' ? event.question.feature : 'feature' in event ? event.feature : undefined;
+  return id === undefined ? [] : [id];
+}
+
+function changeTo(feature: Feature, event: Event, at: number): Partial<Feature> {
+  switch (event.type) {
+    case 'handed-off': {
+      const { type: _, feature: _id, ...handoff } = event;
+      return { handoffs: [...feature.handoffs, handoff] };
+    }
+    case 'implemented':
+      return { status: 'implemented', owed: union(feature.owed, event.owed), deferred: event.deferred };
+    case 'iterated':
+      return { status: 'pending', iterations: feature.iterations + 1, findings: event.reason, deferred: [] };
+    case 'completed':
+      return { status: 'completed', completedAt: at, owed: [], failures: [], findings: undefined, looked: false };
+    case 'failed':
+      return { ...setBack(feature, event), alone: feature.alone || event.alone };
+    case 'reopened':
+      return setBack(feature, event);
+    case 'requeued':
+      return { status: 'pending', fired: false };
+    case 'skipped':
+      return { status: 'skipped', skipped: event.why };
+    case 'routed':
+      return { status: 'completed', route: event.route, completedAt: at };
+    case 'stumbled':
+      return { failures: [...feature.failures, event.failure].slice(-FAILURES_KEPT) };
+    case 'second-look':
+      return { look: event.look, looked: true };
+    case 'advised':
+      return { advice: event.text, look: undefined };
+    case 'held':
+      return { hold: event.question };
+    default:
+      return {};
+  }
+}
+
+function setBack(feature: Feature, { reason, owed }: { reason: string; owed: string[] }): Partial<Feature> {
+  return {
+    status: 'failed',
+    findings: reason,
+    rounds: feature.rounds + 1,
+    owed: union(feature.owed, owed),
+    deferred: [],
+  };
+}
+
+function callHandler(m: Mission, caller: Feature, reason: string): void {
+  const handler = featureOf(m, caller.spec.onFail);
+  if (!handler || (handler.spec.sideEffect && handler.fired)) return;
+  if (handler.skipped !== 'standby' && handler.status !== 'completed') return;
+  Object.assign(handler, { status: 'pending', skipped: undefined, findings: `${caller.spec.id} failed: ${reason}` });
+}

@@ -1,0 +1,167 @@
+import type { Receipt } from '../judgment/receipt.ts';
+import type { Event, EventOf } from './events.ts';
+import { adoptPlan, evolveFeature } from './evolve-features.ts';
+import { evolveLeases, excuse } from './evolve-leases.ts';
+import { checkOf, featureOf, type Mission, phaseOf, type Spent, union } from './mission.ts';
+
+const unspent = (since: number): Spent => ({ since, steps: 0, blocks: 0, jevCalls: 0, costUsd: 0 });
+
+export function begin({ type: _, ...started }: EventOf<'started'>, at: number): Mission {
+  return {
+    ...started,
+    active: true,
+    startedAt: at,
+    resumedAt: at,
+    features: [],
+    leases: [],
+    runs: [],
+    phases: [{ phase: 'orchestrator', at }],
+    awaited: [],
+    base: started.tree,
+    excused: {},
+    outside: [],
+    unseen: [],
+    madeByChecks: [],
+    checks: {},
+    reports: [],
+    flags: [],
+    questions: [],
+    answers: [],
+    spoke: false,
+    paused: false,
+    stalls: 0,
+    stuckStops: 0,
+    refusedTasks: [],
+    jev: { calls: 0, troubles: 0 },
+    spent: unspent(at),
+    costUsd: 0,
+  };
+}
+
+const PROGRESS = new Set<Event['type']>(['planned', 'handed-off', 'reported', 'failed', 'advised', 'routed']);
+
+/** Applies an event in place: copying a large mission for each of 100,000 events would make replay quadratic. */
+export function evolve(m: Mission, event: Event, at: number): void {
+  evolveMission(m, event, at);
+  evolveLeases(m, event, at);
+  evolveFeature(m, event, at);
+  if (PROGRESS.has(event.type)) m.stalls = 0;
+  const phase = phaseOf(m);
+  if (m.phases.at(-1)?.phase !== phase) m.phases.push({ phase, at });
+}
+
+function evolveMission(m: Mission, event: Event, at: number): void {
+  switch (event.type) {
+    case 'resumed':
+      Object.assign(m, { owner: event.owner, hostPid: event.hostPid, mode: event.mode, active: true, resumedAt: at });
+      Object.assign(m, { endedAt: undefined, spoke: false, paused: false, awaited: [] });
+      if (!event.renew) return;
+      m.jev.halted = undefined;
+      m.questions = m.questions.filter(({ kind }) => kind !== 'budget' && kind !== 'no-progress');
+      renew(m, at);
+      return;
+    case 'exited':
+      Object.assign(m, { active: false, endedAt: at });
+      return;
+    case 'finished':
+      Object.assign(m, { active: false, completedAt: at, tree: event.tree, lastRefusal: undefined });
+      return;
+    case 'configured':
+      Object.assign(m, { settings: event.settings, own: event.own });
+      return;
+    case 'proposed':
+      m.proposal = { id: event.id, plan: event.plan, commands: event.commands, concerns: event.concerns };
+      return;
+    case 'planned':
+      m.proposal = undefined;
+      m.planFile ??= event.file;
+      adoptPlan(m, event.plan);
+      return;
+    case 'observed': {
+      const paths = event.changes.map((change) => change.path);
+      Object.assign(m, { tree: event.tree, base: event.tree, excused: {} });
+      if (paths.length) Object.assign(m, { outside: union(m.outside, paths), unseen: union(m.unseen, paths) });
+      return;
+    }
+    case 'checked':
+      recordChecks(m, event);
+      return;
+    case 'judged':
+      recordJudgment(m, event.receipt);
+      return;
+    case 'reported':
+      m.reports.push(event.report);
+      if (event.report.verdict === 'PASS' && event.report.job !== 'tests-first')
+        Object.assign(m, { passTree: event.report.tree, unseen: [] });
+      return;
+    case 'advised':
+      if (!event.features.length) m.advice = event.text;
+      return;
+    case 'flagged':
+      if (!m.flags.some(({ feature, text }) => feature === event.feature && text === event.text))
+        m.flags.push({ feature: event.feature, text: event.text });
+      return;
+    case 'asked':
+      m.questions.push(event.question);
+      return;
+    case 'answered':
+      recordAnswer(m, event.text, at);
+      return;
+    case 'withdrawn':
+      m.questions = m.questions.filter((question) => question.kind !== event.kind);
+      if (event.kind === 'consent') m.proposal = undefined;
+      return;
+    case 'spoke':
+      Object.assign(m, { spoke: true, paused: false });
+      return;
+    case 'turn-ended':
+      Object.assign(m, { spoke: false, paused: event.paused, awaited: [] });
+      return;
+    case 'task-refused':
+      m.refusedTasks.push(event.task);
+      return;
+    case 'stop-refused':
+      Object.assign(m, { stalls: m.stalls + 1, stuckStops: event.streak, lastRefusal: event.reason, paused: false });
+      m.spent.blocks += 1;
+      if (event.byJev) m.doubtedTree = m.tree;
+      return;
+  }
+}
+
+function renew(m: Mission, at: number): void {
+  Object.assign(m, { spent: unspent(at), stalls: 0, stuckStops: 0 });
+  for (const feature of m.features) feature.rounds = 0;
+}
+
+function recordAnswer(m: Mission, text: string, at: number): void {
+  const question = m.questions.shift();
+  if (!question) return;
+  m.answers.push({ question, text });
+  Object.assign(m, { spoke: false, paused: false, proposal: undefined });
+  renew(m, at);
+  const feature = featureOf(m, question.feature);
+  if (feature) Object.assign(feature, { hold: undefined, iterations: 0, failures: [], look: undefined, looked: false });
+}
+
+function recordChecks(m: Mission, { before, tree, after, made, results }: EventOf<'checked'>): void {
+  for (const result of results) {
+    const everFailed = checkOf(m, result.command)?.everFailed || result.outcome === 'fail';
+    m.checks[`$ ${result.command}`] = { result, tree, everFailed };
+  }
+  if (m.passTree === before) m.passTree = tree;
+  m.tree = after;
+  excuse(m, made);
+  const paths = made.map((change) => change.path);
+  if (paths.length) m.madeByChecks = union(m.madeByChecks, paths);
+}
+
+function recordJudgment(m: Mission, { gate, rule, action, jev }: Receipt): void {
+  if (gate !== 'pre-tool' && gate !== 'injection') m.lastGate = { gate, rule, action };
+  m.jev.last = jev;
+  if (!jev.ok && jev.cause === 'not-asked') return;
+  m.jev.calls += 1;
+  m.spent.jevCalls += 1;
+  if (jev.ok) return;
+  m.jev.troubles += 1;
+  if (jev.cause === 'key' || jev.cause === 'credit') m.jev.halted = jev.cause;
+}

@@ -1,0 +1,74 @@
+import { clip, listed } from '../wording.ts';
+import { type Budget, budgetText } from './budgets.ts';
+import type { Question } from './events.ts';
+import type { Feature } from './mission.ts';
+
+const lastFinding = (feature: Feature): string => (feature.findings ? `\n${clip(feature.findings, 600)}` : '');
+const about = ({ spec }: Feature, kind: Question['kind'], text: string, options?: string[]): Question => ({
+  kind,
+  feature: spec.id,
+  text,
+  options,
+});
+
+export const budgetQuestion = (budget: Budget): Question => ({
+  kind: 'budget',
+  text: `A budget is spent: ${budgetText(budget)}. Going on renews it.`,
+});
+
+export const consentQuestion = (commands: string[], concerns: string[] = []): Question => ({
+  kind: 'consent',
+  text: [
+    'The plan needs your approval.',
+    ...commands.map((command) => `  It runs: ${command}`),
+    ...concerns.map((concern) => `  ${concern}`),
+    ...(commands.length
+      ? [`To approve checks ahead of time: mission config 'allowedChecks=["npm test"]', with your commands.`]
+      : []),
+  ].join('\n'),
+  options: ['yes', 'no'],
+  commands,
+});
+
+export const notMineQuestion = (role: string, paths: string[]): Question => ({
+  kind: 'not-mine',
+  text: `${listed(paths)} changed while a ${role} ran, and it says that it did not do that. Nothing was undone. Keep or mend the change, then go on.`,
+});
+
+/** What a person must say before this ready feature can go on, if anything. */
+export function questionOn(feature: Feature): Question | undefined {
+  const { id, kind, question, description, loop, sideEffect } = feature.spec;
+  if (feature.hold) return feature.hold;
+  if (kind === 'checkpoint') return about(feature, 'checkpoint', `Checkpoint ${id}: ${question ?? description}`);
+  if (sideEffect && feature.fired)
+    return about(
+      feature,
+      'side-effect',
+      `${id} has a side effect that may already have happened, so it is not run again unasked. Did it happen (done), should it run again (again), or be left out (skip)?${lastFinding(feature)}`,
+      ['done', 'again', 'skip'],
+    );
+  if (loop && feature.iterations >= loop.maxIterations)
+    return about(
+      feature,
+      'loop',
+      `${id} ran ${feature.iterations} times and \`${loop.until}\` still fails. Say how to go on, or "skip".${lastFinding(feature)}`,
+    );
+  if (feature.look === 'ask')
+    return about(
+      feature,
+      'stuck',
+      `${id} keeps failing the same way. Say how to go on, or "skip".${lastFinding(feature)}`,
+    );
+  return undefined;
+}
+
+export function routeQuestion(feature: Feature): Question {
+  const { id, question, description, routes = {} } = feature.spec;
+  const choices = Object.entries(routes).map(([label, { when }]) => `\n  ${label}${when ? `: ${when}` : ''}`);
+  return about(
+    feature,
+    'decision',
+    `Decision ${id}: ${question ?? description}${choices.join('')}`,
+    Object.keys(routes),
+  );
+}

@@ -1,0 +1,5 @@
+import { onCompact } from '../app/recover.ts';
+import { callOf } from './payload.ts';
+import { serve } from './serve.ts';
+
+serve({ events: { PreCompact: (payload, env) => onCompact(callOf(payload, env)) } });

@@ -1,0 +1,12 @@
+import { onCommand } from '../app/slash-command.ts';
+import { callOf } from './payload.ts';
+import { serve } from './serve.ts';
+
+serve({
+  events: {
+    UserPromptSubmit: async (payload, env) =>
+      (await import('../app/prompt.ts')).onPrompt(callOf(payload, env), payload.prompt ?? ''),
+    UserPromptExpansion: (payload, env) =>
+      onCommand(callOf(payload, env), payload.command_name ?? '', payload.command_args ?? ''),
+  },
+});

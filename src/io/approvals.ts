@@ -1,0 +1,20 @@
+import { appendFileSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Site } from './site.ts';
+import { readText } from './text-file.ts';
+
+const pathOf = (site: Site): string => join(site.store, 'approved-checks.jsonl');
+
+/** One JSON string to a line, compared as written, so that a torn line approves nothing and spoils no other. */
+export function approvals(site: Site): (command: string) => boolean {
+  const approved = new Set(readText(pathOf(site))?.split('\n'));
+  return (command) => approved.has(JSON.stringify(command));
+}
+
+export function approve(site: Site, commands: string[]): void {
+  const isApproved = approvals(site);
+  const fresh = commands.filter((command) => !isApproved(command));
+  if (!fresh.length) return;
+  mkdirSync(site.store, { recursive: true, mode: 0o700 });
+  appendFileSync(pathOf(site), `\n${fresh.map((command) => JSON.stringify(command)).join('\n')}\n`);
+}

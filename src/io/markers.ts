@@ -1,0 +1,37 @@
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { readScratch, writeScratch } from './scratch-file.ts';
+import { type Env, homeOf, type Site } from './site.ts';
+
+/**
+ * A session's marker is what lets the shell in hooks.json start Node. It outlives the mission until the session's
+ * agents have gone; `released` means that the person has the session back meanwhile.
+ */
+export type Marker = { root: string; store: string; released?: boolean };
+
+export const fileSafe = (id: string): string => id.replace(/[^\w-]/g, '_') || '_';
+
+const markerPath = (env: Env, session: string): string => join(homeOf(env), '.mission', 'sessions', fileSafe(session));
+
+export const hasMarker = (env: Env, session: string): boolean => existsSync(markerPath(env, session));
+export const readMarker = (env: Env, session: string): Marker | undefined => readScratch(markerPath(env, session));
+
+export function mark({ root, store, env }: Site, session: string, released = false): void {
+  const known = readMarker(env, session);
+  if (known?.root === root && known.store === store && known.released === released) return;
+  const path = markerPath(env, session);
+  if (!writeScratch(path, { root, store, released }) && !released)
+    throw new Error(`${path} cannot be written, so the guards could not run. Free some space or mend its permissions.`);
+}
+
+/** Turns the PostToolUse hook on or off for the file and web tools, which seldom need it. */
+export function followUp(env: Env, session: string, wanted: boolean): void {
+  const path = `${markerPath(env, session)}.post`;
+  if (!wanted) rmSync(path, { force: true });
+  else if (!existsSync(path)) writeScratch(path, true);
+}
+
+export function unmark(env: Env, session: string): void {
+  followUp(env, session, false);
+  rmSync(markerPath(env, session), { force: true });
+}

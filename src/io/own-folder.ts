@@ -1,0 +1,50 @@
+import { existsSync, lstatSync, mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import type { Site } from './site.ts';
+
+const LASTING = /^(?:archive|config\.json.*|\.gitignore|journal\.lock|runner.*)$/;
+
+export const isLink = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
+
+/** Makes a folder under `.mission/`. A cloned repository can ship links there, and nothing is written through one. */
+export function ownFolder(site: Site, name = '.'): string {
+  const path = name === '.' ? site.dir : join(ownFolder(site, dirname(name)), basename(name));
+  if (isLink(path)) throw new Error(`${path} is a link, and Mission writes through none. Remove the link.`);
+  mkdirSync(path, { recursive: true });
+  return path;
+}
+
+export function hideFromGit(site: Site): void {
+  const path = join(ownFolder(site), '.gitignore');
+  if (!isLink(path) && !existsSync(path)) writeFileSync(path, '*\n!config.json\n');
+}
+
+function unusedFolder(site: Site, name: string): string {
+  const parent = ownFolder(site, dirname(name));
+  let free = basename(name);
+  for (let n = 2; lstatSync(join(parent, free), { throwIfNoEntry: false }); n++) free = `${basename(name)}-${n}`;
+  return join(dirname(name), free);
+}
+
+/** A new folder for displaced copies, relative to `.mission/`. */
+export function keptFolder(site: Site): string {
+  const name = unusedFolder(site, join('kept', new Date().toISOString().replace(/\D/g, '').slice(0, 14)));
+  ownFolder(site, name);
+  return name;
+}
+
+/** Moves a file out of the way, and gives its new place relative to the project. */
+export function keep(site: Site, name: string): string {
+  const kept = join(keptFolder(site), basename(name));
+  renameSync(join(site.dir, name), join(site.dir, kept));
+  return join('.mission', kept);
+}
+
+/** Moves the last mission's files away, the journal last, so that a crash midway leaves a mission that still opens. */
+export function archive(site: Site, id: string): void {
+  const names = readdirSync(site.dir).filter((name) => !LASTING.test(name));
+  if (!names.length) return;
+  const target = ownFolder(site, unusedFolder(site, join('archive', id)));
+  for (const name of names.sort((a, b) => Number(a === 'journal.jsonl') - Number(b === 'journal.jsonl')))
+    renameSync(join(site.dir, name), join(target, name));
+}

@@ -1,0 +1,30 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+
+export type Env = Record<string, string | undefined>;
+
+/** Where one project's mission lives. */
+export type Site = {
+  root: string;
+  /** The project's `.mission/`. */
+  dir: string;
+  /** What must not live in the project: approvals, snapshots and caches. */
+  store: string;
+  home: string;
+  env: Env;
+  /** The session runs in `bypassPermissions`, which approves every check. */
+  bypass?: boolean;
+};
+
+/** HOME comes first because the shell in hooks.json looks there too. */
+export const homeOf = (env: Env): string => env.HOME || homedir();
+
+export const siteFrom = (root: string, store: string, env: Env): Site => ({
+  root,
+  dir: join(root, '.mission'),
+  store,
+  home: homeOf(env),
+  env,
+});
+
+export const journalPath = (dir: string): string => join(dir, 'journal.jsonl');

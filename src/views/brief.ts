@@ -1,0 +1,109 @@
+import { REPLY_FORMATS } from '../engine/gate/refusals.ts';
+import { outcomeText, ownChecks } from '../engine/mission/checks.ts';
+import type { Grant } from '../engine/mission/events.ts';
+import { checkOf, type Feature, featuresOf, type Mission } from '../engine/mission/mission.ts';
+import { clip, lines, listed, oneLine } from '../engine/wording.ts';
+import { flagsOn } from './flags.ts';
+
+const ANSWERS_SHOWN = 5;
+const FLAGS_SHOWN = 20;
+
+const JOBS: Record<Grant['job'], string> = {
+  build: '',
+  judge: '',
+  'tests-first':
+    'No worker has finished this yet. Write tests that fail now and will pass when it is done, then report.',
+  revalidate: 'Files changed after the last PASS. Judge whether the goal and these features still hold.',
+  plan: 'Read the project and propose a plan: small features, each with a command that proves it.',
+  debug: 'Attempts keep failing. Find the cause, and say what the next worker should do differently.',
+  design: 'Say how this should be built: the files, the interfaces and the traps.',
+  review: 'Review the work so far against the goal. List the faults that matter, with file and line.',
+  summarise: 'Summarise what was built, how it was proved and what remains, for the person who asked.',
+};
+
+const PLAN_FORMAT =
+  'PLAN: {"checks":["<command for the whole project>"],"features":[{"id":"…","description":"…","doneWhen":"…","check":"<command>","files":["<glob>"],"dependencies":[]}]}';
+
+function checkLine(m: Mission, command: string): string {
+  const known = checkOf(m, command);
+  return `Check: ${known ? outcomeText(known.result) : `\`${command}\``}`;
+}
+
+function featureLines(m: Mission, grant: Grant, feature: Feature): string {
+  const { id, description, doneWhen, files, loop, sideEffect, dependencies } = feature.spec;
+  const handoff = feature.handoffs.at(-1);
+  const isWorker = grant.role === 'worker';
+  const builtOn = featuresOf(m, dependencies)
+    .slice(-5)
+    .filter(({ handoffs }) => handoffs.length);
+  const testsFirst = m.reports.findLast((report) => report.job === 'tests-first' && report.features.includes(id));
+  return lines(
+    `Feature ${id}: ${description}`,
+    doneWhen && `Done when: ${doneWhen}`,
+    [...new Set([...ownChecks(feature), ...feature.owed])].map((command) => checkLine(m, command)),
+    isWorker && files?.length && `Files: ${listed(files, 30)}`,
+    isWorker &&
+      loop &&
+      `Iteration ${feature.iterations + 1} of ${loop.maxIterations}; it repeats until \`${loop.until}\` passes.`,
+    sideEffect &&
+      (isWorker
+        ? `This has a side effect. Do it once, with the idempotency key ${m.id}:${id}.`
+        : 'This has a side effect. Inspect its result; never repeat it.'),
+    isWorker &&
+      builtOn.map((each) => `Built before, ${each.spec.id}: ${oneLine(each.handoffs.at(-1)?.summary ?? '', 300)}`),
+    isWorker && testsFirst && `A validator wrote tests first: ${oneLine(testsFirst.summary, 300)}`,
+    !isWorker && handoff && `The worker claims (${handoff.status}): ${clip(handoff.summary, 1000)}`,
+    !isWorker && handoff?.testsNeeded.length && `It asks for tests: ${clip(handoff.testsNeeded.join('; '), 600)}`,
+    feature.files.length && `Files really changed: ${listed(feature.files, 40)}`,
+    feature.findings &&
+      `Earlier findings: ${isWorker || grant.role === 'adviser' ? feature.findings : clip(feature.findings, 600)}`,
+    feature.advice && `The adviser found: ${feature.advice}`,
+  );
+}
+
+function closing(m: Mission, { role, job }: Grant): string {
+  if (role !== 'adviser') return `End with ${REPLY_FORMATS[role]}`;
+  return job === 'plan' && m.mode === 'direct'
+    ? `End with ${PLAN_FORMAT}`
+    : 'End with your findings, in under 300 words.';
+}
+
+/** All that an agent is told by the engine. The first line also identifies it to the scripted model. */
+export function briefOf(m: Mission, grant: Grant): string {
+  const features = featuresOf(m, grant.features);
+  const subject =
+    grant.role === 'adviser' ? `${grant.job} ${grant.features.join(', ')}`.trim() : grant.features.join(', ');
+  const flags = grant.role === 'validator' || grant.job === 'review' ? flagsOn(m, features, m.unseen) : [];
+  const isShared =
+    grant.role === 'worker' && m.settings.maxParallel > 1 && m.features.length > 1 && features[0]?.spec.files?.length;
+  return lines(
+    `[MISSION BRIEF] ${grant.role}: ${subject}`,
+    `Goal: ${clip(m.task, 6000)}`,
+    JOBS[grant.job],
+    features.map((feature) => featureLines(m, grant, feature)),
+    grant.role !== 'adviser' && m.plan?.checks.length && `Mission-wide checks: ${listed(m.plan.checks)}`,
+    isShared && 'Other workers may run beside you: keep to your files.',
+    grant.role === 'worker' &&
+      m.unseen.length &&
+      `Changed outside any accepted handoff, perhaps half done: ${listed(m.unseen)}`,
+    m.advice && `The adviser found: ${m.advice}`,
+    m.answers
+      .filter(({ question }) => question.kind !== 'consent')
+      .slice(-ANSWERS_SHOWN)
+      .map(({ question, text }) => `The person, asked "${oneLine(question.text, 160)}", answered: ${clip(text, 2000)}`),
+    flags.slice(0, FLAGS_SHOWN).map((flag) => `Look into: ${flag}`),
+    closing(m, grant),
+  );
+}
+
+export function reminderOf(m: Mission, { role, features }: Grant): string {
+  const subject = featuresOf(m, features).map(
+    ({ spec }) => `${spec.id} (${oneLine(spec.doneWhen ?? spec.description, 120)})`,
+  );
+  const duty = {
+    worker: 'Source only; end with HANDOFF.',
+    validator: 'Tests only; end with REPORT.',
+    adviser: 'Read only.',
+  }[role];
+  return `[MISSION] You are the ${role}${subject.length ? ` on ${listed(subject, 3)}` : ''}. ${duty}`;
+}

@@ -1,0 +1,29 @@
+import type { Mission } from '../engine/mission/mission.ts';
+import { clip, lines, listed, oneLine } from '../engine/wording.ts';
+import { holderText, nextLine } from './next-line.ts';
+import { featureLine, featuresInView } from './status.ts';
+
+/** All that an orchestrator with no memory needs. With the protocol it stays under the host's 10,000-character limit. */
+export function checkpointText(m: Mission, now: number, halfDone: string[]): string {
+  const report = m.reports.at(-1);
+  const shown = featuresInView(m, 15);
+  const failed = shown.filter(({ status }) => status === 'failed');
+  return lines(
+    `Goal: ${clip(m.task, 2000)}`,
+    m.planFile &&
+      `The plan is the person’s (${m.planFile}). You may only add features whose "parent" is a dynamic or failed feature.`,
+    shown.map((feature) => clip(featureLine(feature), 150)),
+    m.features.length > shown.length && 'The rest is in .mission/features.json.',
+    m.leases.map((lease) => `Running: ${holderText(lease)}`),
+    report && `Last verdict: ${report.verdict} on ${listed(report.features)}: ${oneLine(report.summary, 300)}`,
+    failed.slice(0, 2).map(({ spec, findings }) => `${spec.id} failed: ${oneLine(findings ?? '', 300)}`),
+    m.lastRefusal && `Last refusal: ${oneLine(m.lastRefusal, 400)}`,
+    halfDone.length && `Changed with no handoff, perhaps half done: ${clip(listed(halfDone), 600)}`,
+    m.answers
+      .slice(-1)
+      .map(
+        ({ question, text }) => `The person, asked "${oneLine(question.text, 120)}", answered: ${oneLine(text, 400)}`,
+      ),
+    nextLine(m, now),
+  );
+}

@@ -1,0 +1,30 @@
+import type { Mission } from '../engine/mission/mission.ts';
+import { briefPage, needsHumanPage, reportPage, workerLog } from './records.ts';
+import { featuresFile, stateOf } from './state-files.ts';
+import { type Note, summaryPage } from './summary.ts';
+
+/** A file in `.mission/`. One with a `version` is rendered again only when that changes. */
+export type View = { name: string; version?: number; render: () => string };
+
+export const PLAN_VIEW = 'features.json';
+export const LOG_SUFFIX = '.handoffs.md';
+
+const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+
+export function viewsOf(m: Mission, now: number, notes: () => Note[]): View[] {
+  const views: View[] = [
+    { name: 'state.json', render: () => json(stateOf(m, now)) },
+    { name: 'mission-brief.md', render: () => briefPage(m) },
+  ];
+  if (m.plan) views.push({ name: PLAN_VIEW, render: () => json(featuresFile(m)) });
+  if (m.questions.length) views.push({ name: 'NEEDS_HUMAN.md', render: () => needsHumanPage(m) });
+  if (m.completedAt) views.push({ name: 'summary.md', render: () => summaryPage(m, notes()) });
+  for (const [index, report] of m.reports.entries())
+    views.push({ name: `reports/round-${index + 1}.md`, version: 1, render: () => reportPage(report, index + 1) });
+  for (const feature of m.features) {
+    if (!feature.handoffs.length) continue;
+    const name = `worker-logs/${feature.spec.id.replace(/[^\p{L}\p{N}_.-]/gu, '+').slice(0, 80)}${LOG_SUFFIX}`;
+    views.push({ name, version: feature.handoffs.length, render: () => workerLog(feature) });
+  }
+  return views;
+}

@@ -1,0 +1,67 @@
+import { agentType } from '../engine/mission/agent-type.ts';
+import type { Question } from '../engine/mission/events.ts';
+import { featureOf, isSettled, type Lease, type Mission } from '../engine/mission/mission.ts';
+import { nextStep, type Offer, type Step } from '../engine/mission/next-step.ts';
+import { lines, oneLine } from '../engine/wording.ts';
+
+const offerText = ({ role, features }: Offer): string =>
+  `${agentType(role)}${features.length ? ` with "Feature: ${features.join(', ')}"` : ''}`;
+
+export const holderText = ({ role, features }: Pick<Lease, 'role' | 'features'>): string =>
+  `${role}${features.length ? ` on ${features.join(', ')}` : ''}`;
+
+export const progressText = (m: Mission): string =>
+  m.plan ? `${m.features.filter(isSettled).length}/${m.features.length} done` : 'no plan yet';
+
+function stepText(m: Mission, step: Step): string {
+  switch (step.kind) {
+    case 'ended':
+      return `end your turn. The mission ${m.completedAt ? 'is complete' : 'was stopped by the person'}.`;
+    case 'wait':
+      return 'end your turn. The agent’s result will wake you.';
+    case 'ask':
+      return `end your turn. Only the person can answer this: ${oneLine(step.question.text, 400)}`;
+    case 'plan':
+      return 'write the plan to .mission/features.json.';
+    case 'replan':
+      return `${step.feature} keeps failing the same way. In .mission/features.json, add smaller features with "parent": "${step.feature}".`;
+    case 'recheck':
+    case 'decide':
+      return 'end your turn. The engine has the next move.';
+    case 'finish':
+      return 'end your turn with a short account of the work. The engine then runs every check and completes the mission.';
+    case 'dispatch': {
+      const dynamic = step.offers.find(
+        ({ role, features }) => role === 'worker' && featureOf(m, features[0])?.spec.dynamic,
+      );
+      const hint = dynamic
+        ? ` You may first add sub-features to the plan with "parent": "${dynamic.features[0]}".`
+        : '';
+      return `dispatch ${step.offers.map(offerText).join('; ')}.${hint}`;
+    }
+  }
+}
+
+export const nextText = (m: Mission, now: number): string => `Next: ${stepText(m, nextStep(m, now))}`;
+
+/** The orchestrator's one line: what just happened, where the mission stands and what to do. */
+export const nextLine = (m: Mission, now: number, news?: string): string =>
+  `[MISSION] ${news ? `${news} ` : ''}(${progressText(m)}) ${nextText(m, now)}`;
+
+export function questionText(m: Mission, { text, options, kind }: Question): string {
+  const how =
+    m.mode === 'interactive'
+      ? 'Answer here, or with `mission answer <text>`.'
+      : 'Answer with `mission answer <text>`, then run `mission run` again.';
+  const words = options
+    ? `Start with one of: ${options.join(', ')}.`
+    : kind === 'checkpoint'
+      ? 'Any answer goes on, except one that starts with "no" or "wait".'
+      : '"continue" goes on.';
+  return lines(text, `${how} ${words}`);
+}
+
+export function pauseText(m: Mission): string {
+  const [question] = m.questions;
+  return `[MISSION] Paused. ${question ? questionText(m, question) : 'You spoke, so the mission waits. "continue" goes on; /exit-mission ends it.'}`;
+}

@@ -1,0 +1,47 @@
+import { issueText } from '../engine/gate/claims.ts';
+import type { Reported } from '../engine/mission/events.ts';
+import type { Feature, Mission } from '../engine/mission/mission.ts';
+import { block, bullets, inline, page, section } from './markdown.ts';
+import { questionText } from './next-line.ts';
+
+export function briefPage(m: Mission): string {
+  const features = m.features.map(
+    ({ spec }) => `${spec.id}: ${spec.description}${spec.doneWhen ? ` Done when: ${spec.doneWhen}` : ''}`,
+  );
+  return page(
+    `Mission ${m.id}`,
+    section('Goal', block(m.task)),
+    section('Features', bullets(features)),
+    section('Checks', bullets(m.plan?.checks ?? [])),
+  );
+}
+
+export function reportPage(report: Reported, round: number): string {
+  const assertions = report.assertions.map(
+    ({ holds, feature, claim, evidence }) =>
+      `${holds ? '✓' : '✗'} ${feature ? `${feature}: ` : ''}${claim}${evidence ? ` (${evidence})` : ''}`,
+  );
+  return page(
+    `Round ${round}: ${report.job === 'tests-first' ? 'tests first' : report.verdict} (${report.features.join(', ')})`,
+    block(report.summary),
+    section('Assertions', bullets(assertions)),
+    section('Issues', bullets(report.issues.map(issueText))),
+    section('Tests changed', bullets(report.changes.map(({ path }) => path))),
+  );
+}
+
+export const handoffLines = ({ handoffs }: Feature): string[] =>
+  handoffs.map(
+    ({ status, summary, filesChanged }, index) =>
+      `Handoff ${index + 1} (${status}): ${summary} Changed: ${filesChanged.join(', ') || 'nothing'}`,
+  );
+
+export const workerLog = (feature: Feature): string =>
+  page(`Handoffs of ${feature.spec.id}`, bullets(handoffLines(feature)));
+
+export const needsHumanPage = (m: Mission): string =>
+  page(
+    'The mission needs you',
+    `Goal: ${inline(m.task)}`,
+    ...m.questions.map((question) => block(questionText(m, question))),
+  );
