@@ -1,3 +1,4 @@
-import { complain, type Run } from './invocation.ts';
+import { writeReport } from '../app/report.ts';
+import { print, type Run } from './invocation.ts';
 
-export const run: Run = async () => complain(['mission report is not built yet.']);
+export const run: Run = async ({ site, words: [id] }) => print(await writeReport(site, id));

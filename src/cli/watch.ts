@@ -1,0 +1,42 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { jevOff } from '../app/consult.ts';
+import { folderOf, history } from '../app/history.ts';
+import { readMission } from '../app/open.ts';
+import type { Mission } from '../engine/mission/mission.ts';
+import type { Site } from '../io/site.ts';
+import { statusData, statusText } from '../views/status.ts';
+import { EXIT, print } from './invocation.ts';
+import { openScreen } from './watch-screen.ts';
+
+const POLL_MS = 250;
+
+/** Follows the mission until it ends or the reader goes. A terminal is redrawn; a pipe gets each new state once. */
+export async function watch(site: Site, asJson: boolean): Promise<number> {
+  const first = await readMission(site);
+  const textOf = (m: Mission, now = Date.now()): string =>
+    asJson ? JSON.stringify(statusData(m, now, jevOff(site, m))) : statusText(m, now, jevOff(site, m));
+  const screen = process.stdout.isTTY && !asJson && site.env.TERM !== 'dumb' ? openScreen(site.env) : undefined;
+  let readerLeft = false;
+  process.stdout.once('error', () => {
+    readerLeft = true;
+  });
+
+  let m = first;
+  let shown = '';
+  try {
+    for (; m.active && m.id === first.id && !readerLeft; m = await readMission(site)) {
+      // With the clock held still, the text differs only when the mission does.
+      const state = textOf(m, m.resumedAt);
+      if (screen) screen.draw(textOf(m));
+      else if (state !== shown) print(asJson ? textOf(m) : `${textOf(m)}\n`);
+      // A socket fails an empty write once its reader has gone. A pipe says so only at the next change.
+      else process.stdout.write('');
+      shown = state;
+      await sleep(POLL_MS);
+    }
+  } finally {
+    screen?.close();
+  }
+  if (readerLeft) return EXIT.ok;
+  return print(textOf(m.id === first.id ? m : history(await folderOf(site, first.id))));
+}

@@ -1,0 +1,35 @@
+import type { Mission, Run } from '../../engine/mission/mission.ts';
+import { duration } from '../../engine/wording.ts';
+import { dollars } from '../usage.ts';
+import { type Content, html, prose, table } from './html.ts';
+import { grouped, type Ledger } from './ledger.ts';
+
+const sum = <Item>(items: Item[], amountOf: (item: Item) => number | null | undefined): number =>
+  items.reduce((total, item) => total + (amountOf(item) ?? 0), 0);
+
+const figures = (ms: number, tokens: number, usd: number): string[] => [
+  ms ? duration(ms) : '–',
+  tokens ? tokens.toLocaleString('en-US') : '–',
+  usd ? dollars(usd) : '–',
+];
+
+export function cost(m: Mission, { receipts }: Ledger, now: number): Content {
+  const agents = [...grouped(m.runs, ({ role, model }) => [`${role} ${model}`]).values()].map((runs) => {
+    const { role, model } = runs[0] as Run;
+    const ms = sum(runs, ({ from, to = now }) => to - from);
+    const tokens = sum(runs, (run) => run.tokens);
+    const usd = sum(runs, (run) => run.costUsd);
+    return [role, model, runs.length, ...figures(ms, tokens, usd)];
+  });
+  const replies = receipts.flatMap(({ jev }) => (jev.ok ? jev : []));
+  const jev = [...grouped(replies, ({ model }) => [model])].map(([model, calls]) => {
+    const ms = sum(calls, (call) => call.ms);
+    const tokens = sum(calls, (call) => call.tokens);
+    return ['Jev', model, calls.length, ...figures(ms, tokens, 0)];
+  });
+  const total = m.costUsd
+    ? `${dollars(m.costUsd)} in all, as Claude Code reported it.`
+    : 'Claude Code reports a price only to `mission run`.';
+  const rows = table(['Role', 'Model', 'Runs', 'Time', 'Tokens', 'Cost'], [...agents, ...jev]);
+  return html`${!!rows && html`<div class="panel figures">${rows}</div>`}<p class="quiet">${prose(total)}</p>`;
+}

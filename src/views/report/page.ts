@@ -1,0 +1,94 @@
+import { standingChecks } from '../../engine/mission/checks.ts';
+import { checkOf, isSettled, type Mission } from '../../engine/mission/mission.ts';
+import { VERSION } from '../../engine/version.ts';
+import { counted, duration, oneLine } from '../../engine/wording.ts';
+import { flagsOn } from '../flags.ts';
+import { openIssues } from '../summary.ts';
+import { dollars } from '../usage.ts';
+import { cost } from './cost.ts';
+import { checkLine, evidence } from './evidence.ts';
+import { featureGraph } from './graph.ts';
+import { type Content, html, list, type Markup, prose, section, trusted } from './html.ts';
+import { issueLine, issueTrend } from './issues.ts';
+import { jevAnswers } from './jev.ts';
+import type { Ledger } from './ledger.ts';
+import { STYLE } from './style.ts';
+import { type Span, timeline } from './timeline.ts';
+
+const TITLE_CHARS = 140;
+
+const panel = (items: Content[]): Content => items.length > 0 && html`<div class="panel">${list(items)}</div>`;
+
+function stateOf(m: Mission): [tone: string, text: string] {
+  if (m.completedAt) return ['completed', 'Complete'];
+  if (!m.active) return ['failed', 'Stopped before completion'];
+  return ['in-progress', m.questions.length || m.paused ? 'Waiting for the person' : 'Under way'];
+}
+
+function header(m: Mission, title: string, span: Span): Markup {
+  const [tone, state] = stateOf(m);
+  const checks = standingChecks(m);
+  const passing = checks.filter((command) => checkOf(m, command)?.result.outcome === 'pass');
+  const skipped = m.features.filter(({ status }) => status === 'skipped').length;
+  const figures = [
+    [
+      `${m.features.filter(isSettled).length - skipped}/${m.features.length - skipped}`,
+      `features done${skipped ? `, ${skipped} skipped` : ''}`,
+    ],
+    [`${passing.length}/${checks.length}`, 'checks pass'],
+    ...[counted(openIssues(m).length, 'open issue'), counted(m.reports.length, 'validation round')].map((text) =>
+      text.split(/(?<=^\d+) /),
+    ),
+    [duration(span.to - span.from), 'elapsed'],
+    ...(m.costUsd ? [[dollars(m.costUsd), 'cost']] : []),
+  ];
+  const facts = [
+    `Mission ${m.id}`,
+    `started ${new Date(m.startedAt).toISOString().slice(0, 16).replace('T', ' ')} UTC`,
+    m.planFile && `plan ${m.planFile}${m.plan?.version ? `, version ${m.plan.version}` : ''}`,
+  ];
+  return html`<header><p class="quiet"><b class="state ${tone}">${state}</b> ${facts.filter(Boolean).join(' · ')}</p>
+<h1>${title}</h1>${title !== m.task.trim() && html`<details><summary>The whole task</summary><pre>${m.task}</pre></details>`}
+<div class="tiles">${figures.map(([figure, name]) => html`<div class="panel"><b>${figure}</b>${name}</div>`)}</div></header>\n`;
+}
+
+const concerns = (m: Mission): Content[] => [
+  ...m.questions.map(({ text }) => html`<b>Open question:</b> ${prose(text)}`),
+  ...openIssues(m).map(
+    (issue) => html`${issueLine(issue)}${!!issue.feature && html` <span class="quiet">(${issue.feature})</span>`}`,
+  ),
+  ...flagsOn(m, m.features, m.outside).map(prose),
+];
+
+/** The page depends on the journal alone: a mission under way is shown as of its last entry. */
+export function reportHtml(m: Mission, ledger: Ledger): string {
+  const span = { from: m.startedAt, to: m.completedAt ?? m.endedAt ?? ledger.lastAt };
+  const title = oneLine(m.task.trim().split('\n', 1)[0] ?? '', TITLE_CHARS);
+  const answers = m.answers.filter(({ question }) => !question.feature && question.kind !== 'consent');
+  const body = [
+    header(m, title, span),
+    section('concerns', 'Worth a look', panel(concerns(m))),
+    section('graph', 'Features', featureGraph(m)),
+    section('timeline', 'Timeline', timeline(m, ledger, span)),
+    html`<div class="pair">${[
+      section('trend', 'Issues by validation round', issueTrend(m)),
+      section('cost', 'Cost', cost(m, ledger, span.to)),
+    ]}</div>`,
+    section('jev', 'Jev’s answers', jevAnswers(ledger, span)),
+    section('checks', 'Mission-wide checks', panel((m.plan?.checks ?? []).map((command) => checkLine(m, command)))),
+    section('evidence', 'Evidence', evidence(m, ledger, span.to)),
+    section(
+      'answers',
+      'The person’s answers',
+      panel(
+        answers.map(({ question, text }) => html`<span class="quiet">${oneLine(question.text, 200)}</span> ${text}`),
+      ),
+    ),
+  ];
+  return html`<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>${title} · Mission report</title><style>${trusted(STYLE)}</style></head>
+<body><main>${body}<footer class="quiet">Written by Mission ${VERSION} from its journal. The engine ran the checks and measured the changes; summaries and assertions are the agents’ own words.</footer></main></body></html>
+`.markup;
+}
