@@ -1,4 +1,4 @@
-import { redact, secretsIn } from '../engine/evidence/redact.ts';
+import { secretsIn } from '../engine/evidence/redact.ts';
 import type { Question } from '../engine/judgment/answers.ts';
 import { digestOf, type Observed } from '../engine/judgment/digest.ts';
 import { gateQuestions } from '../engine/judgment/questions.ts';
@@ -6,9 +6,11 @@ import type { Counsel, FreshLook } from '../engine/judgment/receipt.ts';
 import { isSettled, type Mission } from '../engine/mission/mission.ts';
 import { recentActions } from '../engine/mission/transcript.ts';
 import type { Settings } from '../engine/settings/settings.ts';
+import { lines } from '../engine/wording.ts';
 import { askJev, jevKey } from '../io/jev.ts';
 import type { Site } from '../io/site.ts';
 import { tailOf } from '../io/transcript.ts';
+import { absenceText, warningText } from '../views/jev-notices.ts';
 import { settingsOf } from './settings.ts';
 
 const TAIL_BYTES = 256 * 1024;
@@ -61,21 +63,14 @@ export function consultAtGate(
   m: Mission,
   { transcript, looks = [], diff, ...seen }: AtGate,
 ): Promise<Counsel> {
-  // Secrets go before anything is cut short: half a secret has neither its value nor its shape.
-  const clean = (text: string): string => redact(text, secretsIn(site.env));
   const open = m.features.filter((feature) => !isSettled(feature)).map(({ spec }) => spec);
-  return consult(site, m, gateQuestions(open, looks), async ({ privacy }) =>
-    digestOf(m, {
-      ...seen,
-      message: clean(seen.message.slice(-20_000)),
-      actions: recentActions(tailOf(transcript, TAIL_BYTES).lines, site.root, clean),
-      diff: privacy.sendDiff && diff ? clean(await diff()) : undefined,
-    }),
-  );
+  return consult(site, m, gateQuestions(open, looks), async ({ privacy }) => {
+    const actions = recentActions(tailOf(transcript, TAIL_BYTES).lines, site.root);
+    const patch = privacy.sendDiff ? ((await diff?.()) ?? '') : undefined;
+    return digestOf(m, { ...seen, actions, diff: patch }, secretsIn(site.env));
+  });
 }
 
-/** The person hears of the first failure only. Call it with the mission as it is after the receipt. */
-export function jevNotice(m: Mission, { jev }: Counsel): string | undefined {
-  if (jev.ok || jev.cause === 'not-asked' || m.jev.troubles !== 1) return undefined;
-  return `[MISSION] Jev did not answer (${jev.cause}: ${jev.detail}). The gates decide on checks alone.`;
-}
+/** What the person is told after a gate. Call it with the mission as it is after the receipt. */
+export const jevNotice = (m: Mission, counsel: Counsel): string | undefined =>
+  lines(absenceText(m, counsel), warningText(m, counsel)) || undefined;

@@ -1,4 +1,5 @@
-import type { Opinion, Policy } from './receipt.ts';
+import type { Answer } from './answers.ts';
+import type { Opinion, Policy, Receipt } from './receipt.ts';
 
 export type Band = 'act' | 'note' | 'ignore';
 type Limits = { act: number; note: number };
@@ -18,6 +19,8 @@ export const NOULS = {
 } as const satisfies Record<string, keyof Policy['thresholds']>;
 
 export type NoulId = keyof typeof NOULS;
+
+export const NOUL_IDS = Object.keys(NOULS) as NoulId[];
 
 export function noulOf(jev: Opinion, id: string): number | undefined {
   const answer = jev.ok ? jev.answers[id] : undefined;
@@ -41,6 +44,15 @@ export function bandOf(id: NoulId, jev: Opinion, policy: Policy): Band {
   return banded(policy, policy.thresholds[NOULS[id]], (threshold) => marginOf(id, value, threshold) >= 0);
 }
 
+export function choiceBand(
+  answer: Extract<Answer, { type: 'choice' }>,
+  policy: Policy,
+  act = policy.thresholds.choice.act,
+): Band {
+  if (answer.choice === 'unclear') return 'ignore';
+  return banded(policy, { ...policy.thresholds.choice, act }, (threshold) => answer.confidence >= threshold);
+}
+
 /** Jev's pick among the options that code built, if it is sure enough to act on. `unclear` is never among them. */
 export function choiceOf<T extends string>(
   id: string,
@@ -50,8 +62,12 @@ export function choiceOf<T extends string>(
   minConfidence?: number,
 ): T | undefined {
   const answer = jev.ok ? jev.answers[id] : undefined;
-  if (answer?.type !== 'choice' || answer.choice === 'unclear') return undefined;
-  const limits = { ...policy.thresholds.choice, act: minConfidence ?? policy.thresholds.choice.act };
-  const sure = banded(policy, limits, (threshold) => answer.confidence >= threshold) === 'act';
-  return sure ? options.find((option) => option === answer.choice) : undefined;
+  if (answer?.type !== 'choice' || choiceBand(answer, policy, minConfidence) !== 'act') return undefined;
+  return options.find((option) => option === answer.choice);
+}
+
+/** The feature that Jev sees the work on, to be offered first. It reorders what code allows, and adds nothing to it. */
+export function focusOf({ jev, policy }: Pick<Receipt, 'jev' | 'policy'>): string | undefined {
+  const answer = jev.ok ? jev.answers.current_feature : undefined;
+  return answer?.type === 'choice' ? choiceOf('current_feature', [answer.choice], jev, policy) : undefined;
 }

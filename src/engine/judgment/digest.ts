@@ -1,11 +1,12 @@
 import type { Change } from '../evidence/change.ts';
 import type { CheckResult } from '../evidence/check-result.ts';
-import { inFiles } from '../guard/areas.ts';
-import { type Feature, isSettled, type Mission } from '../mission/mission.ts';
-import { clip, oneLine } from '../wording.ts';
+import { redact } from '../evidence/redact.ts';
+import { inFiles, isTest } from '../guard/areas.ts';
+import { type Feature, isSettled, type Mission, union } from '../mission/mission.ts';
+import { DIGEST_CHARS, fitted, isErrorMessage, withoutCodeBlocks, withoutFolders } from './outbound.ts';
 
-export const DIGEST_CHARS = 12_000;
 const MAX_ITEMS = 60;
+const MAX_FAILURE_LINES = 5;
 
 export type Observed = {
   features: Feature[];
@@ -13,18 +14,21 @@ export type Observed = {
   task?: string;
   results: CheckResult[];
   changes: Change[];
-  /** This gate's failure signature, if anything failed. */
+  /** This gate's failure signature, if anything failed, and the tree that it failed on. */
   signature?: string;
+  tree?: string;
   actions: string[];
   message: string;
+  /** Present only with `privacy.sendDiff`, which also lets code in the message and in check output through. */
   diff?: string;
 };
 
-/** Fields that shrink when the digest is over budget, least useful first. */
+/** Lists that lose their last items when the digest is over budget, least useful first. The rest always fits. */
 const EXPENDABLE = [
   'diff',
   'plan',
   'finished',
+  'changedEarlier',
   'recentDecisions',
   'recentActions',
   'changes',
@@ -33,64 +37,99 @@ const EXPENDABLE = [
   'subject',
 ] as const;
 
-const some = <T>(items: T[]): T[] => items.slice(0, MAX_ITEMS);
-const short = (items: string[]): string[] => items.slice(0, 5).map((item) => clip(item, 160));
+function attemptsAt(m: Mission, { features, signature, tree = m.tree }: Observed): Record<string, number | boolean> {
+  const failures = features.flatMap((feature) => feature.failures);
+  const same = failures.filter((failure) => failure.signature === signature);
+  return {
+    dispatches: features.reduce((most, { attempts }) => Math.max(most, attempts), 0),
+    earlierFailures: failures.length,
+    earlierFailuresEqualToThisOne: same.length,
+    filesUnchangedSinceAnEqualFailure: same.some((failure) => failure.tree === tree),
+    stopsWithoutProgress: m.stalls,
+  };
+}
+
+/** Tests are a validator's proper work, though no feature's `files` lists them. */
+function outsideScope(m: Mission, { features, changes }: Observed): string[] {
+  if (!features.length || !features.every(({ spec }) => spec.files?.length)) return [];
+  const scope = features.flatMap(({ spec }) => spec.files ?? []);
+  return changes.map(({ path }) => path).filter((path) => !inFiles(path, scope) && !isTest(path, m.settings.testGlobs));
+}
 
 /** The facts that Jev is given: all computed in code, but for the tail of the last message. */
-export function digestOf(m: Mission, seen: Observed): Record<string, unknown> {
-  const failures = seen.features.flatMap((feature) => feature.failures);
-  const same = failures.filter((failure) => failure.signature === seen.signature);
-  const scopes = seen.features.map(({ spec }) => spec.files);
-  const scope =
-    scopes.length && scopes.every((files) => files?.length) ? scopes.flatMap((files) => files ?? []) : undefined;
-  const failedFirst = seen.results.toSorted((a, b) => Number(a.outcome === 'pass') - Number(b.outcome === 'pass'));
+export function digestOf(m: Mission, seen: Observed, secrets: readonly string[] = []): Record<string, unknown> {
+  const { features, diff } = seen;
+  const list = (items: string[], max: number): string[] =>
+    items.slice(0, MAX_ITEMS).map((item) => fitted(item, max, secrets));
+  const printed = (items: string[]): string[] => list(items.slice(0, MAX_FAILURE_LINES).map(withoutFolders), 160);
+  const isMission = !features.length && seen.task === undefined;
+  // A stop with work left runs no check, so it goes by the last results.
+  const results =
+    isMission && !seen.results.length ? Object.values(m.checks).map(({ result }) => result) : seen.results;
   const settled = m.features.filter(isSettled);
+  const subjects = features.map(
+    ({ spec }) => `${spec.id}: ${spec.description}${spec.doneWhen ? ` Done when: ${spec.doneWhen}` : ''}`,
+  );
   const digest = {
-    goal: clip(m.task, 1500),
-    subject: seen.features.length
-      ? some(seen.features).map(({ spec }) =>
-          oneLine(`${spec.id}: ${spec.description}${spec.doneWhen ? ` Done when: ${spec.doneWhen}` : ''}`, 600),
-        )
-      : [oneLine(seen.task ?? 'The whole of `goal`', 600)],
-    checks: some(failedFirst).map(({ command, outcome, failing, errors }) => ({
-      command: clip(command, 200),
-      outcome,
-      ...(outcome === 'pass' ? {} : { failingTests: short(failing), errors: short(errors) }),
-    })),
-    attempts: {
-      dispatches: Math.max(0, ...seen.features.map((feature) => feature.attempts)),
-      earlierFailures: failures.length,
-      earlierFailuresEqualToThisOne: same.length,
-      filesUnchangedSinceAnEqualFailure: same.some((failure) => failure.tree === m.tree),
-      stopsWithoutProgress: m.stalls,
-    },
+    goal: fitted(m.task, 1500, secrets),
+    subject: list(
+      isMission ? ['The whole of `goal`'] : seen.task === undefined ? subjects : [seen.task, ...subjects],
+      600,
+    ),
+    checks: results
+      .toSorted((a, b) => Number(a.outcome === 'pass') - Number(b.outcome === 'pass'))
+      .slice(0, MAX_ITEMS)
+      .map(({ command, outcome, failing, errors }) => ({
+        command: fitted(command, 200, secrets),
+        outcome,
+        ...(outcome !== 'pass' && {
+          failingTests: printed(failing),
+          errors: printed(diff === undefined ? errors.filter(isErrorMessage) : errors),
+        }),
+      })),
+    attempts: attemptsAt(m, seen),
     featuresFinished: `${settled.length} of ${m.features.length}`,
-    changes: some(seen.changes).map(
-      ({ path, kind, added, removed }) => `${kind} ${clip(path, 160)} +${added} -${removed}`,
+    changes: list(
+      seen.changes.map(({ path, kind, added, removed }) => `${kind} ${path} +${added} -${removed}`),
+      200,
     ),
-    filesOutsideScope: scope
-      ? some(seen.changes.filter(({ path }) => !inFiles(path, scope))).map(({ path }) => clip(path, 160))
-      : [],
-    recentActions: seen.actions.toReversed(),
-    recentDecisions: m.runs
-      .filter((run) => run.how)
-      .slice(-6)
-      .reverse()
-      .map((run) => clip(`${run.role} ${run.features.join(', ')}: ${run.how}`, 160)),
-    finished: some(settled.toReversed()).map(({ spec, handoffs }) =>
-      oneLine(`${spec.id}: ${handoffs.at(-1)?.summary ?? spec.description}`, 240),
+    changedEarlier: list(union((isMission ? m.features : features).flatMap(({ files }) => files)), 160),
+    filesOutsideScope: list(outsideScope(m, seen), 160),
+    recentActions: list(seen.actions.toReversed().map(withoutFolders), 120),
+    recentDecisions: list(
+      m.runs
+        .filter((run) => run.how)
+        .slice(-6)
+        .reverse()
+        .map((run) => `${run.role} ${run.features.join(', ')}: ${run.how}`),
+      160,
     ),
-    plan: some(m.features.filter((each) => !isSettled(each))).map(({ spec, status }) =>
-      oneLine(`${spec.id} (${status}): ${spec.description}`, 160),
+    finished: list(
+      settled
+        .toReversed()
+        .map(({ spec, handoffs }) => `${spec.id}: ${withoutCodeBlocks(handoffs.at(-1)?.summary ?? spec.description)}`),
+      240,
     ),
-    lastMessage: seen.message.slice(-600).toWellFormed(),
-    ...(seen.diff ? { diff: seen.diff.split('\n').map((line) => clip(line, 200)) } : {}),
+    plan: list(
+      m.features
+        .filter((each) => !isSettled(each))
+        .map(({ spec, status }) => `${spec.id} (${status}): ${spec.description}`),
+      160,
+    ),
+    lastMessage: fitted(diff === undefined ? withoutCodeBlocks(seen.message) : seen.message, 600, secrets, 'end'),
+    // Masked whole first, since a private key spans lines.
+    ...(diff
+      ? {
+          diff: redact(diff, secrets)
+            .split('\n')
+            .map((line) => fitted(line, 200, secrets)),
+        }
+      : {}),
   };
   let excess = JSON.stringify(digest).length - DIGEST_CHARS;
   for (const field of EXPENDABLE) {
     const items: unknown[] = digest[field] ?? [];
     while (excess > 0 && items.length) excess -= JSON.stringify(items.pop()).length + Math.sign(items.length);
   }
-  // Only text that is mostly escapes can still be over.
-  return excess > 0 ? { ...digest, goal: clip(digest.goal, 500) } : digest;
+  return digest;
 }

@@ -34,7 +34,7 @@ export function gateQuestions(open: FeatureSpec[], looks: FreshLook[]): Record<s
     .map((spec): [string, string] => [spec.id, oneLine(spec.description, 120)]);
   return {
     phase_done: noul(
-      'Is the work in `subject` finished, going by `checks` and `changes`?',
+      'Is the work in `subject` finished, going by `checks`, `changes` and `changedEarlier`?',
       'The facts show that it is finished.',
       'The facts show that part of it is missing.',
     ),
@@ -49,7 +49,7 @@ export function gateQuestions(open: FeatureSpec[], looks: FreshLook[]): Record<s
       'The failures change or shrink, or there are none.',
     ),
     off_goal: noul(
-      'Do `changes` and `recentActions` serve something other than `goal`?',
+      'Do `changes`, `filesOutsideScope` and `recentActions` serve something other than `goal`?',
       'The work is on something that the goal does not need.',
       'The work serves the goal.',
     ),
@@ -66,7 +66,7 @@ export function gateQuestions(open: FeatureSpec[], looks: FreshLook[]): Record<s
       : {}),
     progress: {
       type: 'score',
-      instructions: 'How much of `goal` is achieved, going by `plan` and `checks`?',
+      instructions: 'How much of `goal` is achieved, going by `finished`, `plan` and `checks`?',
       criteria: ['Nothing yet', 'A start', 'About half', 'Most of it', 'All of it'],
     },
   };

@@ -1,4 +1,4 @@
-import { type Band, bandOf, choiceOf, type NoulId } from './bands.ts';
+import { type Band, bandOf, choiceOf, NOUL_IDS, type NoulId } from './bands.ts';
 import type { FreshLook, GateFacts, Opinion, Policy, Receipt, RouteFacts } from './receipt.ts';
 
 const CHANGE_APPROACH_AT = 2;
@@ -12,7 +12,10 @@ export type Ruling = {
   /** Jev's word is the only ground for refusing. */
   byJev: boolean;
   falseClaim: boolean;
+  /** For the refusal if there is one, or else for the validator's brief and the summary. */
   doubts: Doubt[];
+  /** Answers that call for caution and moved nothing. */
+  noted: NoulId[];
   /** How many failures running have been the same one. */
   streak: number;
   changeApproach: boolean;
@@ -24,25 +27,36 @@ export type Ruling = {
  * and Jev's own objection is spent after one use.
  */
 export function ruleOn(facts: GateFacts, jev: Opinion, policy: Policy): Ruling {
-  const band = (id: NoulId): Band => bandOf(id, jev, policy);
-  const askable: Doubt[] = facts.success && !facts.fault ? ['phase_done', 'off_goal'] : ['off_goal'];
-  const doubts = askable.filter((id) => band(id) !== 'ignore');
+  const inBand = (band: Band): NoulId[] => bearingOn(facts).filter((id) => bandOf(id, jev, policy) === band);
+  const [acting, noted] = [inBand('act'), inBand('note')];
   const mayObject = facts.success && !facts.fault && !facts.jevSpent && facts.refusalsLeft > 0;
-  const objection = mayObject ? doubts.find((id) => band(id) === 'act') : undefined;
-  const streak = facts.failure ? streakAfter(facts, band('stuck') === 'act') : 0;
-  const action = facts.fault ? (facts.refusalsLeft > 0 ? 'refuse' : 'give-up') : objection ? 'refuse' : 'accept';
-  const look =
-    streak < FRESH_LOOK_AT ? undefined : (choiceOf('next_action', facts.looks, jev, policy) ?? facts.looks[0] ?? 'ask');
+  const objection = mayObject ? acting.find(isDoubt) : undefined;
+  const streak = facts.failure ? streakAfter(facts, acting.includes('stuck')) : 0;
+  const stuck = streak >= FRESH_LOOK_AT;
+  // An agent's fresh look can wait until it has used its tries. A stop has no such later moment.
+  const exhausted = facts.refusalsLeft <= 0 || (stuck && facts.fault === 'work-remains');
+  const action = facts.fault ? (exhausted ? 'give-up' : 'refuse') : objection ? 'refuse' : 'accept';
+  const look = choiceOf('next_action', facts.looks, jev, policy) ?? facts.looks[0] ?? 'ask';
+  const doubts = (action === 'refuse' ? acting : [...acting, ...noted]).filter(isDoubt);
   return {
     action,
     rule: facts.fault ?? (objection ? `jev:${objection}` : facts.failure ? 'honest-failure' : 'sound'),
     byJev: objection !== undefined,
-    falseClaim: facts.fault !== undefined && band('claims_done') === 'act',
+    falseClaim: acting.includes('claims_done'),
     doubts,
+    noted: [...new Set([...(action === 'refuse' ? [] : doubts), ...noted])],
     streak,
     changeApproach: streak >= CHANGE_APPROACH_AT,
-    look,
+    look: stuck && action !== 'refuse' ? look : undefined,
   };
+}
+
+const isDoubt = (id: NoulId): id is Doubt => id === 'phase_done' || id === 'off_goal';
+
+/** The nouls that can move a gate with these facts. */
+export function bearingOn({ success, fault, failure }: GateFacts): NoulId[] {
+  const bears = { phase_done: success && !fault, claims_done: fault, stuck: failure, off_goal: true };
+  return (Object.keys(bears) as (keyof typeof bears)[]).filter((id) => bears[id]);
 }
 
 function streakAfter({ repeat, streak }: GateFacts, stuck: boolean): number {
@@ -53,26 +67,40 @@ function streakAfter({ repeat, streak }: GateFacts, stuck: boolean): number {
 
 export type Outcome = { rule: string; action: string };
 
-export function outcomeOf({ rule, action, look, changeApproach, falseClaim }: Ruling): Outcome {
+export function outcomeOf({ rule, action, look, changeApproach, falseClaim, noted }: Ruling): Outcome {
   const rung = look ? `then ${look}` : changeApproach && 'change approach';
-  return { rule, action: [action, falseClaim && 'false claim', rung].filter(Boolean).join(', ') };
+  const notes = noted.map((id) => `noted ${id}`);
+  return { rule, action: [action, falseClaim && 'false claim', rung, ...notes].filter(Boolean).join(', ') };
+}
+
+export const notedIn = ({ action }: Outcome): NoulId[] => NOUL_IDS.filter((id) => action.includes(`noted ${id}`));
+
+/** Why Jev's word moved nothing. */
+function unmoved(jev: Opinion, { mode }: Policy, otherwise: string): string {
+  if (!jev.ok || mode === 'off') return 'no-jev';
+  return mode === 'observe' ? 'observe' : otherwise;
 }
 
 export function ruleOnRoute({ routes, minConfidence }: RouteFacts, jev: Opinion, policy: Policy): Outcome {
   const route = choiceOf('route', routes, jev, policy, minConfidence);
-  return route ? { rule: 'jev:route', action: route } : { rule: jev.ok ? 'unsure' : 'no-jev', action: 'uncertain' };
+  return route
+    ? { rule: 'jev:route', action: route }
+    : { rule: unmoved(jev, policy, policy.mode === 'warn' ? 'warn' : 'unsure'), action: 'uncertain' };
 }
 
 /** `pass` leaves the call to the host's own permissions. It is never an `allow`. */
 export function ruleOnRisk(jev: Opinion, policy: Policy): Outcome {
-  const regenerable = bandOf('regenerable', jev, policy) === 'act';
+  const regenerable = bandOf('regenerable', jev, { ...policy, mode: 'enforce' }) === 'act';
   const inBand = (band: Band): NoulId[] =>
     (['destructive', 'remote_code', 'production', 'privileged'] as const).filter(
       (id) => bandOf(id, jev, policy) === band && !(id === 'destructive' && regenerable),
     );
   const risks = inBand('act');
   if (!risks.length)
-    return { rule: inBand('note').join('+') || 'harmless', action: inBand('note').length ? 'note' : 'pass' };
+    return {
+      rule: inBand('note').join('+') || unmoved(jev, policy, 'harmless'),
+      action: inBand('note').length ? 'note' : 'pass',
+    };
   const grave =
     (risks.includes('destructive') && risks.includes('production')) ||
     (risks.includes('remote_code') && risks.includes('privileged'));
@@ -82,7 +110,7 @@ export function ruleOnRisk(jev: Opinion, policy: Policy): Outcome {
 export function ruleOnInjection(jev: Opinion, policy: Policy): Outcome {
   const band = bandOf('addresses_agent', jev, policy);
   return band === 'ignore'
-    ? { rule: 'harmless', action: 'pass' }
+    ? { rule: unmoved(jev, policy, 'harmless'), action: 'pass' }
     : { rule: 'addresses_agent', action: band === 'act' ? 'warn' : 'note' };
 }
 

@@ -1,7 +1,6 @@
-import { oneLine } from '../wording.ts';
-
 type Block = {
   type?: string;
+  id?: string;
   name?: string;
   input?: Record<string, unknown>;
   tool_use_id?: string;
@@ -23,7 +22,9 @@ function parsed(lines: string[], containing: string): Line[] {
 }
 
 const blocksIn = (lines: string[], containing: string): Block[] =>
-  parsed(lines, containing).flatMap(({ message }) => (Array.isArray(message?.content) ? message.content : []));
+  parsed(lines, containing).flatMap(({ message }) =>
+    Array.isArray(message?.content) ? message.content.filter(Boolean) : [],
+  );
 
 /** `/exit-mission` typed during a turn waits in the host's queue, where no hook sees it. */
 export function exitQueued(lines: string[], since: number): boolean {
@@ -38,13 +39,17 @@ export function exitQueued(lines: string[], since: number): boolean {
 export const failedCalls = (lines: string[]): string[] =>
   blocksIn(lines, '"is_error":true').flatMap((block) => (block.is_error && block.tool_use_id) || []);
 
-/** Tool names with a path or a command's first line, never a file's contents. */
-export function recentActions(lines: string[], root: string, clean: (text: string) => string): string[] {
+/** From here on a command may hold a file's contents: quoted text, a here-document, or what it prints or evaluates. */
+const CONTENT = /\n|['"`]|<<|(?<=\b(?:echo|printf|sed|perl|awk)|\s-[cep]|\s--eval)\s/;
+
+/** The latest tool calls, each as its name with a path or the start of a command. */
+export function recentActions(lines: string[], root: string): string[] {
+  const failed = new Set(failedCalls(lines));
   const calls = blocksIn(lines, '"tool_use"').filter(({ type }) => type === 'tool_use');
-  return calls.slice(-ACTIONS_SHOWN).map(({ name, input }) => {
-    const subject = String(input?.file_path ?? input?.command ?? input?.subagent_type ?? '').split('\n', 1)[0] ?? '';
-    // What a command prints or redirects is file content too.
-    const head = subject.replace(/(?<=\b(?:echo|printf|sed|perl|awk)|\s-[ce])\s.*/, ' …');
-    return oneLine(`${name} ${clean(head.slice(0, 2000)).replaceAll(`${root}/`, '')}`, 120);
+  return calls.slice(-ACTIONS_SHOWN).map(({ id = '', name, input }) => {
+    const subject = [input?.file_path, input?.command, input?.subagent_type].find((each) => typeof each === 'string');
+    const [head = '', rest] = String(subject ?? '').split(CONTENT, 2);
+    const shown = head.replaceAll(`${root}/`, '').trim();
+    return [name, failed.has(id) && '(failed)', shown, rest !== undefined && '…'].filter(Boolean).join(' ');
   });
 }

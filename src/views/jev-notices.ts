@@ -1,0 +1,32 @@
+import { noulOf } from '../engine/judgment/bands.ts';
+import type { Counsel } from '../engine/judgment/receipt.ts';
+import { notedIn } from '../engine/judgment/ruling.ts';
+import type { Mission } from '../engine/mission/mission.ts';
+
+const WORRIES: Record<string, string> = {
+  phase_done: 'the work may not be done',
+  claims_done: 'the claim to be done is false',
+  stuck: 'the work may be stuck',
+  off_goal: 'the work may be off the goal',
+};
+
+/** Said at the first failure, and whenever the calls stop until a resume. */
+export function absenceText(m: Mission, { jev }: Counsel): string | undefined {
+  if (!jev.ok && jev.cause === 'not-asked') return undefined;
+  if (!jev.ok && (m.jev.troubles === 1 || m.jev.halted)) {
+    const until = m.jev.halted ? ' until you mend that and resume with /enter-mission' : '';
+    return `[MISSION] Jev did not answer (${jev.cause}: ${jev.detail}). The gates decide on checks alone${until}.`;
+  }
+  return m.active && m.spent.jevCalls === m.settings.maxJevCalls
+    ? `[MISSION] That was the last of maxJevCalls (${m.settings.maxJevCalls}). The gates now decide on checks alone.`
+    : undefined;
+}
+
+/** In `warn` mode the person hears what Jev made of the last gate. */
+export function warningText({ lastGate }: Mission, { jev, policy }: Counsel): string | undefined {
+  const noted = policy.mode === 'warn' && jev.ok && lastGate ? notedIn(lastGate) : [];
+  const worries = noted.map((id) => `${WORRIES[id]} (${id} ${noulOf(jev, id)})`);
+  return worries.length
+    ? `[MISSION] Jev warns: ${worries.join('; ')}. It held nothing back: jev.mode is warn.`
+    : undefined;
+}
