@@ -1,6 +1,6 @@
 import { exit } from '../engine/mission/endings.ts';
 import type { Site } from '../io/site.ts';
-import { switchOff } from '../io/switch.ts';
+import { switchedOn, switchOff, switchOffAnew } from '../io/switch.ts';
 import { writeOnce } from '../io/view-files.ts';
 import { stateOf } from '../views/state-files.ts';
 import { type Opened, open } from './open.ts';
@@ -8,29 +8,49 @@ import { transact } from './transact.ts';
 
 const STOPPED = 'Mission stopped. Its agents end at their next tool call, and everything is kept.';
 
+/** Once the switch is off the journal can catch up later, so nobody need wait for a stuck lock. */
+const PATIENCE_MS = 2000;
+
 /** The emergency stop. The switch comes first, so it holds even if nothing else can be read or written. */
 export async function exitMission(site: Site): Promise<string> {
-  const wasOn = switchOff(site);
+  let isOff = switchOff(site);
+  let opened: Opened | undefined;
   try {
-    const opened = open(site);
+    opened = open(site);
     const { mission, damage } = opened;
-    if (damage) return `${STOPPED} ${showEnded(site, opened)}`;
-    if (!mission) return wasOn ? STOPPED : 'There is no mission here.';
+    if (mission?.active) isOff = switchOffAnew(site, mission);
+    if (damage) {
+      if (switchedOn(site)) throw new Error(`${site.store} cannot be written. Mend its permissions, then exit again.`);
+      if (!damage.newer) showEnded(site, opened);
+      return `${STOPPED} ${damage.problem}`;
+    }
+    if (!mission) {
+      if (!isOff) return 'There is no mission here.';
+      showEnded(site, opened);
+      return STOPPED;
+    }
     if (mission.completedAt) return 'The mission is already complete.';
-    await transact(site, (m, record) => record(exit(m)), { byPerson: true });
+    await transact(site, (m, record) => record(exit(m)), {
+      byPerson: true,
+      patienceMs: isOff ? PATIENCE_MS : undefined,
+    });
     return `${STOPPED} /enter-mission resumes it.`;
   } catch (error) {
-    if (!wasOn) throw error;
+    if (!isOff && opened?.mission?.active !== false) throw error;
+    if (opened) showEnded(site, opened);
     return `${STOPPED} The journal could not record it yet: ${(error as Error).message}`;
   }
 }
 
-/** A damaged journal is left as it is, so only state.json can show the ending. */
-function showEnded(site: Site, { mission, damage }: Opened): string {
-  const now = Date.now();
-  const known = mission
-    ? stateOf({ ...mission, active: false, endedAt: now }, now)
-    : { active: false, endedAt: new Date(now).toISOString() };
-  if (!damage?.newer) writeOnce(site, 'state.json', `${JSON.stringify(known, null, 2)}\n`);
-  return damage?.problem ?? '';
+/** When the journal cannot take the ending, only state.json can show it. */
+function showEnded(site: Site, { mission }: Opened): void {
+  try {
+    const now = Date.now();
+    const known = mission
+      ? stateOf({ ...mission, active: false, endedAt: mission.endedAt ?? now }, now)
+      : { active: false, endedAt: new Date(now).toISOString() };
+    writeOnce(site, 'state.json', `${JSON.stringify(known, null, 2)}\n`);
+  } catch {
+    // The switch is off, which is what stops the mission.
+  }
 }

@@ -5,6 +5,7 @@ import type { Event } from '../engine/mission/events.ts';
 import { evolve } from '../engine/mission/evolve.ts';
 import type { Mission } from '../engine/mission/mission.ts';
 import { withLock } from '../io/lock.ts';
+import { isLink } from '../io/own-folder.ts';
 import type { Site } from '../io/site.ts';
 import { cached, load, type Stored } from '../io/store.ts';
 import { switchedOff, switchedOn } from '../io/switch.ts';
@@ -19,9 +20,10 @@ export const lockPath = (site: Site): string => join(site.dir, 'journal.lock');
 
 export function open(site: Site, stored = load(site)): Opened {
   const { mission } = stored;
+  const live = switchedOn(site);
   const missing =
-    !mission && switchedOn(site)
-      ? { problem: 'The running mission’s .mission/journal.jsonl is missing or empty.' }
+    live && live.id !== mission?.id
+      ? { problem: `The running mission’s .mission/journal.jsonl ${mission ? 'was replaced' : 'is missing or empty'}.` }
       : undefined;
   const unwritten = mission && switchedOff(site)?.id === mission.id ? exit(mission) : [];
   if (mission) for (const event of unwritten) evolve(mission, event, Date.now());
@@ -31,7 +33,7 @@ export function open(site: Site, stored = load(site)): Opened {
 /** Reads without the lock, unless a writer is midway: waiting for it is quicker than folding the journal again. */
 export async function peek(site: Site): Promise<Opened> {
   const known = cached(site);
-  if (known || !existsSync(lockPath(site))) return open(site, known);
+  if (known || isLink(site.dir) || !existsSync(lockPath(site))) return open(site, known);
   return withLock(lockPath(site), LOCK_PATIENCE_MS, () => open(site)).catch(() => open(site));
 }
 

@@ -1,7 +1,7 @@
 import { redact, secretsIn } from '../engine/evidence/redact.ts';
 import { actorOf, type Mission } from '../engine/mission/mission.ts';
 import { DEFAULT_SETTINGS } from '../engine/settings/settings.ts';
-import { followUp } from '../io/markers.ts';
+import { fileSafe, followUp } from '../io/markers.ts';
 import { writeScratch } from '../io/scratch-file.ts';
 import type { Site } from '../io/site.ts';
 import { cache, type Stored } from '../io/store.ts';
@@ -21,8 +21,12 @@ export function viewsAt(site: Site, m: Mission): View[] {
       name,
       text: redact(text, secrets),
     }));
-  return viewsOf(m, Date.now(), notes);
+  return [...viewsOf(m, Date.now(), notes), ...spareMarker(m)];
 }
+
+/** Lets the shell in hooks.json find the owner's session even when `~/.mission` has been deleted. */
+const spareMarker = (m: Mission): View[] =>
+  m.active ? [{ name: `sessions/${fileSafe(m.owner).slice(0, 200)}`, version: 1, render: () => '' }] : [];
 
 const holdersOf = (m: Mission): Watch['holders'] =>
   m.leases.map((lease) => ({
@@ -69,8 +73,8 @@ export const refreshWatch = async (site: Site): Promise<Watch> => writeWatch(sit
 /** Writes all that derives from the journal. The events are safe by now, so a view that fails must not fail the hook. */
 export function publish(site: Site, stored: Stored & { mission: Mission }, changed: boolean): void {
   if (changed) cache(site, stored);
-  writeWatch(site, stored);
   try {
+    writeWatch(site, stored);
     writeViews(site, stored.mission.id, viewsAt(site, stored.mission), [PLAN_VIEW]);
   } catch (error) {
     process.stderr.write(`Mission could not update .mission/: ${(error as Error).message}\n`);

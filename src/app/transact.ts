@@ -42,15 +42,31 @@ function commit<T>(
   if (!written) return undefined;
   const revived = events.some(({ type }) => type === 'started' || type === 'resumed');
   if (!m.active) switchOff(site);
-  else if (revived || !(switchedOn(site) || switchedOff(site))) switchOn(site, m);
+  else if (revived || (switchedOff(site)?.id !== m.id && switchedOn(site)?.owner !== m.owner)) switchOn(site, m);
   publish(site, { mission: m, end: written }, events.length > 0);
   return { m, result, events };
 }
 
-export async function locked<T>(site: Site, attempt: () => Promise<Committed<T> | undefined>): Promise<Committed<T>> {
+const UNWRITABLE = ['ENOSPC', 'EDQUOT', 'EFBIG', 'EROFS', 'EACCES', 'EPERM'];
+
+function explained(error: NodeJS.ErrnoException): never {
+  if (!UNWRITABLE.includes(error.code ?? '')) throw error;
+  throw new Error(
+    `The mission’s records cannot be written (${error.message}). Free some space or mend the permissions.`,
+    {
+      cause: error,
+    },
+  );
+}
+
+export async function locked<T>(
+  site: Site,
+  attempt: () => Promise<Committed<T> | undefined>,
+  patienceMs = LOCK_PATIENCE_MS,
+): Promise<Committed<T>> {
   ownFolder(site);
   for (;;) {
-    const committed = await withLock(lockPath(site), LOCK_PATIENCE_MS, attempt);
+    const committed = await withLock(lockPath(site), patienceMs, attempt).catch(explained);
     if (!committed) continue;
     if (committed.events.some(({ type }) => type === 'asked' || type === 'finished')) {
       const { announce } = await import('./announce.ts');
@@ -67,9 +83,9 @@ export async function locked<T>(site: Site, attempt: () => Promise<Committed<T> 
 export function transact<T>(
   site: Site,
   decide: (m: Mission, record: Recorder, now: number) => T,
-  { byPerson = false } = {},
+  { byPerson = false, patienceMs }: { byPerson?: boolean; patienceMs?: number } = {},
 ): Promise<Committed<T>> {
-  return locked(site, async () => {
+  const attempt = async (): Promise<Committed<T> | undefined> => {
     const opened = open(site);
     const m = missionIn(opened);
     const edits = opened.unwritten.length ? [] : await outsideEdits(site, m, viewsAt(site, m), byPerson);
@@ -78,7 +94,8 @@ export function transact<T>(
       record(edits);
       return decide(m, record, now);
     });
-  });
+  };
+  return locked(site, attempt, patienceMs);
 }
 
 /** Commits what `decide` returns, unless the mission has ended meanwhile. */

@@ -1,13 +1,12 @@
-import { appendFileSync, mkdirSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Site } from './site.ts';
-import { readText } from './text-file.ts';
 
 const pathOf = (site: Site): string => join(site.store, 'approved-checks.jsonl');
 
 /** One JSON string to a line, compared as written, so that a torn line approves nothing and spoils no other. */
 export function approvals(site: Site): (command: string) => boolean {
-  const approved = new Set(readText(pathOf(site))?.split('\n'));
+  const approved = new Set(existsSync(pathOf(site)) ? readFileSync(pathOf(site), 'utf8').split('\n') : []);
   return (command) => approved.has(JSON.stringify(command));
 }
 

@@ -1,4 +1,13 @@
-import { closeSync, fdatasyncSync, lstatSync, openSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  fdatasyncSync,
+  fsyncSync,
+  lstatSync,
+  openSync,
+  readFileSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { checkValue } from '../engine/document/problems.ts';
 import { type Entry, entrySchema, JOURNAL_VERSION } from '../engine/mission/events.ts';
@@ -7,6 +16,7 @@ import { stampOf } from './scratch-file.ts';
 import { journalPath, type Site } from './site.ts';
 
 const NEWLINE = 0x0a;
+const MAX_BYTES = 500 * 1024 * 1024;
 
 /** Where the sound part of a journal ends. What follows it is a torn last line. */
 export type JournalEnd = { stamp: string; size: number; sound: number; endsLine: boolean };
@@ -27,15 +37,26 @@ function parseLine(line: string): Entry | Damage {
   return { problem: checked.ok ? 'it is not an entry' : (checked.problems[0] ?? '') };
 }
 
+function bytesOf(path: string): Buffer | Damage {
+  try {
+    const stats = lstatSync(path);
+    if (!stats.isFile()) return { problem: `${path} is not a regular file.` };
+    if (stats.size > MAX_BYTES) return { problem: `${path} is larger than the limit of ${MAX_BYTES} bytes.` };
+    return readFileSync(path);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'ENOENT' || code === 'ENOTDIR') return Buffer.alloc(0);
+    if (code === 'EACCES' || code === 'EPERM') return { problem: `${path} cannot be read (${code}).` };
+    throw error;
+  }
+}
+
 /** Hands each entry of the journal in `dir` to `visit`, up to any damage. */
 export function readJournal(dir: string, visit: (entry: Entry) => void): JournalEnd & { damage?: Damage } {
   const path = journalPath(dir);
   const stamp = stampOf(path);
-  const stats = lstatSync(path, { throwIfNoEntry: false });
-  const empty = { stamp, size: 0, sound: 0, endsLine: true };
-  if (!stats) return empty;
-  if (!stats.isFile()) return { ...empty, damage: { problem: `${path} is not a regular file.` } };
-  const bytes = readFileSync(path);
+  const bytes = bytesOf(path);
+  if ('problem' in bytes) return { stamp, size: 0, sound: 0, endsLine: true, damage: bytes };
   const decoder = new TextDecoder();
   const endAt = (sound: number): JournalEnd => ({
     stamp,
@@ -70,11 +91,12 @@ export function readJournal(dir: string, visit: (entry: Entry) => void): Journal
 export function appendEntry(site: Site, end: JournalEnd, entry: Entry): JournalEnd | undefined {
   const path = journalPath(site.dir);
   const line = Buffer.from(`${end.endsLine ? '' : '\n'}${JSON.stringify(entry)}\n`);
-  if (stampOf(path) !== end.stamp) return undefined;
-  if (end.sound < end.size) {
+  const isTorn = end.sound < end.size;
+  if (isTorn && stampOf(path) === end.stamp)
     writeFileSync(join(site.dir, keptFolder(site), 'journal-torn-line'), readFileSync(path).subarray(end.sound));
-    truncateSync(path, end.sound);
-  }
+  // Nothing slow may stand between this look and the write.
+  if (stampOf(path) !== end.stamp) return undefined;
+  if (isTorn) truncateSync(path, end.sound);
   const file = openSync(path, 'a');
   try {
     writeFileSync(file, line);
@@ -82,6 +104,23 @@ export function appendEntry(site: Site, end: JournalEnd, entry: Entry): JournalE
   } finally {
     closeSync(file);
   }
+  if (end.sound === 0) syncFolder(site.dir);
   const size = end.sound + line.length;
-  return { stamp: stampOf(path), size, sound: size, endsLine: true };
+  const stamp = stampOf(path);
+  // A rival who took the lock during the flush has written too, and no cache may pass for a fold of that.
+  return { stamp: lstatSync(path).size === size ? stamp : 'overtaken', size, sound: size, endsLine: true };
+}
+
+/** Makes a new file's name survive a power cut. */
+function syncFolder(path: string): void {
+  try {
+    const folder = openSync(path, 'r');
+    try {
+      fsyncSync(folder);
+    } finally {
+      closeSync(folder);
+    }
+  } catch {
+    // Windows and some network file systems cannot flush a folder.
+  }
 }

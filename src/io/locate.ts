@@ -3,16 +3,22 @@ import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type Env, homeOf, type Site, siteFrom } from './site.ts';
 
+/** The native call also settles case, drive letters and short names, so that one folder has one store. */
+const real = (path: string): string => realpathSync.native(path);
+
+export const isHome = (folder: string, env: Env): boolean =>
+  existsSync(homeOf(env)) && real(folder) === real(homeOf(env));
+
 export function siteAt(folder: string, env: Env): Site {
-  const root = realpathSync.native(folder);
+  const root = real(folder);
   const key = createHash('sha256').update(root).digest('hex').slice(0, 16);
   return siteFrom(root, join(homeOf(env), '.mission', 'projects', key), env);
 }
 
 /** The nearest folder with a `.mission/`, looking no higher than the repository; otherwise `cwd` itself. */
 export function siteAround(cwd: string, env: Env): Site {
-  for (let folder = cwd; folder !== dirname(folder) && folder !== homeOf(env); folder = dirname(folder)) {
-    if (existsSync(join(folder, '.mission'))) return siteAt(folder, env);
+  for (let folder = cwd; folder !== dirname(folder); folder = dirname(folder)) {
+    if (existsSync(join(folder, '.mission'))) return siteAt(isHome(folder, env) ? cwd : folder, env);
     if (existsSync(join(folder, '.git'))) break;
   }
   return siteAt(cwd, env);

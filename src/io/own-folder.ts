@@ -1,28 +1,33 @@
-import { existsSync, lstatSync, mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { lstatSync, mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, sep } from 'node:path';
 import type { Site } from './site.ts';
 
-const LASTING = /^(?:archive|config\.json.*|\.gitignore|journal\.lock|runner.*)$/;
+const LASTING = /^(?:archive|config\.json.*|\.gitignore|journal\.lock.*|runner.*)$/;
 
-export const isLink = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
+const entryAt = (path: string) => lstatSync(path, { throwIfNoEntry: false });
+
+export const isLink = (path: string): boolean => entryAt(path)?.isSymbolicLink() ?? false;
 
 /** Makes a folder under `.mission/`. A cloned repository can ship links there, and nothing is written through one. */
 export function ownFolder(site: Site, name = '.'): string {
   const path = name === '.' ? site.dir : join(ownFolder(site, dirname(name)), basename(name));
   if (isLink(path)) throw new Error(`${path} is a link, and Mission writes through none. Remove the link.`);
+  if (entryAt(path)?.isFile()) throw new Error(`${path} is a file, where Mission needs a folder. Move it away.`);
   mkdirSync(path, { recursive: true });
   return path;
 }
 
 export function hideFromGit(site: Site): void {
   const path = join(ownFolder(site), '.gitignore');
-  if (!isLink(path) && !existsSync(path)) writeFileSync(path, '*\n!config.json\n');
+  const entry = entryAt(path);
+  // A kill or a full disk can leave it empty.
+  if (!entry || (entry.isFile() && entry.size === 0)) writeFileSync(path, '*\n!config.json\n');
 }
 
 function unusedFolder(site: Site, name: string): string {
   const parent = ownFolder(site, dirname(name));
   let free = basename(name);
-  for (let n = 2; lstatSync(join(parent, free), { throwIfNoEntry: false }); n++) free = `${basename(name)}-${n}`;
+  for (let n = 2; entryAt(join(parent, free)); n++) free = `${basename(name)}-${n}`;
   return join(dirname(name), free);
 }
 
@@ -35,9 +40,10 @@ export function keptFolder(site: Site): string {
 
 /** Moves a file out of the way, and gives its new place relative to the project. */
 export function keep(site: Site, name: string): string {
+  ownFolder(site, dirname(name));
   const kept = join(keptFolder(site), basename(name));
   renameSync(join(site.dir, name), join(site.dir, kept));
-  return join('.mission', kept);
+  return join('.mission', kept).replaceAll(sep, '/');
 }
 
 /** Moves the last mission's files away, the journal last, so that a crash midway leaves a mission that still opens. */

@@ -34,7 +34,7 @@ export function replay(dir: string, visit?: (entry: Entry, m: Mission) => void):
 /** The last fold, if the journal has not changed since. It makes a hook's cost independent of the journal's length. */
 export function cached(site: Site): Stored | undefined {
   const cache = readScratch<{ version: string; stored: Stored }>(cachePath(site));
-  return cache?.version === VERSION && cache.stored.end.stamp === stampOf(journalPath(site.dir))
+  return cache?.version === VERSION && cache.stored?.end?.stamp === stampOf(journalPath(site.dir))
     ? cache.stored
     : undefined;
 }

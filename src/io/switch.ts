@@ -1,4 +1,4 @@
-import { existsSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { readScratch, writeScratch } from './scratch-file.ts';
 import type { Site } from './site.ts';
@@ -13,14 +13,23 @@ export const switchedOff = (site: Site): Switch | undefined => readScratch(offPa
 export const switchedOn = (site: Site): Switch | undefined =>
   existsSync(offPath(site)) ? undefined : readScratch(onPath(site));
 
-export function switchOn(site: Site, { id, owner }: Switch): void {
-  writeScratch(onPath(site), { id, owner });
-  rmSync(offPath(site), { force: true });
+function moved(from: string, to: string): boolean {
+  try {
+    renameSync(from, to);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
-/** Says whether the switch was on. */
-export function switchOff(site: Site): boolean {
-  if (!existsSync(onPath(site))) return false;
-  renameSync(onPath(site), offPath(site));
-  return true;
+export function switchOn(site: Site, { id, owner }: Switch): void {
+  moved(offPath(site), onPath(site));
+  writeScratch(onPath(site), { id, owner });
 }
+
+/** Says whether it was on and is now off. Where `~/.mission` cannot be written, only the journal can end a mission. */
+export const switchOff = (site: Site): boolean => moved(onPath(site), offPath(site));
+
+/** For a mission whose switch was deleted or spoilt. Says whether it is off. */
+export const switchOffAnew = (site: Site, { id, owner }: Switch): boolean =>
+  switchedOff(site)?.id === id || writeScratch(offPath(site), { id, owner });

@@ -12,13 +12,14 @@ const MAX_VIEW_BYTES = 64 * 1024 * 1024;
 type View = { name: string; version?: number; render: () => string };
 
 /** How each view was left, so that a change from outside shows without reading it. */
-type Stamps = { id: string; files: Record<string, { stamp: string; version?: number }> };
+type Left = { stamp: string; version?: number };
+type Stamps = { id: string; files: Record<string, Left> };
 
 const stampsPath = (site: Site): string => join(site.store, 'views.json');
 
 function stampsOf(site: Site, id: string): Stamps['files'] {
   const stamps = readScratch<Stamps>(stampsPath(site));
-  return stamps?.id === id ? stamps.files : {};
+  return (stamps?.id === id && stamps.files) || {};
 }
 
 export const exists = (site: Site, name: string): boolean =>
@@ -33,38 +34,51 @@ export function viewText(site: Site, name: string, maxBytes = MAX_VIEW_BYTES): s
 
 /** The names of the views that no longer hold what the engine wrote. */
 export function editedViews(site: Site, id: string, views: View[]): string[] {
-  const stamps = stampsOf(site, id);
-  const edited = views.filter(({ name, render }) => {
-    const left = stamps[name];
-    return left !== undefined && left.stamp !== stampOf(join(site.dir, name)) && viewText(site, name) !== render();
-  });
-  return edited.map(({ name }) => name);
+  const files = stampsOf(site, id);
+  const touched = views.filter(({ name }) => files[name] && files[name].stamp !== stampOf(join(site.dir, name)));
+  const sound = touched.filter(({ name, render }) => viewText(site, name) === render());
+  // A writer was killed before it noted these. Unnoted, they would pass for edits once the mission moves on.
+  for (const { name, version } of sound) files[name] = { stamp: stampOf(join(site.dir, name)), version };
+  if (sound.length) writeScratch(stampsPath(site), { id, files });
+  const isSound = new Set(sound);
+  return touched.filter((view) => !isSound.has(view)).map(({ name }) => name);
 }
 
-/** Brings the files up to date. A file in a view's place that the engine did not write is kept, unless it is `expected`. */
+function writeView(site: Site, { name, version, render }: View, left: Left | undefined, expected: boolean): Left {
+  const path = join(site.dir, name);
+  const isOurs = left?.stamp === stampOf(path);
+  if (left && isOurs && version !== undefined && version === left.version) return left;
+  const text = render();
+  ownFolder(site, dirname(name));
+  const present = viewText(site, name);
+  if (present !== text) {
+    if (exists(site, name) && (present === undefined || !(isOurs || expected))) keep(site, name);
+    writeFileAtomic.sync(path, text, { fsync: false });
+  }
+  return { stamp: stampOf(path), version };
+}
+
+/**
+ * Brings the files up to date. A file in a view's place that the engine did not write is kept, unless it is `expected`.
+ * One that cannot be written holds up no other; the first error is thrown at the end.
+ */
 export function writeViews(site: Site, id: string, views: View[], expected: string[]): void {
   const before = stampsOf(site, id);
   const files: Stamps['files'] = {};
-  for (const { name, version, render } of views) {
-    const path = join(site.dir, name);
-    const left = before[name];
-    const isOurs = left?.stamp === stampOf(path);
-    if (left && isOurs && version !== undefined && version === left.version) {
-      files[name] = left;
-      continue;
+  const errors: unknown[] = [];
+  for (const view of views) {
+    const left = before[view.name];
+    try {
+      files[view.name] = writeView(site, view, left, expected.includes(view.name));
+    } catch (error) {
+      errors.push(error);
+      if (left) files[view.name] = left;
     }
-    const text = render();
-    ownFolder(site, dirname(name));
-    const present = viewText(site, name);
-    if (present !== text) {
-      if (exists(site, name) && (present === undefined || !(isOurs || expected.includes(name)))) keep(site, name);
-      writeFileAtomic.sync(path, text, { fsync: false });
-    }
-    files[name] = { stamp: stampOf(path), version };
   }
   for (const [name, { stamp }] of Object.entries(before))
-    if (!files[name] && stamp === stampOf(join(site.dir, name))) rmSync(join(site.dir, name));
+    if (!files[name] && stamp === stampOf(join(site.dir, name))) rmSync(join(site.dir, name), { force: true });
   writeScratch(stampsPath(site), { id, files });
+  if (errors.length) throw errors[0];
 }
 
 export function workerNotes(site: Site, isNote: (name: string) => boolean): { name: string; text: string }[] {

@@ -1,0 +1,24 @@
+import { rmSync } from 'node:fs';
+import { temporaryFolder } from '../src/rehearsal/project.ts';
+import { killHooks } from '../test/durability/kills.ts';
+import { stageIn } from '../test/durability/stage.ts';
+
+const MISSIONS = 10;
+const KILLS_EACH = 100;
+
+export async function run(): Promise<string[]> {
+  const total = { kills: 0, answered: 0, torn: 0, locksLeft: 0 };
+  for (let seed = 1; seed <= MISSIONS; seed++) {
+    const stage = stageIn(temporaryFolder('crash'));
+    await stage.enter();
+    const { faults, ...tally } = await killHooks(stage, KILLS_EACH, seed);
+    if (faults.length) throw new Error(`Seed ${seed}, kept in ${stage.folder}:\n${faults.join('\n')}`);
+    for (const key of Object.keys(total) as (keyof typeof total)[]) total[key] += tally[key];
+    rmSync(stage.folder, { recursive: true });
+  }
+  return [
+    `Crashes: ${total.kills} hooks killed while writing, in ${MISSIONS} missions, between ${total.answered} that answered`,
+    `  ${total.torn} tore the journal's last line and ${total.locksLeft} left the lock behind`,
+    '  no acknowledged event was lost, the guard held after every kill, and every mission exited',
+  ];
+}
