@@ -1,3 +1,4 @@
+import { secretsIn } from '../engine/evidence/redact.ts';
 import { recheck } from '../engine/gate/recheck.ts';
 import { decideRoute } from '../engine/gate/route.ts';
 import { digestOf } from '../engine/judgment/digest.ts';
@@ -39,7 +40,7 @@ async function decide(site: Site, m: Mission, id: string): Promise<Mission> {
   );
   const message = before.map(({ spec, handoffs }) => `${spec.id}: ${handoffs.at(-1)?.summary ?? ''}`).join('\n');
   const counsel = await consult(site, m, routeQuestions(decision.spec), () =>
-    digestOf(m, { features: [decision], results, changes: [], actions: [], message }),
+    digestOf(m, { features: [decision], results, changes: [], actions: [], message }, secretsIn(site.env)),
   );
   return update(site, (now) => {
     const still = featureOf(now, id);

@@ -23,6 +23,12 @@ export async function dispatch(site: Site, id: string, request: Request): Promis
     const { m, result } = await transact(site, (now, record, at) => {
       const admission = admit(now, request, at);
       if (!admission.ok) return admission;
+      if (admission.offer.job !== early.offer.job)
+        return {
+          ok: false as const,
+          rule: 'reopened',
+          reason: 'A finished feature’s check fails now, so it needs a worker first.',
+        };
       const { model, effort } = castOf(now, request.role);
       const grant: Grant = { ...admission.offer, id, tree, model: request.model ?? model };
       const brief = briefOf(now, grant);

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { realpathSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { type Parsed, refused } from '../engine/document/parsed.ts';
 import { cutShort } from '../engine/mission/endings.ts';
 import type { Driver, Event } from '../engine/mission/events.ts';
@@ -11,6 +11,7 @@ import type { Resolved } from '../engine/settings/resolve.ts';
 import { withoutStarred } from '../engine/settings/settings.ts';
 import { oneLine } from '../engine/wording.ts';
 import { approve } from '../io/approvals.ts';
+import { isHome } from '../io/locate.ts';
 import { mark } from '../io/markers.ts';
 import { archive, hideFromGit } from '../io/own-folder.ts';
 import type { Site } from '../io/site.ts';
@@ -39,7 +40,7 @@ function obstacleIn(site: Site, { mission, damage }: Opened): string | undefined
 
 /** Checks everything that a start needs, and changes nothing in the project. */
 export async function prepare(site: Site, { task: given, planFile, cwd }: Order): Promise<Parsed<Prepared>> {
-  if (site.root === realpathSync(site.home))
+  if (isHome(site.root, site.env))
     return refused(['A mission cannot run in the home folder. Start Claude Code in a project.']);
   const obstacle = obstacleIn(site, await peek(site));
   if (obstacle) return refused([obstacle]);

@@ -48,6 +48,7 @@ export async function judgeAgent(site: Site, id: string, ending: Ending): Promis
     results: evidence.results,
     changes: own,
     signature: assessment.signature,
+    tree: evidence.tree,
     looks: looksFor(before, subjectsOf(before, lease, assessment)[0]),
     diff: () => treesAt(site).patch(lease.tree, after, pathsOf(own), DIFF_CHARS),
   });

@@ -106,8 +106,9 @@ async function runCheck(site: Site, m: Mission, command: string): Promise<CheckR
     writeScratch(heartbeatPath(site), Date.now());
     if (!switchedOn(site)) exited.abort();
   };
+  const signal = AbortSignal.any([exited.signal, ...(site.signal ? [site.signal] : [])]);
   const timeoutMs = m.settings.checkTimeoutSeconds * 1000;
-  const run = await runShell(command, { cwd: site.root, timeoutMs, env: site.env, onAlive, signal: exited.signal });
-  if (exited.signal.aborted) throw new Error('The mission was stopped while a check ran.');
+  const run = await runShell(command, { cwd: site.root, timeoutMs, env: site.env, onAlive, signal });
+  if (signal.aborted) throw new Error('The mission was stopped while a check ran.');
   return readCheck(command, run, secretsIn(site.env));
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { reviewPlan } from '../engine/mission/proposal.ts';
 import { checksOf } from '../engine/plan/plan.ts';
-import { counted, lines } from '../engine/wording.ts';
+import { counted, lines, spelt } from '../engine/wording.ts';
 import { approve } from '../io/approvals.ts';
 import type { Site } from '../io/site.ts';
 import { readText } from '../io/text-file.ts';
@@ -45,7 +45,7 @@ export async function onPlanWrite(site: Site, call: ToolCall): Promise<Reply> {
     const reason = lines(
       '[MISSION GUARD] consent: this plan needs the person’s approval.',
       commands.length && 'Mission will run these checks with no further prompt:',
-      commands.map((command) => `  ${JSON.stringify(command).slice(1, -1).replaceAll('\\"', '"')}`),
+      commands.map((command) => `  ${spelt(command)}`),
       concerns,
       'If nobody can approve it, end your turn; the mission pauses and names the setting (allowedChecks).',
     );

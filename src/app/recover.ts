@@ -1,4 +1,4 @@
-import { unmark } from '../io/markers.ts';
+import { hasMarker, unmark } from '../io/markers.ts';
 import { writeOnce } from '../io/view-files.ts';
 import { block, page } from '../views/markdown.ts';
 import { briefing, checkpointOf } from './briefing.ts';
@@ -14,8 +14,8 @@ export async function onSessionStart(call: HookCall, source: string): Promise<Re
   const site = siteOf(call);
   const { mission: found } = await peek(site);
   // `/clear` gives a new session id with no link to the old, but the same process.
-  const cleared =
-    source === 'clear' && found?.active && found.hostPid !== undefined && found.hostPid === call.env.CLAUDE_PID;
+  const sameHost = found?.hostPid !== undefined && found.hostPid === call.env.CLAUDE_PID;
+  const cleared = source === 'clear' && sameHost && found.active && hasMarker(call.env, found.owner);
   if (cleared)
     return {
       context: await briefing(site, await resumeMission(site, driverOf(call), { renew: false, agentsLive: true })),

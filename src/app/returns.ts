@@ -45,7 +45,8 @@ export async function onNotices(site: Site, notices: Notice[]): Promise<Reply> {
 
 /** An API error ends an agent with no SubagentStop. */
 export async function onApiFailure(call: HookCall, error: string): Promise<undefined> {
-  const seat = await seatOf(call);
+  // A direct run's agent has no id, and keeps its lease: the runner resumes it.
+  const seat = call.agent ? await seatOf(call) : undefined;
   if (seat?.caller.kind !== 'holder') return;
   const { id } = seat.caller.holder;
   await update(seat.site, (m) =>

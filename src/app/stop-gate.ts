@@ -1,5 +1,4 @@
-import { decideStop, openStop, type Proof, type Stop } from '../engine/gate/stop.ts';
-import { regressions, standingChecks } from '../engine/mission/checks.ts';
+import { openStop, type Stop } from '../engine/gate/stop.ts';
 import { featuresOf, type Mission } from '../engine/mission/mission.ts';
 import { nextStep } from '../engine/mission/next-step.ts';
 import { counted, duration, lines, oneLine } from '../engine/wording.ts';
@@ -7,16 +6,13 @@ import { unmark } from '../io/markers.ts';
 import type { Site } from '../io/site.ts';
 import { flagsOn } from '../views/flags.ts';
 import { pauseText } from '../views/next-line.ts';
-import { advance } from './advance.ts';
-import { consultAtGate, jevNotice } from './consult.ts';
+import { closeGate } from './close-gate.ts';
 import type { HookCall } from './hook-call.ts';
-import { inspecting, observe, prove, treesAt } from './inspect.ts';
-import { readMission } from './open.ts';
 import type { Reply } from './reply.ts';
 import { seatOf } from './seat.ts';
 import { rejoin } from './session.ts';
 import { tell } from './tell.ts';
-import { transact, update } from './transact.ts';
+import { transact } from './transact.ts';
 
 export async function onStop(call: HookCall, stop: Stop): Promise<Reply | undefined> {
   await rejoin(call);
@@ -41,45 +37,17 @@ export async function onStop(call: HookCall, stop: Stop): Promise<Reply | undefi
   return outcome === 'pause' || m.questions.length ? { banner: pauseText(m) } : judgeStop(site, call, stop);
 }
 
-async function judgeStop(site: Site, call: HookCall, stop: Stop): Promise<Reply | undefined> {
-  await advance(site, await readMission(site));
-  const { m: before, proof } = await inspecting(site, () => gather(site));
-  if (!before.active) return undefined;
-  if (before.questions.length) return { banner: pauseText(before) };
-  const seen = {
-    features: [],
-    results: proof?.results ?? [],
-    changes: [],
-    message: stop.message,
-    transcript: call.transcript,
-  };
-  const counsel = await consultAtGate(site, before, seen);
-  // The checks may have run for minutes, during which the person may have typed /exit-mission.
-  await seatOf(call);
-  const { m, result: refusal } = await transact(site, (now, record, at) => {
-    const decision = now.active && now.owner === call.session ? decideStop(now, proof, counsel, at) : undefined;
-    record(decision?.events ?? []);
-    return decision?.refusal;
-  });
-  const notice = jevNotice(m, counsel);
+async function judgeStop(site: Site, call: HookCall, { message }: Stop): Promise<Reply | undefined> {
+  // The person may type /exit-mission while the checks run, and `seatOf` looks for that.
+  const { m, refusal, notice } = await closeGate(site, call.session, { message, transcript: call.transcript }, () =>
+    seatOf(call),
+  );
   if (m.completedAt) {
     unmark(call.env, call.session);
     return { banner: lines(completionText(m, m.completedAt), notice) };
   }
-  if (m.questions.length) return { banner: lines(pauseText(m), notice) };
-  return refusal === undefined
-    ? undefined
-    : { context: tell(site, m, oneLine(`${refusal} ${causeOf(m)}`, 1500)), banner: notice };
-}
-
-/** Accounts for the tree and, when nothing else remains, runs every check afresh. */
-export async function gather(site: Site): Promise<{ m: Mission; proof?: Proof }> {
-  const tree = await treesAt(site).snapshot();
-  const m = await observe(site, await readMission(site), tree);
-  if (nextStep(m, Date.now()).kind !== 'finish') return { m };
-  const proof = await prove(site, m, tree, standingChecks(m), 'none');
-  const broken = regressions(proof.m, proof.results).length > 0;
-  return { m: broken ? await update(site, (now) => regressions(now, proof.results)) : proof.m, proof };
+  if (m.active && m.questions.length) return { banner: lines(pauseText(m), notice) };
+  return refusal ? { context: tell(site, m, oneLine(`${refusal} ${causeOf(m)}`, 1500)), banner: notice } : undefined;
 }
 
 /** Why there is work left that the orchestrator could not know of. */

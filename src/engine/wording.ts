@@ -22,3 +22,9 @@ export function duration(ms: number): string {
   const minutes = Math.floor(seconds / 60);
   return minutes < 60 ? `${minutes}m ${seconds % 60}s` : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
 }
+
+/** A command that a person is asked to approve, whole and on one line, with nothing in it hidden. */
+export const spelt = (command: string): string =>
+  command.replace(/[\p{Cc}\p{Cf}\u2028\u2029]/gu, (code) =>
+    code === '\n' ? ' ⏎ ' : `\\u{${code.codePointAt(0)?.toString(16)}}`,
+  );

@@ -14,7 +14,7 @@ export type Cast = { main?: Actor; worker?: Actor; validator?: Actor; adviser?: 
 export type Part = { actor: string; features: string[]; job?: string };
 
 const NAMED_ACTORS = ['main', 'worker', 'validator', 'adviser'];
-const BRIEF = /^\[MISSION BRIEF\] (worker|validator|adviser): (.*)$/m;
+export const BRIEF = /^\[MISSION BRIEF\] (worker|validator|adviser): (.*)$/m;
 
 export const MAIN_PART: Part = { actor: 'main', features: [] };
 

@@ -1,4 +1,4 @@
-import { type Actor, agentPart, type Cast, MAIN_PART, type Part } from './cast.ts';
+import { type Actor, agentPart, BRIEF, type Cast, MAIN_PART, type Part } from './cast.ts';
 import { type Reply, say } from './replies.ts';
 import type { Heard } from './request.ts';
 
@@ -17,14 +17,19 @@ function play(actor: Actor | undefined, part: Part, attempt: number, opening: He
   return { ...part, attempt, answer };
 }
 
+export type Origin = { agentId?: string; sessionId?: string };
+
 /**
  * Finds a request's conversation by the host's id for the agent, never by history: identical agents run side by side,
- * and compaction rewrites history. The main thread has no id, so it is one conversation however often the host starts.
+ * and compaction rewrites history. A main thread that opens with a brief is an agent of a direct run, known by its
+ * session. Any other is `main`, one conversation however often the host starts.
  */
-export function director(cast: Cast): (agentId: string | undefined, heard: Heard) => Conversation {
+export function director(cast: Cast): (origin: Origin, heard: Heard) => Conversation {
   const conversations = new Map<string | undefined, Conversation>();
   const attempts = new Map<string, number>();
-  return (agentId, heard) => {
+  return (origin, heard) => {
+    const isAgent = conversations.has(origin.sessionId) || BRIEF.test(heard.text);
+    const agentId = origin.agentId ?? (isAgent ? origin.sessionId : undefined);
     const known = conversations.get(agentId);
     if (known) return known;
     const part = agentId ? agentPart(cast, heard.text) : MAIN_PART;

@@ -3,13 +3,13 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import type { Cast, Part } from './cast.ts';
-import { director } from './director.ts';
+import { director, type Origin } from './director.ts';
 import { type Reply, say } from './replies.ts';
 import { type ApiRequest, type Heard, heardIn, isChore } from './request.ts';
 import { respond, sendJson } from './response.ts';
 
 /** One request of an actor. `at` is on the clock of `performance.now()`; `reply` is missing while the actor thinks. */
-export type Exchange = Heard & Part & { attempt: number; agentId?: string; at: number; reply?: Reply };
+export type Exchange = Heard & Part & Origin & { attempt: number; at: number; reply?: Reply };
 
 export type ScriptedModel = {
   url: string;
@@ -30,13 +30,13 @@ export async function startModel(cast: Cast, onExchange?: (exchange: Exchange) =
   const chores: Heard[] = [];
   const failure = new AbortController();
 
-  async function replyTo(heard: Heard, agentId: string | undefined): Promise<Reply> {
+  async function replyTo(heard: Heard, origin: Origin): Promise<Reply> {
     if (isChore(heard)) {
       chores.push(heard);
       return STOCK_ANSWER;
     }
-    const { answer, ...part } = conversationOf(agentId, heard);
-    const exchange: Exchange = { ...heard, ...part, agentId, at: performance.now() };
+    const { answer, ...part } = conversationOf(origin, heard);
+    const exchange: Exchange = { ...heard, ...part, ...origin, at: performance.now() };
     requests.push(exchange);
     exchange.reply = await answer(heard);
     onExchange?.(exchange);
@@ -49,7 +49,8 @@ export async function startModel(cast: Cast, onExchange?: (exchange: Exchange) =
     if (path !== '/v1/messages') return sendJson(response, 404, {});
     const request = (await json(incoming)) as ApiRequest;
     const agentId = incoming.headers['x-claude-code-agent-id']?.toString();
-    respond(response, request, await replyTo(heardIn(request), agentId));
+    const sessionId = incoming.headers['x-claude-code-session-id']?.toString();
+    respond(response, request, await replyTo(heardIn(request), { agentId, sessionId }));
   }
 
   const server = createServer((incoming, response) => {

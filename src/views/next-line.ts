@@ -2,7 +2,7 @@ import { agentType } from '../engine/mission/agent-type.ts';
 import type { Question } from '../engine/mission/events.ts';
 import { featureOf, isSettled, type Lease, type Mission } from '../engine/mission/mission.ts';
 import { nextStep, type Offer, type Step } from '../engine/mission/next-step.ts';
-import { lines, oneLine } from '../engine/wording.ts';
+import { lines, oneLine, spelt } from '../engine/wording.ts';
 
 const offerText = ({ role, features }: Offer): string =>
   `${agentType(role)}${features.length ? ` with "Feature: ${features.join(', ')}"` : ''}`;
@@ -48,7 +48,7 @@ export const nextText = (m: Mission, now: number): string => `Next: ${stepText(m
 export const nextLine = (m: Mission, now: number, news?: string): string =>
   `[MISSION] ${news ? `${news} ` : ''}(${progressText(m)}) ${nextText(m, now)}`;
 
-export function questionText(m: Mission, { text, options, kind }: Question): string {
+export function questionText(m: Mission, { text, options, kind, commands = [] }: Question): string {
   const how =
     m.mode === 'interactive'
       ? 'Answer here, or with `mission answer <text>`.'
@@ -58,7 +58,13 @@ export function questionText(m: Mission, { text, options, kind }: Question): str
     : kind === 'checkpoint'
       ? 'Any answer goes on, except one that starts with "no" or "wait".'
       : '"continue" goes on.';
-  return lines(text, `${how} ${words}`);
+  const setting = `To approve checks ahead of time: mission config 'allowedChecks=["npm test"]', with your own commands.`;
+  return lines(
+    text,
+    commands.map((command) => `  It would run: ${spelt(command)}`),
+    commands.length && setting,
+    `${how} ${words}`,
+  );
 }
 
 export function pauseText(m: Mission): string {

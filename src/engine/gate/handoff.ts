@@ -89,7 +89,7 @@ export function decideHandoff(m: Mission, lease: Lease, evidence: Evidence<Claim
 
   if (ruling.action === 'refuse') {
     const refusal = fault
-      ? lines(ruling.falseClaim && FALSE_CLAIM, fault.reason, ruling.changeApproach && CHANGE_APPROACH)
+      ? lines(ruling.falseClaim && FALSE_CLAIM, fault.reason, doubts, ruling.changeApproach && CHANGE_APPROACH)
       : lines(doubts, 'Check your work against that, mend what is missing, and reply again.');
     return {
       events: [...events, { type: 'sent-back', lease: lease.id, reason: refusal, byJev: ruling.byJev }],

@@ -1,3 +1,4 @@
+import { focusOf } from '../judgment/bands.ts';
 import type { Receipt } from '../judgment/receipt.ts';
 import type { Event, EventOf } from './events.ts';
 import { adoptPlan, evolveFeature } from './evolve-features.ts';
@@ -155,13 +156,16 @@ function recordChecks(m: Mission, { before, tree, after, made, results }: EventO
   if (paths.length) m.madeByChecks = union(m.madeByChecks, paths);
 }
 
-function recordJudgment(m: Mission, { gate, rule, action, jev }: Receipt): void {
-  if (gate !== 'pre-tool' && gate !== 'injection') m.lastGate = { gate, rule, action };
+function recordJudgment(m: Mission, receipt: Receipt): void {
+  const { gate, rule, action, jev } = receipt;
+  if (gate !== 'pre-tool' && gate !== 'injection')
+    Object.assign(m, { lastGate: { gate, rule, action }, focus: focusOf(receipt) });
   m.jev.last = jev;
   if (!jev.ok && jev.cause === 'not-asked') return;
   m.jev.calls += 1;
   m.spent.jevCalls += 1;
   if (jev.ok) return;
-  m.jev.troubles += 1;
+  // A route has no hook of its own through which to tell the person, so the next gate's failure counts as the first.
+  if (gate !== 'decision') m.jev.troubles += 1;
   if (jev.cause === 'key' || jev.cause === 'credit') m.jev.halted = jev.cause;
 }

@@ -108,6 +108,8 @@ export type Mission = Driver & {
   /** The host's tasks whose completion was refused, which happens once each. */
   refusedTasks: string[];
   lastRefusal?: string;
+  /** The feature that Jev last saw being worked on. It goes first among those that are ready. */
+  focus?: string;
   lastGate?: { gate: string; rule: string; action: string };
   jev: { calls: number; last?: Opinion; halted?: string; troubles: number };
   spent: Spent;

@@ -51,7 +51,9 @@ function nextWork(m: Mission): Step {
   const free = ready.filter((feature) => !questionOn(feature));
   const decision = free.find((feature) => feature.spec.kind === 'decision');
   if (quiet && decision) return { kind: 'decide', feature: decision.spec.id };
-  const work = free.filter((feature) => feature.spec.kind === 'work');
+  const work = free
+    .filter((feature) => feature.spec.kind === 'work')
+    .sort((a, b) => Number(b.spec.id === m.focus) - Number(a.spec.id === m.focus));
   const toReplan = work.find((feature) => feature.look === 'replan' && m.mode !== 'direct');
   if (quiet && toReplan) return { kind: 'replan', feature: toReplan.spec.id };
   const offers = offersFor(m, work);

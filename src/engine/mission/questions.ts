@@ -1,4 +1,4 @@
-import { clip, listed } from '../wording.ts';
+import { clip, lines, listed } from '../wording.ts';
 import { type Budget, budgetText } from './budgets.ts';
 import type { Question } from './events.ts';
 import type { Feature } from './mission.ts';
@@ -18,14 +18,7 @@ export const budgetQuestion = (budget: Budget): Question => ({
 
 export const consentQuestion = (commands: string[], concerns: string[] = []): Question => ({
   kind: 'consent',
-  text: [
-    'The plan needs your approval.',
-    ...commands.map((command) => `  It runs: ${command}`),
-    ...concerns.map((concern) => `  ${concern}`),
-    ...(commands.length
-      ? [`To approve checks ahead of time: mission config 'allowedChecks=["npm test"]', with your commands.`]
-      : []),
-  ].join('\n'),
+  text: lines('The plan needs your approval.', concerns),
   options: ['yes', 'no'],
   commands,
 });
