@@ -8,7 +8,7 @@ import { type Arrow, type Sheet, sheetsOf } from './sheets.ts';
 
 const ROOMY_UP_TO = 16;
 const ROOMY = { name: 'roomy', width: 176, height: 62, columns: 4, nodesep: 14, ranksep: 40 };
-const DENSE = { name: 'dense', width: 116, height: 26, columns: 6, nodesep: 6, ranksep: 34 };
+const DENSE = { name: 'dense', width: 142, height: 26, columns: 5, nodesep: 6, ranksep: 34 };
 const LABEL = { letter: 6.5, height: 14, letters: 16 };
 
 type Size = typeof ROOMY;
@@ -45,7 +45,7 @@ function stub(ids: string[]): Markup {
 function drawing(m: Mission, sheet: Sheet, size: Size): Markup {
   const { width, height, nodesep, ranksep } = size;
   const graph = new Graph().setGraph({ rankdir: 'LR', nodesep, ranksep, edgesep: 2, marginx: 1, marginy: 1 });
-  // The library keeps nodes in plain objects, where an id such as `constructor` is taken.
+  // The library's own nodes have names such as `_root1`, which a feature could have too.
   const key = (id: string): string => `#${id}`;
   const cards = new Map(sheet.ids.map((id) => [id, card(featureOf(m, id) as Feature)]));
   for (const id of sheet.ids) graph.setNode(key(id), { width, height });
@@ -58,7 +58,8 @@ function drawing(m: Mission, sheet: Sheet, size: Size): Markup {
     arrows.push({ ...(incoming.length === 1 ? incoming[0] : {}), from, to });
   }
   const labelOf = ({ label = '' }: Arrow): string => clip(label, LABEL.letters);
-  for (const arrow of arrows) {
+  // The layout stacks the earliest arrow lowest.
+  for (const arrow of arrows.toReversed()) {
     const room = labelOf(arrow).length * LABEL.letter;
     graph.setEdge(key(arrow.from), key(arrow.to), room ? { width: room, height: LABEL.height, labelpos: 'c' } : {});
   }
@@ -66,8 +67,9 @@ function drawing(m: Mission, sheet: Sheet, size: Size): Markup {
 
   const lines = arrows.map((arrow) => {
     const [from, to]: [Box, Box] = [graph.node(key(arrow.from)), graph.node(key(arrow.to))];
-    const edge: Point & { points: Point[] } = graph.edge(key(arrow.from), key(arrow.to));
-    const bends = edge.points.length > 3 || arrow.label ? edge.points.slice(1, -1) : [];
+    const edge: Box & { points: Point[] } = graph.edge(key(arrow.from), key(arrow.to));
+    const label = arrow.label ? [-0.5, 0.5].map((side) => ({ x: edge.x + side * edge.width, y: edge.y })) : [];
+    const bends = edge.points.length > 3 ? edge.points.slice(1, -1) : label;
     const path = curve([{ x: from.x + from.width / 2, y: from.y }, ...bends, { x: to.x - to.width / 2 - 6, y: to.y }]);
     return html`<path class="${arrow.dashed ? 'arrow dashed' : 'arrow'}" d="${path}"/>${
       !!arrow.label && html`<text x="${edge.x}" y="${edge.y + 4}">${labelOf(arrow)}</text>`

@@ -6,6 +6,7 @@ import { grouped, type Ledger } from './ledger.ts';
 import { axis, type Span } from './timeline.ts';
 
 const TOP_SCORE = 4;
+const CHOICES_SHOWN = 5;
 
 type Heard = Ledger['receipts'][number];
 type Dot = { id: string; heard: Heard; answer: Exclude<Answer, { type: 'choice' }> };
@@ -33,13 +34,16 @@ export function jevAnswers({ receipts }: Ledger, span: Span): Content {
     ([id, series]) =>
       html`<div class="row"><span>${id}<small>0 to ${series[0]?.answer.type === 'score' ? TOP_SCORE : 1}</small></span><div class="series">${series.map((each) => dot(each, span))}</div></div>`,
   );
-  const routes = answers.flatMap(({ heard: { at, gate, features, action }, answer }) =>
-    gate === 'decision' && answer.type === 'choice'
-      ? [[features.join(', '), duration(at - span.from), answer.choice, answer.confidence.toFixed(2), action]]
+  const choices = answers.flatMap(({ id, heard: { at, features, action }, answer }) =>
+    answer.type === 'choice'
+      ? [[duration(at - span.from), id, listed(features), answer.choice, answer.confidence.toFixed(2), action]]
       : [],
   );
+  const chosen = table(['At', 'Question', 'Feature', 'Jev chose', 'Confidence', 'Outcome'], choices);
   return html`<div class="panel">${[
     rows.length > 0 && [rows, axis(span), legend({ worker: 'calm', bad: 'past a threshold' })],
-    table(['Decision', 'At', 'Jev chose', 'Confidence', 'Taken'], routes),
+    choices.length > CHOICES_SHOWN
+      ? html`<details><summary>${choices.length} choices</summary>${chosen}</details>`
+      : chosen,
   ]}<p class="quiet">${silence(receipts)}</p></div>`;
 }

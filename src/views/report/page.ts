@@ -1,3 +1,4 @@
+import { SEVERITIES } from '../../engine/gate/claims.ts';
 import { standingChecks } from '../../engine/mission/checks.ts';
 import { checkOf, isSettled, type Mission } from '../../engine/mission/mission.ts';
 import { VERSION } from '../../engine/version.ts';
@@ -16,8 +17,13 @@ import { STYLE } from './style.ts';
 import { type Span, timeline } from './timeline.ts';
 
 const TITLE_CHARS = 140;
+const LINES_SHOWN = 10;
 
-const panel = (items: Content[]): Content => items.length > 0 && html`<div class="panel">${list(items)}</div>`;
+function panel(items: Content[]): Content {
+  const rest = items.slice(LINES_SHOWN);
+  const more = rest.length > 0 && html`<details><summary>${rest.length} more</summary>${list(rest)}</details>`;
+  return items.length > 0 && html`<div class="panel">${list(items.slice(0, LINES_SHOWN))}${more}</div>`;
+}
 
 function stateOf(m: Mission): [tone: string, text: string] {
   if (m.completedAt) return ['completed', 'Complete'];
@@ -33,7 +39,7 @@ function header(m: Mission, title: string, span: Span): Markup {
   const figures = [
     [
       `${m.features.filter(isSettled).length - skipped}/${m.features.length - skipped}`,
-      `features done${skipped ? `, ${skipped} skipped` : ''}`,
+      skipped ? `done, ${skipped} skipped` : 'features done',
     ],
     [`${passing.length}/${checks.length}`, 'checks pass'],
     ...[counted(openIssues(m).length, 'open issue'), counted(m.reports.length, 'validation round')].map((text) =>
@@ -54,11 +60,15 @@ function header(m: Mission, title: string, span: Span): Markup {
 
 const concerns = (m: Mission): Content[] => [
   ...m.questions.map(({ text }) => html`<b>Open question:</b> ${prose(text)}`),
-  ...openIssues(m).map(
-    (issue) => html`${issueLine(issue)}${!!issue.feature && html` <span class="quiet">(${issue.feature})</span>`}`,
-  ),
   ...flagsOn(m, m.features, m.outside).map(prose),
 ];
+
+const issues = (m: Mission): Content[] =>
+  openIssues(m)
+    .sort((a, b) => SEVERITIES.indexOf(b.severity) - SEVERITIES.indexOf(a.severity))
+    .map(
+      (issue) => html`${issueLine(issue)}${!!issue.feature && html` <span class="quiet">(${issue.feature})</span>`}`,
+    );
 
 /** The page depends on the journal alone: a mission under way is shown as of its last entry. */
 export function reportHtml(m: Mission, ledger: Ledger): string {
@@ -67,6 +77,7 @@ export function reportHtml(m: Mission, ledger: Ledger): string {
   const answers = m.answers.filter(({ question }) => !question.feature && question.kind !== 'consent');
   const body = [
     header(m, title, span),
+    section('issues', 'Open issues', panel(issues(m))),
     section('concerns', 'Worth a look', panel(concerns(m))),
     section('graph', 'Features', featureGraph(m)),
     section('timeline', 'Timeline', timeline(m, ledger, span)),

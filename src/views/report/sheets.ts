@@ -1,8 +1,7 @@
-import { orderOf } from '../../engine/plan/order.ts';
 import type { FeatureSpec } from '../../engine/plan/plan.ts';
 import { grouped } from './ledger.ts';
 
-const MAX_FEATURES = 30;
+const MAX_FEATURES = 36;
 const MAX_ARROWS = 60;
 
 export type Arrow = { from: string; to: string; label?: string; dashed?: boolean };
@@ -12,29 +11,44 @@ export type Sheet = { ids: string[]; arrows: Arrow[]; beyond: Arrow[] };
 
 function arrowsOf(features: FeatureSpec[]): Arrow[] {
   const byId = new Map(features.map((feature) => [feature.id, feature]));
-  const parents = new Set(features.map(({ parent }) => parent));
+  // What a parent waits for is drawn into its first parts, and reaches the parent through them.
+  const entered = new Set(features.flatMap(({ parent, dependencies }) => (dependencies.length ? [] : (parent ?? []))));
   const routeFrom = (from: string, to: string): string =>
     Object.entries(byId.get(from)?.routes ?? {})
       .flatMap(([label, route]) => (route.to.includes(to) ? label : []))
       .join(', ');
-  return features.flatMap(({ id, dependencies, parent, onFail }): Arrow[] => {
-    // A parent's dependencies hold back its first parts, and reach the parent through them.
-    const inherited = dependencies.length || !parent ? [] : (byId.get(parent)?.dependencies ?? []);
-    const waits = parents.has(id) ? [] : [...dependencies, ...inherited];
+  function waitsOf(feature: FeatureSpec): Arrow[] {
+    const lineage = new Set([feature]);
+    for (const { id, dependencies, parent } of lineage) {
+      if (dependencies.length)
+        return dependencies.map((from) => ({ from, to: feature.id, label: routeFrom(from, id) }));
+      lineage.add(byId.get(parent ?? id) ?? feature);
+    }
+    return [];
+  }
+  return features.flatMap((feature): Arrow[] => {
+    const { id, parent, onFail } = feature;
     return [
-      ...waits.map((from) => ({ from, to: id, label: routeFrom(from, inherited.length && parent ? parent : id) })),
+      ...(entered.has(id) ? [] : waitsOf(feature)),
       ...(parent ? [{ from: id, to: parent, dashed: true }] : []),
       ...(onFail ? [{ from: id, to: onFail, dashed: true, label: 'on failure' }] : []),
     ];
   });
 }
 
-/** A parent stands after its parts, and a handler after the feature that calls it. */
-function columnsOf(features: FeatureSpec[], into: Map<string, Arrow[]>): Map<string, number> {
-  const { stages } = orderOf(features);
-  const after = (id: string): number =>
-    (into.get(id) ?? []).reduce((last, { from }) => Math.max(last, (stages.get(from) ?? 0) + 1), stages.get(id) ?? 1);
-  return new Map(features.map(({ id }) => [id, after(id)]));
+/** The length of the longest run of arrows into each feature. */
+function columnsOf(ids: string[], arrows: Arrow[], into: Map<string, Arrow[]>): Map<string, number> {
+  const outOf = grouped(arrows, ({ from }) => [from]);
+  const unmet = new Map(ids.map((id) => [id, into.get(id)?.length ?? 0]));
+  const columns = new Map<string, number>();
+  const reached = ids.filter((id) => !unmet.get(id));
+  for (const id of reached)
+    for (const { to } of outOf.get(id) ?? []) {
+      columns.set(to, Math.max(columns.get(to) ?? 0, (columns.get(id) ?? 0) + 1));
+      unmet.set(to, (unmet.get(to) ?? 0) - 1);
+      if (!unmet.get(to)) reached.push(to);
+    }
+  return columns;
 }
 
 /**
@@ -45,9 +59,9 @@ export function sheetsOf(features: FeatureSpec[], maxColumns: number): Sheet[] {
   const arrows = arrowsOf(features);
   const into = grouped(arrows, ({ to }) => [to]);
   const linked = new Set(arrows.flatMap(({ from, to }) => [from, to]));
-  const columns = columnsOf(features, into);
-  const columnOf = (id: string): number => columns.get(id) ?? 1;
   const ids = features.map(({ id }) => id);
+  const columns = columnsOf(ids, arrows, into);
+  const columnOf = (id: string): number => columns.get(id) ?? 0;
 
   const cuts: { ids: Set<string>; first: number; weight: number }[] = [];
   for (const id of ids.filter((each) => linked.has(each)).sort((a, b) => columnOf(a) - columnOf(b))) {

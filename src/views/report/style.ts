@@ -90,12 +90,13 @@ td { border-top: 1px solid var(--line) }
 .features { padding: 0 }
 .feature + .feature { border-top: 1px solid var(--line) }
 .feature > summary { display: flex; flex-wrap: wrap; align-items: baseline; gap: 0 12px; padding: 7px 16px }
-.feature > summary b { min-width: 120px }
+.feature > summary b { min-width: 150px }
 .feature > summary span { flex: 1 1 200px }
 .feature > summary::after { content: "▸"; color: var(--quiet) }
 .feature[open] > summary::after { content: "▾" }
-dl { display: grid; grid-template-columns: 120px minmax(0, 1fr); gap: 6px 12px; margin: 0; padding: 2px 16px 14px; scroll-margin-top: 60px }
+dl { display: grid; grid-template-columns: 150px minmax(0, 1fr); gap: 6px 12px; margin: 0; padding: 2px 16px 14px; scroll-margin-top: 60px }
 dl:empty { padding: 0 }
 dd { margin: 0 }
+dd li > pre:first-child { margin-top: 0 }
 @media (max-width: 560px) { dl { display: block } dt { margin-top: 8px } .row { grid-template-columns: 90px minmax(0, 1fr); font-size: 12px } }
 `;

@@ -4,7 +4,7 @@ import { holderText } from '../next-line.ts';
 import { type Content, html, legend, type Markup, percent } from './html.ts';
 import type { Ledger } from './ledger.ts';
 
-const LABELLED_FROM = 0.035;
+const LABELLED_FROM = 0.025;
 
 type Bar = { from: number; to: number; tone: string; label: string; about: string };
 export type Span = { from: number; to: number };
