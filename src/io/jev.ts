@@ -1,7 +1,9 @@
+import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod/mini';
 import { redact } from '../engine/evidence/redact.ts';
 import { type Answer, answerSchema, fits, type JevReply, type Question } from '../engine/judgment/answers.ts';
+import { VERSION } from '../engine/version.ts';
 
 export type JevRequest = {
   baseUrl: string;
@@ -45,29 +47,38 @@ function parseJson(text: string): unknown {
   }
 }
 
-/** Undefined past the cap. */
-async function readBody(response: Response, signal: AbortSignal): Promise<string | undefined> {
-  const chunks: Uint8Array[] = [];
+/** `body` is undefined past the cap. */
+type Response = { status: number; headers: IncomingHttpHeaders; body?: string };
+
+/** Not `fetch`: loading it and compiling its parser would cost a hook more than all its other work. */
+async function post(url: URL, key: string, body: string, signal: AbortSignal): Promise<Response> {
+  const { request } = url.protocol === 'http:' ? await import('node:http') : await import('node:https');
+  const response = await new Promise<IncomingMessage>((resolve, reject) => {
+    const headers = {
+      authorization: `Bearer ${key}`,
+      'content-type': 'application/json',
+      accept: 'application/json',
+      'user-agent': `mission/${VERSION}`,
+    };
+    request(url, { method: 'POST', headers, signal, agent: false }, resolve).on('error', reject).end(body);
+  });
+  const head = { status: response.statusCode ?? 0, headers: response.headers };
+  const chunks: Buffer[] = [];
   let size = 0;
-  const sink = new WritableStream<Uint8Array>({
-    write(chunk) {
-      size += chunk.length;
-      if (size > MAX_BODY_BYTES) throw new RangeError('body too large');
-      chunks.push(chunk);
-    },
-  });
-  await response.body?.pipeTo(sink, { signal }).catch((error: unknown) => {
-    if (size <= MAX_BODY_BYTES) throw error;
-  });
-  return size > MAX_BODY_BYTES ? undefined : Buffer.concat(chunks).toString();
+  for await (const chunk of response) {
+    size += chunk.length;
+    if (size > MAX_BODY_BYTES) return head;
+    chunks.push(chunk);
+  }
+  return { ...head, body: Buffer.concat(chunks).toString() };
 }
 
-function retryAfterMs(headers: Headers): number {
-  const after = headers.get('retry-after') ?? '';
-  return Number(headers.get('retry-after-ms')) || Number(after) * 1000 || Date.parse(after) - Date.now() || 0;
+function retryAfterMs(headers: IncomingHttpHeaders): number {
+  const after = headers['retry-after'] ?? '';
+  return Number(headers['retry-after-ms']) || Number(after) * 1000 || Date.parse(after) - Date.now() || 0;
 }
 
-function refusal({ status, headers }: Response, body: string): Failure {
+function refusal({ status, headers, body = '' }: Response): Failure {
   const isJson = parseJson(body) !== undefined;
   const detail = isJson ? `HTTP ${status}: ${body}` : `HTTP ${status}`;
   if (status === 403 && !isJson) return failure('firewall', `${detail}: the firewall refused the content`);
@@ -107,24 +118,16 @@ async function attempt(request: JevRequest, clean: Clean, signal: AbortSignal): 
     return failure('key', 'the key is empty, or holds a space, a line break or a non-ASCII character; set it again');
   }
   try {
-    const response = await fetch(`${request.baseUrl.replace(/\/+$/, '')}/v1/systemone`, {
-      method: 'POST',
-      headers: {
-        authorization: `Bearer ${request.key}`,
-        'content-type': 'application/json',
-        accept: 'application/json',
-      },
-      body: serialise(request, clean),
-      redirect: 'manual',
-      signal,
-    });
-    const body = await readBody(response, signal);
-    if (!response.ok) return refusal(response, body ?? '');
+    const url = new URL(`${request.baseUrl.replace(/\/+$/, '')}/v1/systemone`);
+    const response = await post(url, request.key, serialise(request, clean), signal);
+    const { status, body } = response;
+    if (status >= 300) return refusal(response);
     if (body === undefined) return failure('malformed', `the reply is over ${MAX_BODY_BYTES / 1024} KB`);
     return answersIn(body, request.questions);
   } catch (error) {
     if (signal.aborted) return failure('timeout', 'no full reply before the deadline');
-    const detail = String((error instanceof Error && error.cause) || error);
+    // A name with several addresses fails as one error that holds the others.
+    const detail = String(error instanceof AggregateError ? error.errors[0] : error);
     return { ...failure('network', detail), retryAfterMs: 0 };
   }
 }

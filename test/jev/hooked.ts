@@ -47,13 +47,18 @@ export function hostFor(send: Send, home: string) {
       const granted = await fire('phase-guard', 'PreToolUse', call);
       const brief = granted?.hookSpecificOutput?.updatedInput?.prompt;
       if (!brief) throw new Error(`The dispatch was refused: ${JSON.stringify(granted)}`);
-      writeTree(home, {
-        [`session/subagents/agent-${agent}.meta.json`]: JSON.stringify({ toolUseId: call.tool_use_id }),
+      await fire('mission-continue', 'PostToolUse', {
+        ...call,
+        tool_response: { status: 'async_launched', agentId: agent },
       });
       const caller = { agent_id: agent, agent_type: type };
       const end = ({ text }: MessageReply, more = {}) =>
         fire('mission-subagent-stop', 'SubagentStop', { ...caller, last_assistant_message: text, ...more });
-      return { brief, caller, end };
+      const notify = () =>
+        fire('mission-prompt', 'UserPromptSubmit', {
+          prompt: `<task-notification><task-id>${agent}</task-id><status>completed</status></task-notification>`,
+        });
+      return { brief, caller, end, notify };
     },
   };
 }

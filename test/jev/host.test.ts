@@ -177,7 +177,7 @@ test('a task is not ticked off while its feature’s check fails or Jev doubts i
       validator,
     },
     ({ state }) => ({ answers: { phase_done: state.subject[0].startsWith('Tidy') ? 0.1 : 0.9 } }),
-    { env: { CLAUDE_CODE_ENABLE_TASKS: '1' } },
+    { env: { CLAUDE_CODE_ENABLE_TODO_TOOLS: '1' } },
   );
   expect(heard[0]).toMatch(/\[MISSION GUARD\] task: `test -f cart.txt` fails/);
   expect(heard[1]).toContain('Jev doubts that this is done: Tidy up');

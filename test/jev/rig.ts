@@ -45,9 +45,14 @@ export async function hookedMission({ plan = PLAN as object, settings = {}, env 
     async build(id: string) {
       const worker = await host.dispatch('worker', id);
       writeTree(cwd, { [`${id}.txt`]: id });
-      return worker.end(handoff());
+      await worker.end(handoff());
+      await worker.notify();
     },
-    pass: async (id: string) => (await host.dispatch('validator', id)).end(report()),
+    async judge(id: string, verdict = 'PASS') {
+      const validator = await host.dispatch('validator', id);
+      await validator.end(report({ verdict }));
+      await validator.notify();
+    },
   };
 }
 
