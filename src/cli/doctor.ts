@@ -1,3 +1,39 @@
-import { complain, type Run } from './invocation.ts';
+import { currentSettings } from '../app/settings.ts';
+import { counted } from '../engine/wording.ts';
+import { pluginRoot } from '../io/plugin-root.ts';
+import { checkMission } from '../rehearsal/doctor-mission.ts';
+import {
+  checkClaude,
+  checkGit,
+  checkHostSettings,
+  checkJev,
+  checkNode,
+  checkRecords,
+  checkSettings,
+  type Finding,
+} from '../rehearsal/doctor-setup.ts';
+import { findClaude } from '../supervisor/host.ts';
+import { EXIT, print, type Run } from './invocation.ts';
 
-export const run: Run = async () => complain(['mission doctor is not built yet.']);
+const TEXT_COLUMN = 23;
+
+/** Prints the findings, and gives how many failed. */
+function show(...findings: Finding[]): number {
+  for (const { state, name, text } of findings)
+    print(`${state.padEnd(6)}${name}`.padEnd(TEXT_COLUMN) + text.replaceAll('\n', `\n${' '.repeat(TEXT_COLUMN)}`));
+  return findings.filter(({ state }) => state === 'FAIL').length;
+}
+
+export const run: Run = async ({ site, cwd, flags }) => {
+  const claude = findClaude(cwd, site.env, []);
+  const settings = currentSettings(site);
+  const missing = show(await checkNode(site), await checkGit(site), await checkClaude(site, claude));
+  let failed = missing + show(checkHostSettings(site), checkSettings(settings), await checkRecords(site));
+  failed += show(await checkJev(site, settings, flags.has('live')));
+  if (claude.ok && !missing) {
+    print('\nRehearsing a short mission in this Claude Code, with a scripted model and no account.');
+    failed += show(...(await checkMission(claude.value.binary, pluginRoot())));
+  } else print('\nThe rehearsal needs Node, git and Claude Code, so it was not run.');
+  print(failed ? `\n${counted(failed, 'check')} failed.` : '\nMission works here.');
+  return failed ? EXIT.failed : EXIT.ok;
+};
