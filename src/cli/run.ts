@@ -1,3 +1,75 @@
-import { complain, type Run } from './invocation.ts';
+import { personOnly } from '../app/person-only.ts';
+import { writeReport } from '../app/report.ts';
+import { statusOf } from '../app/status.ts';
+import { completionText } from '../app/stop-gate.ts';
+import { redact, secretsIn } from '../engine/evidence/redact.ts';
+import { readWords } from '../engine/run/arguments.ts';
+import type { Halt } from '../engine/run/halt.ts';
+import { lines } from '../engine/wording.ts';
+import { livingRunner } from '../io/runner-lease.ts';
+import type { Site } from '../io/site.ts';
+import { dryRun } from '../supervisor/dry-run.ts';
+import { findClaude } from '../supervisor/host.ts';
+import { intentOf, siteFor } from '../supervisor/intent.ts';
+import { busyText, type Ran, runMission } from '../supervisor/run.ts';
+import { screenOn } from '../supervisor/screen.ts';
+import { exitCodeFor, interruption } from '../supervisor/signals.ts';
+import { haltText, type Progress, totalsText } from '../views/run.ts';
+import { complain, EXIT, print, type Run } from './invocation.ts';
 
-export const run: Run = async () => complain(['mission run is not built yet.']);
+const CODES: Record<Exclude<Halt['why'], 'interrupted'>, number> = {
+  complete: EXIT.ok,
+  error: EXIT.failed,
+  limit: EXIT.limit,
+  configuration: EXIT.badInput,
+  blocked: EXIT.badInput,
+  question: EXIT.waiting,
+  exited: EXIT.waiting,
+  'taken-over': EXIT.waiting,
+};
+
+export const run: Run = async ({ site: found, cwd, words, flags, options, rest }) => {
+  const json = flags.has('json');
+  const screen = screenOn(process.stdout, found.env, json);
+  const conclude = (progress: Progress): number => {
+    screen.clear();
+    if (json) screen.tell(progress);
+    else print(redact(progress.text, secretsIn(found.env)));
+    return EXIT.ok;
+  };
+  const refuse = (problems: string[]): number => {
+    if (json) screen.tell({ event: 'ended', text: lines(problems), outcome: 'configuration', code: EXIT.badInput });
+    return complain(problems);
+  };
+
+  personOnly(found, 'run');
+  const read = readWords(words, rest);
+  if (!read.ok) return refuse(read.problems);
+  const claude = findClaude(cwd, found.env, rest);
+  if (!claude.ok) return refuse(claude.problems);
+  const order = { ...read.value, planFile: options.plan, cwd, direct: flags.has('direct') };
+  const site = siteFor(found, order.layer);
+  if (flags.has('dry-run')) {
+    const [intent, pid] = [await intentOf(site, order), await livingRunner(site)];
+    if (pid) return refuse([busyText(pid)]);
+    return intent.ok ? conclude(dryRun(intent.value, claude.value)) : refuse(intent.problems);
+  }
+  const ran = await runMission({ site, claude: claude.value, audience: screen, signal: interruption() }, order).finally(
+    screen.clear,
+  );
+  if (!ran.ok) return refuse(ran.problems);
+  const last = await lastWords(site, ran.value);
+  conclude(last);
+  return last.code;
+};
+
+async function lastWords(site: Site, { halt, m, totals, mends }: Ran): Promise<Progress & { code: number }> {
+  const code = halt.why === 'interrupted' ? exitCodeFor(halt.signal) : CODES[halt.why];
+  const report = halt.why === 'limit' ? await writeReport(site) : undefined;
+  const text = lines(
+    report && [await statusOf(site), `Report: ${report}`],
+    m.completedAt ? completionText(m, m.completedAt) : [haltText(halt, m), ...mends],
+    totalsText(totals),
+  );
+  return { event: 'ended', text, outcome: halt.why, code, mission: m.id, question: m.questions[0], report, ...totals };
+}

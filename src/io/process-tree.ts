@@ -1,7 +1,8 @@
 import { execFile } from 'node:child_process';
 import { readdir, readFile } from 'node:fs/promises';
 
-type Row = { pid: number; parent: number; group: number };
+/** `born` tells a process from a later one with the same pid. */
+export type Row = { pid: number; parent: number; group: number; born: string };
 
 function outputOf(file: string, args: string[]): Promise<string> {
   return new Promise((resolve) => {
@@ -9,22 +10,26 @@ function outputOf(file: string, args: string[]): Promise<string> {
   });
 }
 
-/** Linux is read through /proc, since slim containers have no `ps`. */
-async function processTable(): Promise<Row[]> {
-  const row = ([pid, parent, group]: (string | undefined)[]): Row => ({
-    pid: Number(pid),
-    parent: Number(parent),
-    group: Number(group),
-  });
-  if (process.platform !== 'linux') {
-    const table = await outputOf('ps', ['-A', '-o', 'pid=', '-o', 'ppid=', '-o', 'pgid=']);
-    return table.split('\n').map((line) => row(line.trim().split(/\s+/)));
-  }
+/** The living processes; none on Windows. Linux is read through /proc, since slim containers have no `ps`. */
+export async function processTable(): Promise<Row[]> {
+  if (process.platform === 'win32') return [];
   const rows: Row[] = [];
+  const add = ([pid, state, parent, group]: (string | undefined)[], born: string | undefined): void => {
+    if (born && !state?.startsWith('Z'))
+      rows.push({ pid: Number(pid), parent: Number(parent), group: Number(group), born });
+  };
+  if (process.platform !== 'linux') {
+    const columns = ['pid', 'state', 'ppid', 'pgid', 'lstart'].flatMap((name) => ['-o', `${name}=`]);
+    for (const line of (await outputOf('ps', ['-A', ...columns])).split('\n')) {
+      const fields = line.trim().split(/\s+/);
+      add(fields, fields.slice(4).join(' '));
+    }
+    return rows;
+  }
   for (const pid of (await readdir('/proc')).filter((name) => /^\d+$/.test(name))) {
     const stat = await readFile(`/proc/${pid}/stat`, 'latin1').catch(() => '');
-    const [, parent, group] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    rows.push(row([pid, parent, group]));
+    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    add([pid, ...fields], fields[19]);
   }
   return rows;
 }

@@ -26,8 +26,10 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const WITHHELD =
   /^(?:(?:JEV|TYPESAFE)_API_KEY$|CLAUDE_PLUGIN_OPTION_|(?:ANTHROPIC|CLAUDE)_.*(?:KEY|TOKEN(?!S)|SECRET|PASS|CREDENTIAL|HEADERS)|AWS_BEARER_TOKEN_BEDROCK$|NODE_TEST_CONTEXT$)/i;
 
-/** Descriptor 3 closes when we die, even by SIGKILL; this orphaned reader then kills the command's group. */
-const WATCHDOG = `( (trap '' HUP INT TERM; read _ <&3; kill -s KILL 0) >/dev/null 2>&1 & ); exec 3<&-`;
+/** Descriptor 3 closes when we die, even by SIGKILL; this orphaned reader then runs `action` in the command's group. */
+export const onOurDeath = (action: string): string =>
+  `( (trap '' HUP INT TERM; read _ <&3; ${action}) >/dev/null 2>&1 & ); exec 3<&-`;
+const WATCHDOG = onOurDeath('kill -s KILL 0');
 
 function start(command: string, cwd: string, env: NodeJS.ProcessEnv): ChildProcess {
   if (process.platform === 'win32') return spawn(command, { cwd, env, shell: true, windowsHide: true });

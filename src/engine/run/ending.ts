@@ -1,0 +1,48 @@
+import { oneLine } from '../wording.ts';
+import type { Tally } from './tally.ts';
+
+const FIRST_DELAY_MS = 1000;
+const LONGEST_DELAY_MS = 60_000;
+const ACCOUNT_STATUSES = [401, 402, 403, 404];
+const ACCOUNT_ERRORS = ['authentication_failed', 'billing_error', 'no_credential'];
+
+/** How one launch of the host ended. */
+export type Ending = {
+  kind:
+    | 'ended'
+    /** The service may do better later. */
+    | 'transient'
+    /** Every launch would fail in the same way. */
+    | 'fatal'
+    /** The session is missing, or the service refuses its history. */
+    | 'spoilt'
+    | 'out-of-money';
+  text: string;
+};
+
+export function endingOf(
+  { started, result, error }: Tally,
+  { code, signal, stderr }: { code: number | null; signal: string | null; stderr: string },
+): Ending {
+  const said = oneLine(result?.errors?.join(' ') || result?.result || stderr, 400);
+  if (signal) return { kind: 'ended', text: `Claude Code was killed (${signal}).` };
+  if (result?.startup_failure_reason === 'resume_target_not_found') return { kind: 'spoilt', text: said };
+  if (!started && code) return { kind: 'fatal', text: `Claude Code could not start (exit code ${code}). ${said}` };
+  if (result?.terminal_reason === 'budget_exhausted') return { kind: 'out-of-money', text: said };
+  if (result?.terminal_reason !== 'api_error')
+    return {
+      kind: 'ended',
+      text: code ? `Claude Code exited with code ${code}. ${said}` : 'Claude Code exited early.',
+    };
+  const status = result.api_error_status;
+  if (ACCOUNT_STATUSES.includes(status ?? 0) || ACCOUNT_ERRORS.some((name) => [error, result.api_error].includes(name)))
+    return {
+      kind: 'fatal',
+      text: `${said}\nCheck Claude Code’s login or ANTHROPIC_API_KEY, its credit and the model.`,
+    };
+  const refused = status ? status < 500 && ![408, 409, 429].includes(status) : error === 'invalid_request';
+  return { kind: refused ? 'spoilt' : 'transient', text: said };
+}
+
+/** The wait after this many earlier failures in a row. */
+export const backoffMs = (failures: number): number => Math.min(LONGEST_DELAY_MS, FIRST_DELAY_MS * 2 ** failures);

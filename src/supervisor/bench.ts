@@ -1,0 +1,126 @@
+import { mkdtemp, realpath, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { basename, join, resolve } from 'node:path';
+import { planFromFile } from '../app/read-plan.ts';
+import { currentSettings } from '../app/settings.ts';
+import type { Parsed } from '../engine/document/parsed.ts';
+import { redact, secretsIn } from '../engine/evidence/redact.ts';
+import { type Arm, scheduleOf, type Task } from '../engine/run/suite.ts';
+import { lines } from '../engine/wording.ts';
+import { siteAt } from '../io/locate.ts';
+import { runShell } from '../io/process.ts';
+import { copyRepository } from '../io/runner-copy.ts';
+import type { Env, Site } from '../io/site.ts';
+import { type Trial, trialText } from '../views/bench.ts';
+import type { Progress, Totals } from '../views/run.ts';
+import { runPlain } from './bench-plain.ts';
+import type { OpenedSuite } from './bench-suite.ts';
+import type { Claude } from './host.ts';
+import { siteFor } from './intent.ts';
+import { noTotals, runMission } from './run.ts';
+
+const OUTPUT_CHARS = 2000;
+
+export type Bench = {
+  suite: OpenedSuite;
+  claude: Claude;
+  env: Env;
+  signal: AbortSignal;
+  tell: (progress: Progress) => void;
+};
+
+type Played = { outcome: string; totals: Totals };
+
+/** A fault of the set-up, such as a bad key, which would spoil every later trial too. */
+class SetUpFault extends Error {}
+
+function sound<T>(parsed: Parsed<T>): T {
+  if (!parsed.ok) throw new SetUpFault(lines(parsed.problems));
+  return parsed.value;
+}
+
+/** Runs the trials one at a time, each in a copy that is then removed. The trials so far survive a fault or a signal. */
+export async function runBench(bench: Bench): Promise<{ trials: Trial[]; problem?: string }> {
+  const { suite, signal } = bench;
+  const trials: Trial[] = [];
+  const folder = await realpath(await mkdtemp(join(tmpdir(), 'mission-bench-')));
+  try {
+    // The person may go on working in the repository meanwhile.
+    const original = join(folder, 'original');
+    await copyRepository(suite.repo, original, signal);
+    for (const [index, { task, arm, repeat }] of scheduleOf(suite).entries()) {
+      const copy = join(folder, String(index), basename(suite.repo));
+      await copyRepository(original, copy, signal);
+      const site = siteFor(siteAt(copy, bench.env), suite.settings);
+      const trial = {
+        ...(await attempt(bench, site, task, arm).finally(() => discard(site.root, site.store))),
+        repeat,
+      };
+      signal.throwIfAborted();
+      trials.push(trial);
+      bench.tell({ event: 'trial', text: trialText(trial), ...trial });
+    }
+  } catch (error) {
+    if (error instanceof SetUpFault) return { trials, problem: error.message };
+    if (!signal.aborted) throw error;
+  } finally {
+    await discard(folder);
+  }
+  return { trials };
+}
+
+const discard = (...folders: string[]): Promise<unknown> =>
+  Promise.all(folders.map((folder) => rm(folder, { recursive: true, force: true, maxRetries: 3 })));
+
+async function attempt(bench: Bench, site: Site, task: Task, arm: Arm): Promise<Omit<Trial, 'repeat'>> {
+  const { suite, env, signal } = bench;
+  const timeoutMs = sound(currentSettings(site)).settings.checkTimeoutSeconds * 1000;
+  const started = performance.now();
+  const { outcome, totals } = await (arm === 'plain'
+    ? playPlain(bench, site, task)
+    : playMission(bench, site, task, arm));
+  const ms = Math.round(performance.now() - started);
+  const grade = await runShell(task.grade, {
+    cwd: site.root,
+    timeoutMs,
+    env: { ...env, MISSION_SUITE_DIR: suite.folder },
+    signal,
+  });
+  const passed = grade.code === 0;
+  const output = passed ? undefined : redact(grade.output, secretsIn(env)).slice(-OUTPUT_CHARS);
+  return { task: task.id, arm, passed, outcome, ms, requests: totals.requests, costUsd: totals.costUsd, output };
+}
+
+/** It is told all that the missions are: the task, and the plan if there is one. */
+async function playPlain(
+  { suite, claude, env, signal, tell }: Bench,
+  site: Site,
+  { task, plan }: Task,
+): Promise<Played> {
+  const read = plan === undefined ? undefined : sound(planFromFile(site, suite.folder, plan));
+  const prompt = lines(task, read && `Follow this plan:\n${JSON.stringify(read.plan)}`);
+  const totals = noTotals();
+  const { settings } = sound(currentSettings(site, read?.settings));
+  const { outcome, problem } = await runPlain({ claude, cwd: site.root, env, signal, totals, tell }, prompt, settings);
+  if (problem) throw new SetUpFault(problem);
+  return { outcome, totals };
+}
+
+async function playMission(
+  { suite, claude, signal, tell }: Bench,
+  site: Site,
+  { task, plan }: Task,
+  arm: Arm,
+): Promise<Played> {
+  const audience = {
+    tell: (progress: Progress) =>
+      ['permission', 'backoff', 'restart', 'note'].includes(progress.event) && tell(progress),
+    pulse: () => {},
+  };
+  const planFile = plan && resolve(suite.folder, plan);
+  const order = { task, planFile, cwd: site.root, direct: arm === 'direct', layer: suite.settings };
+  const { halt, totals, m } = sound(await runMission({ site, claude, audience, signal }, order));
+  if (halt.why === 'configuration') throw new SetUpFault(lines(halt.problems));
+  if (halt.why === 'question') tell({ event: 'note', text: `The mission asked: ${m.questions[0]?.text}` });
+  return { outcome: halt.why, totals };
+}

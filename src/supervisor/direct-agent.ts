@@ -1,0 +1,67 @@
+import { randomUUID } from 'node:crypto';
+import { readMission } from '../app/open.ts';
+import { update } from '../app/transact.ts';
+import { agentType } from '../engine/mission/agent-type.ts';
+import { cutShort } from '../engine/mission/endings.ts';
+import type { Grant } from '../engine/mission/events.ts';
+import { leaseOf } from '../engine/mission/mission.ts';
+import { requestsIn } from '../engine/run/tally.ts';
+import { mark, unmark } from '../io/markers.ts';
+import { holderText } from '../views/next-line.ts';
+import { backOff, type Outcome } from './host.ts';
+import { countRestart, launch, type Runner, record } from './runner.ts';
+
+const GO_ON = 'The service failed, and is back. Go on with your brief from where you were.';
+
+export type Job = { grant: Grant; brief: string; effort: string; budgetUsd?: number };
+
+/** Runs one agent as a session of its own. Its Stop hook is the handoff gate, which gives the lease back. */
+export async function runAgent(runner: Runner, job: Job): Promise<void> {
+  const { site } = runner;
+  const { grant } = job;
+  const session = randomUUID();
+  mark(site, session);
+  try {
+    const outcome = await attend(runner, job, session);
+    if (!outcome || runner.signal.aborted) return;
+    let held = false;
+    const m = await update(site, (now) => {
+      const leases = now.leases.filter(({ id }) => id === grant.id);
+      held = leases.length > 0;
+      return cutShort(
+        leases,
+        outcome.kind === 'out-of-money' ? 'spent its share of maxCostUsd' : 'ended with no reply',
+      );
+    });
+    if (held && outcome.kind !== 'out-of-money') countRestart(runner, m, `The ${holderText(grant)}: ${outcome.text}`);
+  } finally {
+    unmark(site.env, session);
+  }
+}
+
+/** After a transient failure the agent keeps its lease and its conversation, so that no work or side effect is repeated. */
+async function attend(
+  runner: Runner,
+  { grant, brief, effort, budgetUsd }: Job,
+  session: string,
+): Promise<Outcome | undefined> {
+  const usage = { model: grant.model, requests: 0, tokens: 0, costUsd: 0 };
+  let outcome: Outcome | undefined;
+  await update(runner.site, () => [{ type: 'bound', lease: grant.id, agent: session, background: false }]);
+  for (let failures = 0; !outcome || outcome.kind === 'transient'; ) {
+    if (outcome) failures = await backOff(runner, outcome, failures);
+    const m = await readMission(runner.site);
+    const left = budgetUsd === undefined ? undefined : budgetUsd - usage.costUsd;
+    if (runner.signal.aborted || !leaseOf(m, grant.id)) break;
+    const resume = outcome !== undefined;
+    const errand = { session, resume, agent: agentType(grant.role), model: grant.model, effort, budgetUsd: left };
+    outcome = await launch(runner, m, { ...errand, prompt: resume ? GO_ON : brief });
+    const { tally } = outcome;
+    usage.model = tally.threads.get('')?.model ?? usage.model;
+    usage.requests += requestsIn(tally);
+    usage.tokens += tally.tokens;
+    usage.costUsd += tally.costUsd;
+  }
+  if (outcome) await record(runner, [{ type: 'used', lease: grant.id, usage }]);
+  return outcome;
+}

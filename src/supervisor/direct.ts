@@ -1,0 +1,97 @@
+import { randomUUID } from 'node:crypto';
+import { advance } from '../app/advance.ts';
+import { closeGate } from '../app/close-gate.ts';
+import { dispatch } from '../app/dispatch.ts';
+import { readMission } from '../app/open.ts';
+import { update } from '../app/transact.ts';
+import type { Request } from '../engine/mission/dispatch.ts';
+import { idsOf, leaseOf, type Mission } from '../engine/mission/mission.ts';
+import { completedWork, nextStep } from '../engine/mission/next-step.ts';
+import { moneyLeft } from '../engine/run/halt.ts';
+import { type Job, runAgent } from './direct-agent.ts';
+import { ongoing, type Runner } from './runner.ts';
+
+const FEATURES_FOR_A_DOUBT = 8;
+
+/** The running agents, by lease, each with the money that is set aside for it. */
+type Crew = Map<string, { done: Promise<void>; budgetUsd?: number }>;
+
+/** Does what `nextStep` says, with no orchestrator, until the run halts. */
+export async function direct(runner: Runner): Promise<void> {
+  const { site } = runner;
+  const crew: Crew = new Map();
+  let doubtHeard = false;
+  try {
+    while (!runner.signal.aborted) {
+      // Made before the mission is read, so that an agent which ends meanwhile is not missed.
+      const anyAgent = crew.size ? Promise.race([...crew.values()].map(({ done }) => done)) : undefined;
+      // Agents at work may finish before a question is put.
+      const m = anyAgent ? await readMission(site) : await ongoing(runner);
+      if (!m) return;
+      // An agent that is past its gate has yet to report its cost.
+      const leaving = [...crew.keys()].some((lease) => !leaseOf(m, lease));
+      const step = leaving ? ({ kind: 'wait' } as const) : nextStep(await advance(site, m), Date.now());
+      if (step.kind === 'dispatch') {
+        if (!(await hire(runner, crew, step.offers))) await anyAgent;
+      } else if (anyAgent) await anyAgent;
+      else if (step.kind === 'finish') doubtHeard = (await finish(runner, crew, doubtHeard)) || doubtHeard;
+      else if (step.kind === 'ask' || step.kind === 'ended') await update(site, () => []);
+      else throw new Error(`The mission’s next step is "${step.kind}", and no agent of this run can take it.`);
+    }
+  } catch (error) {
+    runner.halt({ why: 'error', error });
+  } finally {
+    await Promise.allSettled([...crew.values()].map(({ done }) => done));
+  }
+}
+
+/** What each of `agents` more may spend, so that together they cannot pass maxCostUsd. */
+function shareOf(m: Mission, crew: Crew, agents: number): number | undefined {
+  const left = moneyLeft(m);
+  if (left === undefined) return undefined;
+  return [...crew.values()].reduce((rest, { budgetUsd = 0 }) => rest - budgetUsd, left) / agents;
+}
+
+/** Says whether any agent was launched. All leases come first, so that each one's checks see a tree at rest. */
+async function hire(runner: Runner, crew: Crew, requests: Request[]): Promise<boolean> {
+  const budgetUsd = shareOf(await readMission(runner.site), crew, requests.length);
+  // Rounding can leave a speck when all the money is set aside.
+  if (crew.size && budgetUsd !== undefined && budgetUsd < 1e-9) return false;
+  const jobs: Job[] = [];
+  for (const { role, features } of requests) {
+    const dispatched = await dispatch(runner.site, randomUUID(), { role, features });
+    if (dispatched.ok) jobs.push({ ...dispatched, budgetUsd });
+    else if (!jobs.length && !crew.size && isOffered(dispatched.m, { role, features }))
+      throw new Error(`The mission asks for a ${role} and then refuses one: ${dispatched.reason}`);
+  }
+  for (const job of jobs) {
+    const done = runAgent(runner, job)
+      .catch((error: unknown) => runner.halt({ why: 'error', error }))
+      .finally(() => crew.delete(job.grant.id));
+    crew.set(job.grant.id, { done, budgetUsd });
+  }
+  return jobs.length > 0;
+}
+
+function isOffered(m: Mission, { role, features }: Request): boolean {
+  const step = nextStep(m, Date.now());
+  return (
+    step.kind === 'dispatch' && step.offers.some((offer) => `${offer.role} ${offer.features}` === `${role} ${features}`)
+  );
+}
+
+/**
+ * The mission gate. An objection of Jev's is flagged, which puts it in the summary and in the brief of one more
+ * validator; the gate does not refuse the same tree twice. Says whether there was one.
+ */
+async function finish(runner: Runner, crew: Crew, doubtHeard: boolean): Promise<boolean> {
+  const { site, claim } = runner;
+  const message = (await readMission(site)).reports.at(-1)?.summary ?? '';
+  const { m, refusal, notice } = await closeGate(site, claim.owner, { message });
+  if (notice) runner.tell({ event: 'note', text: notice });
+  if (!refusal || nextStep(m, Date.now()).kind !== 'finish' || m.doubtedTree !== m.tree) return false;
+  await update(site, () => [{ type: 'flagged', text: `At the last gate: ${refusal}` }]);
+  const features = idsOf(completedWork(m.features).slice(-FEATURES_FOR_A_DOUBT));
+  if (!doubtHeard) await hire(runner, crew, [{ role: 'validator', features }]);
+  return true;
+}

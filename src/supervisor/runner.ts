@@ -1,0 +1,73 @@
+import { heartbeatPath } from '../app/inspect.ts';
+import { readMission } from '../app/open.ts';
+import { transact } from '../app/transact.ts';
+import type { Event } from '../engine/mission/events.ts';
+import type { Mission } from '../engine/mission/mission.ts';
+import { type Claim, type Halt, haltOf } from '../engine/run/halt.ts';
+import { mendFor } from '../engine/run/permissions.ts';
+import type { Denial } from '../engine/run/tally.ts';
+import { pluginRoot } from '../io/plugin-root.ts';
+import { stampOf } from '../io/scratch-file.ts';
+import type { Site } from '../io/site.ts';
+import { type Errand, type Hosting, type Outcome, runHost } from './host.ts';
+
+const MAX_DENIALS = 20;
+const UNCOUNTED = 'Claude Code was killed before it reported its cost, so the recorded cost is too low.';
+
+/** One `mission run`. The first `halt` decides how it ends, and stops every host and check. */
+export type Runner = Hosting & {
+  site: Site;
+  claim: Claim;
+  halt: (halt: Halt) => void;
+  /** The first few permissions that each agent was refused. */
+  denials: Map<string, Denial[]>;
+  mends: Set<string>;
+};
+
+/** Unlike `update`, this also writes to a mission that has ended: the last cost is known only then. */
+export async function record({ site, claim }: Runner, events: Event[]): Promise<void> {
+  if (events.length) await transact(site, (m, commit) => m.id === claim.id && commit(events));
+}
+
+/** The mission, unless the run is over. */
+export async function ongoing(runner: Runner): Promise<Mission | undefined> {
+  const m = await readMission(runner.site);
+  const halt = haltOf(m, runner.claim, Date.now());
+  if (halt) runner.halt(halt);
+  return runner.signal.aborted ? undefined : m;
+}
+
+export function countRestart(runner: Runner, m: Mission, cause: string): void {
+  const { totals } = runner;
+  const limit = m.settings.maxRestarts;
+  if (totals.restarts < limit) {
+    totals.restarts += 1;
+    runner.tell({ event: 'restart', text: `${cause} Restart ${totals.restarts} of ${limit}.` });
+    return;
+  }
+  runner.tell({ event: 'note', text: `${cause} No restart is left.` });
+  runner.halt({ why: 'limit', budget: { key: 'maxRestarts', used: totals.restarts, limit, hard: true } });
+}
+
+function noteDenial({ denials, mends, tell }: Runner, agent: string, denial: Denial): void {
+  const known = denials.get(agent) ?? [];
+  if (known.length < MAX_DENIALS) denials.set(agent, [...known, denial]);
+  const text = mendFor(denial);
+  if (mends.has(text) || mends.size >= MAX_DENIALS) return;
+  mends.add(text);
+  tell({ event: 'permission', text, tool: denial.tool });
+}
+
+/** Launches Claude Code with the plugin. An ending that no later launch could mend halts the run. */
+export async function launch(runner: Runner, m: Mission, errand: Omit<Errand, 'hangMinutes'>): Promise<Outcome> {
+  const outcome = await runHost(runner, {
+    ...errand,
+    plugin: pluginRoot(),
+    hangMinutes: m.settings.hangMinutes,
+    pulse: () => stampOf(heartbeatPath(runner.site)),
+    onDenial: (denial) => noteDenial(runner, denial.agent ?? errand.session, denial),
+  });
+  if (outcome.kind === 'fatal') runner.halt({ why: 'configuration', problems: [outcome.text] });
+  if (outcome.tally.threads.size && !outcome.tally.result) runner.tell({ event: 'note', text: UNCOUNTED });
+  return outcome;
+}
