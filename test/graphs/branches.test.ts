@@ -83,6 +83,20 @@ test('with no uncertain route the person decides, and only a route’s label ans
   expect(readState(cwd).phase).toBe('complete');
 });
 
+test('a feature that two decisions route to runs when either picks it', async () => {
+  const cwd = projectWith({
+    features: [
+      decision({ id: 'first', routes: { left: routes.left, uncertain: { to: [] } } }),
+      decision({ id: 'second', routes: { right: routes.right, uncertain: { to: 'l' } } }),
+      step('l'),
+      step('r'),
+    ],
+  });
+  await play(cwd);
+  expect(given(cwd)).toEqual(['l']);
+  expect(readState(cwd).phase).toBe('complete');
+});
+
 const CHECKPOINT = {
   features: [{ id: 'ok', kind: 'checkpoint', question: 'Which colour?' }, step('paint', { dependencies: ['ok'] })],
 };

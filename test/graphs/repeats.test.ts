@@ -108,3 +108,18 @@ test('a side effect left in doubt by a kill is put to the person, who can say th
   expect(given(cwd)).toEqual(['sent']);
   expect(readState(cwd).phase).toBe('complete');
 });
+
+test('a handler’s parts run only after a failure', async () => {
+  const included = { 'undo.json': JSON.stringify({ features: [{ id: 'part', description: 'Undo it' }] }) };
+  const features = [step('a', { onFail: 'used' }), step('b', { onFail: 'spare' })];
+  const handlers = ['used', 'spare'].map((id) => ({ id, include: 'undo.json' }));
+  const cwd = projectWith({ features: [...features, ...handlers] }, included);
+  await play(cwd, {
+    *worker(opening) {
+      if (opening.features[0] === 'a' && opening.attempt === 1) yield handoff({ status: 'blocked' });
+      else yield* maker(opening);
+    },
+  });
+  expect(given(cwd).filter((id) => id !== 'b')).toEqual(['a', 'used/part', 'a']);
+  expect(readState(cwd).phase).toBe('complete');
+});

@@ -10,6 +10,7 @@ export const STYLE = `
 .implemented, .validator { --tone: var(--violet) }
 .pending, .skipped, .stub, .orchestrator, .low { --tone: var(--grey) }
 .person, .medium { --tone: var(--amber) }
+i.medium { --tone: #dcae3c }
 .adviser, .high { --tone: var(--orange) }
 
 * { box-sizing: border-box; print-color-adjust: exact }
