@@ -12,8 +12,19 @@ const QUEUE_TAIL_BYTES = 4 * 1024 * 1024;
 /** Who is calling, in which mission. `released` means that the person has this session back. */
 export type Seat = { site: Site; watch: Watch; caller: Caller; released: boolean; memo: Memo };
 
-/** Undefined for a session that has no marker. A queued `/exit-mission` takes effect here. */
+export const isUnbound = ({ caller }: Seat): boolean => caller.kind === 'other' && caller.unbound;
+
+/** Undefined for a session that has no marker. An agent's first call may have to wait here for its lease. */
 export async function seatOf(call: HookCall): Promise<Seat | undefined> {
+  const seat = await seatAsRecorded(call);
+  if (!seat || !isUnbound(seat)) return seat;
+  const watch = await (await import('./bind.ts')).bindCaller(seat.site, call);
+  return { ...seat, watch, caller: callerOf(watch, call) };
+}
+
+/** A queued `/exit-mission` takes effect here. */
+export async function seatAsRecorded(call: HookCall): Promise<Seat | undefined> {
+  if (!hasMarker(call.env, call.session)) await (await import('./session.ts')).rejoin(call);
   const marker = readMarker(call.env, call.session);
   if (!marker && !hasMarker(call.env, call.session)) return undefined;
   const found = marker ? siteFrom(marker.root, marker.store, call.env) : (await import('./session.ts')).projectOf(call);
@@ -28,7 +39,5 @@ export async function seatOf(call: HookCall): Promise<Seat | undefined> {
       watch = await watchOf(site);
     }
   }
-  const first = callerOf(watch, call);
-  if (first.kind === 'other' && first.unbound) watch = await (await import('./bind.ts')).bindCaller(site, call);
   return { site, watch, caller: callerOf(watch, call), released: marker?.released ?? false, memo };
 }

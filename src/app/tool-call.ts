@@ -4,12 +4,11 @@ import { strictest, type Verdict } from '../engine/guard/verdict.ts';
 import { roleOfType } from '../engine/mission/agent-type.ts';
 import { actorOfCaller } from '../engine/mission/caller.ts';
 import type { ToolCall } from './hook-call.ts';
-import { writeMemo } from './memo.ts';
 import { placeOf } from './place.ts';
+import { isModelUnseen, withReminder } from './reminder.ts';
 import { denial, guardText, type Reply } from './reply.ts';
-import { type Seat, seatOf } from './seat.ts';
+import { isUnbound, type Seat, seatAsRecorded, seatOf } from './seat.ts';
 
-const REMIND_AFTER_CALLS = 10;
 const STOPPED = 'The person stopped this mission, or moved it to another session. Do no more work on it.';
 
 /** Tools that would take work where no lease, audit or gate follows it, or put words in the person's mouth. */
@@ -19,24 +18,40 @@ const BARRED: Record<string, string> = {
   ScheduleWakeup: 'A scheduled prompt would pass for the person’s words. End your turn; the mission wakes you.',
 };
 
+/** The rest of a judgment that may write the journal, run checks or ask Jev. */
+type Errand = () => Promise<Reply | undefined>;
+
+/** The Stop button ends agents through TaskStop, after the mission has stopped. */
+const isFree = ({ caller, released }: Seat, { tool }: ToolCall): boolean =>
+  caller.kind === 'stranger' && (released || tool === 'TaskStop');
+const isStopped = ({ caller }: Seat): boolean => caller.kind === 'stranger' || caller.kind === 'orphan';
+
 /** Judges any tool call. This runs on every one, so all that is seldom needed is loaded only then. */
 export async function onToolCall(call: ToolCall): Promise<Reply | undefined> {
   const seat = await seatOf(call);
-  if (!seat || (seat.caller.kind === 'stranger' && seat.released)) return undefined;
-  if (seat.caller.kind === 'stranger' || seat.caller.kind === 'orphan')
-    return { ...denial('stopped', STOPPED), halt: '[MISSION] Stopped.' };
-  const reply = await judge(seat, call);
-  const reminder = remind(seat, call, reply);
-  writeMemo(seat.site, call.agent ?? call.session, seat.memo);
-  const banner = [reminder.banner, reply?.banner].filter(Boolean).join('\n') || undefined;
-  return { ...reminder, ...reply, banner };
+  if (!seat || isFree(seat, call)) return undefined;
+  if (isStopped(seat)) return { ...denial('stopped', STOPPED), halt: '[MISSION] Stopped.' };
+  const ruling = await judge(seat, call);
+  return withReminder(seat, call, typeof ruling === 'function' ? await ruling() : ruling);
 }
 
-async function judge(seat: Seat, call: ToolCall): Promise<Reply | undefined> {
+/**
+ * `onToolCall` for a caller that knows neither the model nor the permission mode, and can show no banner and halt no one.
+ * A call that needs any of those is declined before it is counted.
+ */
+export async function onRoutineCall(call: ToolCall): Promise<Reply | undefined | 'declined'> {
+  const seat = await seatAsRecorded(call);
+  if (!seat || isFree(seat, call)) return undefined;
+  if (isStopped(seat) || isUnbound(seat) || isModelUnseen(seat)) return 'declined';
+  const ruling = await judge(seat, call);
+  return typeof ruling === 'function' ? 'declined' : withReminder(seat, call, ruling);
+}
+
+async function judge(seat: Seat, call: ToolCall): Promise<Reply | Errand | undefined> {
   const { site, watch, caller } = seat;
   const { tool, input, cwd } = call;
   if (Object.hasOwn(BARRED, tool)) return denial('out-of-reach', BARRED[tool] ?? '');
-  if (tool === 'SendMessage') return (await import('./dispatch-call.ts')).onMessage(site, call);
+  if (tool === 'SendMessage') return async () => (await import('./dispatch-call.ts')).onMessage(site, call);
   if (tool === 'Agent' || tool === 'Task') {
     const role = roleOfType(String(input.subagent_type));
     if (!role) return undefined;
@@ -47,7 +62,7 @@ async function judge(seat: Seat, call: ToolCall): Promise<Reply | undefined> {
       );
     return watch.damage
       ? denial('damaged', watch.damage)
-      : (await import('./dispatch-call.ts')).onDispatch(site, call, role);
+      : async () => (await import('./dispatch-call.ts')).onDispatch(site, call, role);
   }
   const place = placeOf(site, watch);
   const actor = actorOfCaller(caller);
@@ -63,13 +78,14 @@ async function judge(seat: Seat, call: ToolCall): Promise<Reply | undefined> {
     verdicts.push((await import('../engine/guard/command.ts')).judgeCommand(actor, command, cwd, place));
   const verdict = strictest(verdicts);
   if (verdict.decision === 'deny')
-    return watch.damage && verdict.rule === 'role' ? denial('damaged', watch.damage) : replyTo(verdict);
-  if (verdicts.some(({ rule }) => rule === 'plan')) return (await import('./propose.ts')).onPlanWrite(site, call);
-  const risk =
-    command !== undefined && watch.preTool && !watch.damage
-      ? await (await import('./screen.ts')).screenCommand(site, command)
-      : undefined;
-  return risk?.permission ? risk : (replyTo(verdict) ?? risk);
+    return watch.damage && verdict.rule.endsWith('-writes') ? denial('damaged', watch.damage) : replyTo(verdict);
+  if (verdicts.some(({ rule }) => rule === 'plan'))
+    return async () => (await import('./propose.ts')).onPlanWrite(site, call);
+  if (command === undefined || !watch.preTool || watch.damage) return replyTo(verdict);
+  return async () => {
+    const risk = await (await import('./screen.ts')).screenCommand(site, command);
+    return risk?.permission ? risk : (replyTo(verdict) ?? risk);
+  };
 }
 
 /** An allowed call gets no answer, since `allow` would skip the person's own permission prompt. */
@@ -77,20 +93,3 @@ const replyTo = (verdict: Verdict): Reply | undefined =>
   verdict.decision === 'allow'
     ? undefined
     : { permission: { decision: verdict.decision, reason: guardText(verdict.rule, verdict.reason) } };
-
-function remind({ caller, watch, memo }: Seat, call: ToolCall, reply: Reply | undefined): Reply {
-  const reminder: Reply = {};
-  if (caller.kind === 'orchestrator' && call.model && !memo.modelSeen) {
-    memo.modelSeen = true;
-    if (watch.model && !call.model.includes(watch.model))
-      reminder.banner = `[MISSION] This session runs ${call.model}, but models.orchestrator is ${watch.model}. Switch with /model ${watch.model}.`;
-  }
-  const line = caller.kind === 'holder' ? caller.holder.reminder : caller.kind === 'orchestrator' ? watch.next : '';
-  memo.told ??= line;
-  memo.calls += 1;
-  // A call that is itself the next step needs no reminder of it.
-  if (reply?.input || reply?.permission || !line || (memo.told === line && memo.calls <= REMIND_AFTER_CALLS))
-    return reminder;
-  Object.assign(memo, { told: line, calls: 0 });
-  return { ...reminder, context: line };
-}

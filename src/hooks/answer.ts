@@ -2,19 +2,12 @@ import { denial, type Reply } from '../app/reply.ts';
 import { hasMarker, readMarker } from '../io/markers.ts';
 import type { Env } from '../io/site.ts';
 import { outputOf } from './output.ts';
-import { type Payload, payloadSchema } from './payload.ts';
+import { type Payload, parsePayload } from './payload.ts';
 
 export type Handler = (payload: Payload, env: Env) => Promise<Reply | undefined>;
 
 /** `guards` marks a hook that stands before writes, and so must refuse what it cannot judge. */
 export type Hook = { events: Record<string, Handler>; guards?: boolean };
-
-async function parse(value: unknown): Promise<Payload> {
-  const parsed = payloadSchema.safeParse(value);
-  if (parsed.success) return parsed.data;
-  const checked = (await import('../engine/document/problems.ts')).checkValue(value, payloadSchema);
-  throw new Error(`The hook’s input is malformed at ${checked.ok ? 'top level' : checked.problems.join(' ')}`);
-}
 
 /** Runs a hook on whatever `read` gives. It never throws: the host lets a call through when its hook crashes. */
 export async function answer(hook: Hook, read: () => unknown, env: Env): Promise<Record<string, unknown> | undefined> {
@@ -22,7 +15,7 @@ export async function answer(hook: Hook, read: () => unknown, env: Env): Promise
   try {
     const value = await read();
     known = value as Partial<Payload> | undefined;
-    const payload = await parse(value);
+    const payload = await parsePayload(value);
     const event = payload.hook_event_name;
     return outputOf(event, Object.hasOwn(hook.events, event) ? await hook.events[event]?.(payload, env) : undefined);
   } catch (error) {

@@ -5,7 +5,7 @@ import type { Env } from '../io/site.ts';
 const text = z.nullish(z.string());
 
 /** Loose on purpose: a new field or value from the host must break nothing. */
-export const payloadSchema = z.object({
+const payloadSchema = z.object({
   hook_event_name: z.string(),
   session_id: z.string(),
   cwd: z.string(),
@@ -32,6 +32,13 @@ export const payloadSchema = z.object({
 });
 
 export type Payload = z.infer<typeof payloadSchema>;
+
+export async function parsePayload(value: unknown): Promise<Payload> {
+  const parsed = payloadSchema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const checked = (await import('../engine/document/problems.ts')).checkValue(value, payloadSchema);
+  throw new Error(`The hook’s input is malformed at ${checked.ok ? 'top level' : checked.problems.join(' ')}`);
+}
 
 export const callOf = (payload: Payload, env: Env): HookCall => ({
   env,

@@ -3,4 +3,8 @@ import type { Handler } from './answer.ts';
 import { toolCallOf } from './payload.ts';
 
 /** hooks.json shares the tools out between two executables; one judge serves both. */
-export const PreToolUse: Handler = (payload, env) => onToolCall(toolCallOf(payload, env));
+export const PreToolUse: Handler = async (payload, env) => {
+  const call = toolCallOf(payload, env);
+  // See resident/claims.ts: the held child has answered this call already.
+  return call.id && env.MISSION_JUDGED?.split(' ').includes(call.id) ? undefined : onToolCall(call);
+};

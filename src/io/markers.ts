@@ -14,14 +14,25 @@ export const fileSafe = (id: string): string => id.replace(/[^\w-]/g, '_') || '_
 const markerPath = (env: Env, session: string): string => join(homeOf(env), '.mission', 'sessions', fileSafe(session));
 
 export const hasMarker = (env: Env, session: string): boolean => existsSync(markerPath(env, session));
-export const readMarker = (env: Env, session: string): Marker | undefined => readScratch(markerPath(env, session));
+
+export function readMarker(env: Env, session: string): Marker | undefined {
+  const marker = readScratch<Marker>(markerPath(env, session));
+  return typeof marker?.root === 'string' && typeof marker.store === 'string' ? marker : undefined;
+}
 
 export function mark({ root, store, env }: Site, session: string, released = false): void {
   const known = readMarker(env, session);
   if (known?.root === root && known.store === store && known.released === released) return;
   const path = markerPath(env, session);
-  if (!writeScratch(path, { root, store, released }) && !released)
+  if (writeScratch(path, { root, store, released })) return;
+  if (!released)
     throw new Error(`${path} cannot be written, so the guards could not run. Free some space or mend its permissions.`);
+  try {
+    // An unreleased marker would halt the session's every call, and removing works on a full disk.
+    unmark(env, session);
+  } catch {
+    process.stderr.write(`Mission cannot change ${path}. Delete it to use tools in this session again.\n`);
+  }
 }
 
 /** Turns the PostToolUse hook on or off for the file and web tools, which seldom need it. */

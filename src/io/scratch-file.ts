@@ -3,8 +3,14 @@ import { dirname } from 'node:path';
 
 /** Changes whenever the file does. ctime cannot be set back, as mtime can. */
 export function stampOf(path: string): string {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return stats ? `${stats.ino}:${stats.size}:${stats.ctimeMs}` : 'none';
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats ? `${stats.ino}:${stats.size}:${stats.ctimeMs}` : 'none';
+  } catch (error) {
+    // Whoever reads the file reports the fault; a stamp only has to change when it is mended.
+    const { code = 'unreadable' } = error as NodeJS.ErrnoException;
+    return code === 'ENOTDIR' ? 'none' : code;
+  }
 }
 
 /** For caches that the engine alone writes and can always make again, so one that can't be read is simply absent. */

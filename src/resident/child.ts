@@ -1,0 +1,38 @@
+import { createInterface } from 'node:readline';
+import { siteOf } from '../app/session.ts';
+import { onRoutineCall } from '../app/tool-call.ts';
+import { parsePayload, toolCallOf } from '../hooks/payload.ts';
+import { plain } from '../views/plain.ts';
+import type { Request, Response, Ruling } from './protocol.ts';
+
+const { env } = process;
+const session = env.CLAUDE_CODE_SESSION_ID ?? '';
+// Found now, because the marker that names it is gone by the time of the last view.
+const site = siteOf({ env, session, cwd: process.cwd(), bypass: false });
+let viewer: (() => Promise<unknown>) | undefined;
+
+async function judge(payload: unknown): Promise<Ruling | undefined> {
+  const reply = await onRoutineCall(toolCallOf(await parsePayload(payload), env));
+  if (reply === 'declined') return undefined;
+  const { permission, context } = reply ?? {};
+  return { ...(permission && { [permission.decision]: plain(permission.reason) }), context: context && plain(context) };
+}
+
+async function serve({ topic, body }: Request): Promise<unknown> {
+  switch (topic) {
+    case 'judge':
+      return judge(body);
+    case 'view':
+      viewer ??= (await import('../app/live.ts')).follow(site, session);
+      return viewer();
+    case 'stop':
+      return (await import('../app/exit.ts')).exitMission(site);
+  }
+}
+
+createInterface({ input: process.stdin }).on('line', async (line) => {
+  const request: Request = JSON.parse(line);
+  // An executable meets the same failure, and knows how to report it.
+  const response: Response = { id: request.id, body: await serve(request).catch(() => undefined) };
+  process.stdout.write(`${JSON.stringify(response)}\n`);
+});

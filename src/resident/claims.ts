@@ -1,0 +1,49 @@
+import type { Host } from './host.ts';
+
+/** Runs `hooks`, the command hooks of one call. `signature` is given when the child has judged that call. */
+export type Claims = <T>(id: string, signature: string | undefined, hooks: () => Promise<T>) => Promise<T>;
+
+/**
+ * Tells the executables which calls to leave alone. All agents share one variable, MISSION_JUDGED, so its value must be
+ * true of every call whose command hooks may be starting:
+ *
+ * - all were judged: the session's signature, at which the shell in hooks.json returns without starting Node;
+ * - some were: their ids, which an executable looks through;
+ * - none was: unset, so that a module that fails or unloads leaves every call to the executables.
+ */
+export function claimsOn(host: Pick<Host, 'setJudged'>): Claims {
+  const flying = new Map<string, string | undefined>();
+  let published: string | undefined;
+  let queue: Promise<unknown> = Promise.resolve();
+
+  function truth(): string | undefined {
+    const judged = [...flying].filter(([, signature]) => signature);
+    return judged.length === flying.size ? judged[0]?.[1] : judged.map(([id]) => id).join(' ') || undefined;
+  }
+
+  async function write(): Promise<void> {
+    const value = truth();
+    if (value === published) return;
+    const { deny } = await host.setJudged(value);
+    if (!deny) published = value;
+    // A claim that was never made costs only a second judgment. One that cannot be withdrawn would let calls through.
+    else if (published) throw new Error(deny);
+  }
+
+  function publish(): Promise<void> {
+    const done = queue.then(write);
+    queue = done.catch(() => {});
+    return done;
+  }
+
+  return async (id, signature, hooks) => {
+    flying.set(id, signature);
+    try {
+      await publish();
+      return await hooks();
+    } finally {
+      flying.delete(id);
+      void publish();
+    }
+  };
+}

@@ -1,0 +1,148 @@
+import { outcomeText } from '../engine/mission/checks.ts';
+import { isSettled, type Mission, phaseOf, roundOf, type Status } from '../engine/mission/mission.ts';
+import { duration, oneLine } from '../engine/wording.ts';
+import { holderText, pauseText, progressText } from './next-line.ts';
+import { plain } from './plain.ts';
+import { issuesTrend } from './state-files.ts';
+import { elapsedOf, featuresInView, lastAnswersText, MARKS } from './status.ts';
+
+const BAR_CELLS = 12;
+const FEATURES_SHOWN = 12;
+const CHECKS_SHOWN = 5;
+const ROUNDS_SHOWN = 12;
+
+export type Tone = 'strong' | 'quiet' | 'accent' | 'good' | 'bad' | 'waiting';
+export type Span = { text: string; tone?: Tone };
+export type Line = Span[];
+/** Lines are cut at the pane's edge unless they `wrap`. */
+export type Section = { title: string; lines: Line[]; wrap?: boolean };
+
+export type LiveView = {
+  active: boolean;
+  band: Line;
+  pane: Section[];
+  /** Why the person is needed. */
+  need?: string;
+  /** The host's ids for the agents at work. */
+  agents: string[];
+};
+
+const STATUS_TONES: Record<Status, Tone> = {
+  completed: 'good',
+  'in-progress': 'accent',
+  implemented: 'accent',
+  pending: 'quiet',
+  failed: 'bad',
+  skipped: 'quiet',
+};
+
+const span = (text: string, tone?: Tone): Span => ({ text: plain(text), tone });
+const short = (text: string, max: number): string => oneLine(plain(text), max);
+const note = (text: string): Line => [span(text, 'quiet')];
+const more = (count: number): Line[] => (count > 0 ? [note(`and ${count} more`)] : []);
+
+const isWaiting = (m: Mission): boolean => m.active && (m.paused || m.questions.length > 0);
+
+function stateSpan(m: Mission): Span {
+  if (isWaiting(m)) return span('waiting for you', 'waiting');
+  if (m.completedAt) return span('complete', 'good');
+  return m.active ? span(phaseOf(m), 'accent') : span('stopped', 'bad');
+}
+
+function headline(m: Mission, now: number): Line {
+  const filled = Math.floor((BAR_CELLS * m.features.filter(isSettled).length) / Math.max(1, m.features.length));
+  return [
+    stateSpan(m),
+    span(` ${'█'.repeat(filled)}`, 'good'),
+    span('░'.repeat(BAR_CELLS - filled), 'quiet'),
+    span(` ${progressText(m)} · ${duration(elapsedOf(m, now))}`),
+  ];
+}
+
+const gateText = ({ lastGate }: Mission): string | undefined =>
+  lastGate && short(`${lastGate.gate}: ${lastGate.action} (${lastGate.rule})`, 80);
+
+function bandOf(m: Mission, now: number): Line {
+  const gate = gateText(m);
+  return [
+    span('Mission ', 'strong'),
+    ...headline(m, now),
+    ...(m.leases.length ? [span(` · ${short(m.leases.map(holderText).join('; '), 80)}`)] : []),
+    ...(gate ? [span(` · last gate ${gate}`, 'quiet')] : []),
+  ];
+}
+
+function featureLines(m: Mission): Line[] {
+  const shown = featuresInView(m, FEATURES_SHOWN);
+  const width = Math.min(24, Math.max(0, ...shown.map(({ spec }) => spec.id.length)));
+  const rows = shown.map(({ spec, status }) => [
+    span(`${MARKS[status]} `, STATUS_TONES[status]),
+    span(`${short(spec.id, 64).padEnd(width)}  `),
+    span(short(spec.description, 160), 'quiet'),
+  ]);
+  return [...rows, ...more(m.features.length - shown.length)];
+}
+
+function agentLines(m: Mission, now: number): Line[] {
+  return m.leases.map((lease) => {
+    const model = m.runs.findLast(({ id }) => id === lease.id)?.model;
+    return [
+      span(short(holderText(lease), 120)),
+      span(`  ${[model, duration(now - lease.at)].filter(Boolean).join(' · ')}`, 'quiet'),
+    ];
+  });
+}
+
+function checkLines(m: Mission): Line[] {
+  const results = Object.values(m.checks).map(({ result }) => result);
+  const rows = results
+    .sort((a, b) => Number(a.outcome === 'pass') - Number(b.outcome === 'pass'))
+    .slice(0, CHECKS_SHOWN)
+    .map((result) => [
+      result.outcome === 'pass' ? span('✓ ', 'good') : span('✗ ', 'bad'),
+      span(short(outcomeText(result), 160)),
+    ]);
+  return [...rows, ...more(results.length - rows.length)];
+}
+
+function trendLines(m: Mission): Line[] {
+  const totals = issuesTrend(m).map(({ total }) => total);
+  return totals.length ? [[span(totals.slice(-ROUNDS_SHOWN).join(' → '))]] : [];
+}
+
+function jevLine(m: Mission): Line {
+  const answers = lastAnswersText(m);
+  return answers ? [span(short(answers, 400))] : note('No answers. /mission-status says why.');
+}
+
+export function liveView(m: Mission, now: number): LiveView {
+  const need = isWaiting(m) ? plain(pauseText(m)).replace('[MISSION] Paused. ', '') : undefined;
+  const gate = gateText(m);
+  const sections: Section[] = [
+    {
+      title: short(m.task, 200),
+      lines: [[...headline(m, now), span(` · round ${roundOf(m)}`)], ...(gate ? [note(`Last gate ${gate}`)] : [])],
+    },
+    { title: 'Waiting for you', lines: need ? [[span(need, 'waiting')]] : [], wrap: true },
+    { title: 'Features', lines: featureLines(m) },
+    { title: 'Running', lines: agentLines(m, now) },
+    { title: 'Checks', lines: checkLines(m) },
+    { title: 'Issues by round', lines: trendLines(m) },
+    { title: 'Jev', lines: [jevLine(m)], wrap: true },
+  ];
+  return {
+    active: m.active,
+    band: bandOf(m, now),
+    pane: sections.filter(({ lines }) => lines.length > 0),
+    need: need && oneLine(need, 200),
+    agents: m.leases.flatMap(({ agent }) => agent ?? []),
+  };
+}
+
+export const damagedView = (problem: string, active: boolean): LiveView => ({
+  active,
+  band: [span('Mission ', 'strong'), span(short(problem, 200), 'bad')],
+  pane: [{ title: 'The mission’s records are damaged', lines: [[span(problem, 'bad')]], wrap: true }],
+  need: active ? short(problem, 200) : undefined,
+  agents: [],
+});
