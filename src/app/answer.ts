@@ -12,15 +12,15 @@ const MAX_ANSWER_CHARS = 20_000;
 export async function hearPerson(
   site: Site,
   words: string,
-  { onlyAnswers = false } = {},
+  via: Parameters<typeof hear>[2],
 ): Promise<{ m: Mission; answered: Heard['answered'] }> {
   const { m, result: answered } = await transact(
     site,
     (now, record) => {
-      if (now.completedAt || (onlyAnswers && !now.questions.length)) return undefined;
+      if (now.completedAt || (via === 'command' && !now.questions.length)) return undefined;
       // A terminal does not have the command line that `mission run` started with.
       if (now.mode === 'interactive') record(reconfigure(site, now));
-      const heard = hear(now, clip(words, MAX_ANSWER_CHARS));
+      const heard = hear(now, clip(words, MAX_ANSWER_CHARS), via);
       approve(site, heard.approved);
       record(heard.events);
       return heard.answered;

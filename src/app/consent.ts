@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { isAllowedCheck } from '../engine/guard/consent.ts';
 import type { Event } from '../engine/mission/events.ts';
 import { type Mission, planOf } from '../engine/mission/mission.ts';
@@ -15,17 +16,21 @@ export function unapproved(site: Site, m: Mission, commands: string[]): string[]
   return commands.filter((command) => !isApproved(command) && !isAllowedCheck(command, allowedChecks));
 }
 
-/** Asks about a plan's checks that nobody approved, and takes the question back once a setting has answered it. */
+/** Keeps the question about unapproved checks true to the plan, and takes it back once a setting has answered it. */
 export function consentUpkeep(site: Site, m: Mission): Event[] {
   if (!m.active) return [];
   const asked = m.questions.find(({ kind }) => kind === 'consent');
-  if (asked) {
-    const answered =
-      asked.commands?.length && !m.proposal?.concerns.length && !unapproved(site, m, asked.commands).length;
-    const landed: Event[] = m.proposal ? [{ type: 'planned', plan: m.proposal.plan }] : [];
-    return answered ? [...landed, { type: 'withdrawn', kind: 'consent' }] : [];
+  const withdrawn: Event[] = asked ? [{ type: 'withdrawn', kind: 'consent' }] : [];
+  if (m.proposal) {
+    const { plan, commands, concerns } = m.proposal;
+    return asked && !concerns.length && !unapproved(site, m, commands).length
+      ? [{ type: 'planned', plan }, ...withdrawn]
+      : [];
   }
   const plan = planOf(m);
-  const commands = plan && !m.proposal ? unapproved(site, m, checksOf(plan)) : [];
-  return commands.length ? [{ type: 'asked', question: consentQuestion(commands) }] : [];
+  const commands = plan ? unapproved(site, m, checksOf(plan)) : [];
+  if (!commands.length) return withdrawn;
+  return isDeepStrictEqual(commands, asked?.commands)
+    ? []
+    : [...withdrawn, { type: 'asked', question: consentQuestion(commands) }];
 }

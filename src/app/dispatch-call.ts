@@ -5,11 +5,11 @@ import { failedCalls } from '../engine/mission/transcript.ts';
 import type { Site } from '../io/site.ts';
 import { tailOf } from '../io/transcript.ts';
 import { holderText, nextText, progressText } from '../views/next-line.ts';
+import { bannerOf } from './banners.ts';
 import { dispatch } from './dispatch.ts';
 import type { ToolCall } from './hook-call.ts';
 import { readMission } from './open.ts';
 import { denial, type Reply } from './reply.ts';
-import { bannerOf } from './tell.ts';
 import { update } from './transact.ts';
 import { watchOf } from './watch.ts';
 

@@ -19,11 +19,11 @@ import { keptFolder } from '../io/own-folder.ts';
 import type { Site } from '../io/site.ts';
 import { holderText, progressText } from '../views/next-line.ts';
 import { advance } from './advance.ts';
+import { bannerOf, showOrHold } from './banners.ts';
 import { consultAtGate, jevNotice } from './consult.ts';
 import { changesBetween, inspecting, observe, prove, treesAt, weakeningsIn } from './inspect.ts';
 import { readMission } from './open.ts';
 import type { Reply } from './reply.ts';
-import { bannerOf } from './tell.ts';
 import { transact, update } from './transact.ts';
 
 const DIFF_CHARS = 8000;
@@ -59,10 +59,11 @@ export async function judgeAgent(site: Site, id: string, ending: Ending): Promis
     return decided;
   });
   if (!decision) return undefined;
-  const banner = lines(
+  const news = lines(
     bannerOf(m, `${decision.refusal ? '↩' : '■'} ${holderText(lease)}: ${decision.how} · ${progressText(m)}`),
     jevNotice(m, counsel),
   );
+  const banner = showOrHold(site, lease, news);
   if (decision.refusal) return { block: `[MISSION GUARD] ${decision.how}: ${decision.refusal}`, banner };
   // Beside other agents this gate's tree may be out of date, so the next dispatch or stop accounts for it.
   await advance(site, lease.beside.length ? m : await observe(site, m, after));

@@ -35,7 +35,7 @@ export async function onPrompt(call: HookCall, prompt: string): Promise<Reply | 
   if (/^\s*\/[\w:-]+(?:\s|$)/.test(prompt))
     return { context: tell(site, await update(site, () => [{ type: 'spoke' }])) };
 
-  const { m, answered } = await hearPerson(site, prompt);
+  const { m, answered } = await hearPerson(site, prompt, 'conversation');
   const news = answered
     ? 'The person’s answer is recorded.'
     : m.spoke || m.questions.length

@@ -7,11 +7,12 @@ import type { Site } from '../io/site.ts';
 import { readText } from '../io/text-file.ts';
 import { PLAN_VIEW } from '../views/files.ts';
 import { advance } from './advance.ts';
+import { bannerOf } from './banners.ts';
 import { unapproved } from './consent.ts';
 import type { ToolCall } from './hook-call.ts';
 import { planFromText } from './read-plan.ts';
 import { denial, type Reply } from './reply.ts';
-import { bannerOf, tell } from './tell.ts';
+import { tell } from './tell.ts';
 import { transact } from './transact.ts';
 
 /** The plan as it would be after this call. */

@@ -6,6 +6,7 @@ import type { Notice } from '../engine/mission/notifications.ts';
 import type { Site } from '../io/site.ts';
 import { holderText } from '../views/next-line.ts';
 import { advance } from './advance.ts';
+import { takeHeld } from './banners.ts';
 import type { HookCall } from './hook-call.ts';
 import type { Reply } from './reply.ts';
 import { seatOf } from './seat.ts';
@@ -40,7 +41,7 @@ export async function onNotices(site: Site, notices: Notice[]): Promise<Reply> {
     return now.awaited.some((agent) => agents.includes(agent)) ? [...events, { type: 'notified', agents }] : events;
   });
   const leases = m.runs.filter((run) => run.agent && agents.includes(run.agent)).map(({ id }) => id);
-  return { context: tell(site, await advance(site, m), newsOf(m, leases)) };
+  return { context: tell(site, await advance(site, m), newsOf(m, leases)), banner: takeHeld(site, agents) };
 }
 
 /** An API error ends an agent with no SubagentStop. */

@@ -12,7 +12,7 @@ import type { Reply } from './reply.ts';
 import { seatOf } from './seat.ts';
 import { rejoin } from './session.ts';
 import { tell } from './tell.ts';
-import { transact } from './transact.ts';
+import { transact, update } from './transact.ts';
 
 export async function onStop(call: HookCall, stop: Stop): Promise<Reply | undefined> {
   await rejoin(call);
@@ -34,7 +34,11 @@ export async function onStop(call: HookCall, stop: Stop): Promise<Reply | undefi
     return opened.outcome;
   });
   if (outcome === 'wait' || !m.active) return undefined;
-  return outcome === 'pause' || m.questions.length ? { banner: pauseText(m) } : judgeStop(site, call, stop);
+  return outcome === 'pause' || m.questions.length ? pause(site) : judgeStop(site, call, stop);
+}
+
+async function pause(site: Site, notice?: string): Promise<Reply> {
+  return { banner: lines(pauseText(await update(site, () => [{ type: 'turn-ended', paused: true }])), notice) };
 }
 
 async function judgeStop(site: Site, call: HookCall, { message }: Stop): Promise<Reply | undefined> {
@@ -46,7 +50,7 @@ async function judgeStop(site: Site, call: HookCall, { message }: Stop): Promise
     unmark(call.env, call.session);
     return { banner: lines(completionText(m, m.completedAt), notice) };
   }
-  if (m.active && m.questions.length) return { banner: lines(pauseText(m), notice) };
+  if (m.active && m.questions.length) return pause(site, notice);
   return refusal ? { context: tell(site, m, oneLine(`${refusal} ${causeOf(m)}`, 1500)), banner: notice } : undefined;
 }
 
@@ -62,5 +66,7 @@ function causeOf(m: Mission): string {
 export function completionText(m: Mission, at: number): string {
   const flags = flagsOn(m, m.features, m.outside).length;
   const look = flags ? `, which lists ${counted(flags, 'thing')} worth a look` : '';
-  return `[MISSION] ✓ Complete: ${counted(m.features.length, 'feature')} in ${duration(at - m.startedAt)}. Read .mission/summary.md${look}.`;
+  const left = m.features.filter(({ skipped }) => skipped === 'person').length;
+  const done = counted(m.features.filter(({ status }) => status === 'completed').length, 'feature');
+  return `[MISSION] ✓ Complete: ${done}${left ? ` (and ${left} that you left out)` : ''} in ${duration(at - m.startedAt)}. Read .mission/summary.md${look}.`;
 }

@@ -12,6 +12,3 @@ export function tell(site: Site, m: Mission, news?: string): string {
   told(site, m);
   return nextLine(m, Date.now(), news);
 }
-
-export const bannerOf = (m: Mission, text: string): string | undefined =>
-  m.settings.progressBanners ? `[MISSION] ${text}` : undefined;

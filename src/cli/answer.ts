@@ -5,7 +5,7 @@ import { complain, print, type Run } from './invocation.ts';
 
 export const run: Run = async ({ site, words, rest }) => {
   personOnly(site, 'answer');
-  const { m, answered } = await hearPerson(site, [...words, ...rest].join(' '), { onlyAnswers: true });
+  const { m, answered } = await hearPerson(site, [...words, ...rest].join(' '), 'command');
   const [open] = m.questions;
   if (!answered)
     return complain(

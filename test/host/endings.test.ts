@@ -46,8 +46,8 @@ test('a lease ends on an API error, on a kill and when another hook refuses the 
       yield* obey(yield* killed(yield* delegate(dispatch('worker', 'a'))));
     },
     *worker(opening) {
-      if (opening.attempt === 1) yield apiError(400);
-      else if (opening.attempt === 2) {
+      while (opening.attempt === 1) yield apiError(400);
+      if (opening.attempt === 2) {
         yield write('src/half.js', '// half\n');
         started.fire();
         yield hang();
@@ -276,6 +276,7 @@ test('in the terminal, the host’s own prompt shows the checks, and approving i
   terminal.keys('Enter');
   const screen = await terminal.waitFor('Complete: 1 feature');
   terminal.close();
-  console.log(screen);
-  expect(screen).toContain('models.orchestrator is opus');
+
+  for (const banner of ['Started: Build the shop', 'models.orchestrator is opus', '■ validator on a: PASS'])
+    expect(screen).toContain(banner);
 });

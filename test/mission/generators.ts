@@ -17,6 +17,7 @@ const shape = fc.record({
     'decision',
     'checkpoint',
     'include',
+    'guardedInclude',
   ),
   after: fc.array(pick, { maxLength: 2 }),
   check: fc.constantFrom('own', 'own', 'shared', 'none'),
@@ -55,6 +56,11 @@ function featuresFor({ kind, after, check, unscoped, uncertain }, index) {
     decision: [{ ...base, kind, question: 'Which way?', routes }, work(`${id}l`), work(`${id}r`)],
     checkpoint: [{ ...base, kind }],
     include: [{ ...base, include: 'part.json' }],
+    guardedInclude: [
+      { ...base, include: 'part.json', onFail: `${id}h` },
+      { id: `${id}h`, description: 'Undo', kind: 'group' },
+      { ...work(`${id}u`), parent: `${id}h` },
+    ],
   }[kind];
 }
 

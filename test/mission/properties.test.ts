@@ -61,7 +61,8 @@ function expectEvidence(w, plan) {
   );
   expect(passes.at(-1)?.tree).toBe(w.tree());
   for (const command of plan.checks) expect(w.red).not.toContain(command);
-  const handlers = plan.features.map(({ onFail }) => onFail);
+  const called = plan.features.flatMap(({ onFail }) => onFail ?? []);
+  const handlers = [...called, ...plan.features.filter(({ parent }) => called.includes(parent)).map(({ id }) => id)];
   for (const { id, kind, check, loop } of plan.features) {
     const status = w.statuses()[id];
     if (status === 'skipped') {

@@ -161,6 +161,7 @@ export function world(plan, settings = {}, mode = 'interactive') {
       if (!m.active) return;
       const opened = openStop(m, { message, running: m.leases.map(({ agent }) => agent) });
       commit(opened.events);
+      if (opened.outcome === 'pause') commit([{ type: 'turn-ended', paused: true }]);
       if (opened.outcome !== 'judge') return;
       advance();
       observe();
@@ -170,7 +171,7 @@ export function world(plan, settings = {}, mode = 'interactive') {
     },
     say(words) {
       if (!m.active) return;
-      commit(hear(m, words).events);
+      commit(hear(m, words, 'command').events);
       advance();
     },
     exit: () => commit(exit(m)),

@@ -29,7 +29,7 @@ function check<T>(value: unknown, schema: z.ZodMiniType<T>, place: Place): Parse
   const allowed = new Map<string[], string[]>();
   const result = z.safeParse(schema, value, {
     error: (issue) => {
-      if (issue.code === 'unrecognized_keys' && issue.inst instanceof z.core.$ZodObject) {
+      if (issue.code === 'unrecognized_keys' && issue.inst instanceof z.ZodMiniObject) {
         allowed.set(issue.keys, Object.keys(issue.inst._zod.def.shape));
       }
       return explain(issue);

@@ -46,7 +46,7 @@ export function openStop(m: Mission, stop: Stop): { events: Event[]; outcome: 'w
     if (commands.length || concerns.length)
       events.push({ type: 'asked', question: consentQuestion(commands, concerns) });
   }
-  if (m.spoke) events.push({ type: 'turn-ended', paused: true });
+
   const asks = m.questions.length > 0 || events.some(({ type }) => type === 'asked');
   return { events, outcome: m.spoke || asks ? 'pause' : 'judge' };
 }

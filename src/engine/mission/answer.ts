@@ -20,10 +20,11 @@ export function takeRoute(m: Mission, decision: Feature, route: string): Event[]
 }
 
 /** What a person's words do. A question of their own, or "wait", answers nothing; nor does "no" pass a checkpoint. */
-export function hear(m: Mission, words: string): Heard {
+export function hear(m: Mission, words: string, via: 'conversation' | 'command'): Heard {
   const text = words.trim();
   const [question] = m.questions;
-  if (!question) {
+  // Words typed just as a question came up were not meant for it, and must not pass a checkpoint.
+  if (!question || (via === 'conversation' && JSON.stringify(question) !== JSON.stringify(m.shown))) {
     const events: Event[] = GO_ON.test(text) ? [{ type: 'turn-ended', paused: false }] : [{ type: 'spoke' }];
     return { events, approved: [] };
   }

@@ -1,7 +1,7 @@
 import type { CheckResult } from '../evidence/check-result.ts';
 import { clip, lines } from '../wording.ts';
 import type { Event } from './events.ts';
-import { familyOf, lineageOf } from './graph.ts';
+import { familyOf, handlerIds, lineageOf } from './graph.ts';
 import { checkOf, type Feature, featuresOf, isSettled, type Lease, type Mission, union } from './mission.ts';
 import { completedWork } from './next-step.ts';
 
@@ -30,7 +30,7 @@ export function failureText(failed: CheckResult[]): string {
 
 /** Finished features whose checks must keep passing. An onFail handler's need not: a retry may undo its work. */
 function standingFeatures(m: Mission): Feature[] {
-  const handlers = new Set(m.features.map(({ spec }) => spec.onFail));
+  const handlers = handlerIds(m);
   return m.features.filter((feature) => feature.status === 'completed' && !handlers.has(feature.spec.id));
 }
 

@@ -13,16 +13,16 @@ export type Admission = { ok: true; offer: Offer } | ({ ok: false } & Refusal);
 
 const refuse = (rule: string, reason: string): Admission => ({ ok: false, rule, reason });
 
-/** The ids on a prompt's `Feature:` line, as models write it: bold, quoted or in a list. */
+/** The ids on a prompt's `Feature:` line, as models write it: bold, quoted, in a list, or followed by a description. */
 export function featuresNamed(prompt: string): string[] {
   const line = /^[ \t>*_`"'#-]*Features?[*_]*[ \t]*:(.*)$/im.exec(prompt)?.[1] ?? '';
-  const ids = line.split(',').map((part) =>
-    /[^\s*`"']+/
-      .exec(part)?.[0]
-      ?.normalize()
-      .replace(/[.:;]$/, ''),
-  );
-  return [...new Set(ids.filter((id) => id !== undefined))];
+  const ids = new Set<string>();
+  for (const part of line.replace(/\([^()]*\)|[*`"']/g, ' ').split(/,| and /)) {
+    const [id, prose] = part.trim().split(/\s+/, 2);
+    if (id) ids.add(id.normalize().replace(/[.:;]$/, ''));
+    if (prose) break;
+  }
+  return [...ids];
 }
 
 export function castOf(m: Mission, role: AgentRole): { model: string; effort: string } {

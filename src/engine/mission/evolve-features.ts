@@ -1,6 +1,7 @@
-import { checksOf, type FeatureSpec, handlersOf, type Plan } from '../plan/plan.ts';
+import { checksOf, type FeatureSpec, type Plan } from '../plan/plan.ts';
 import type { Event } from './events.ts';
-import { type Feature, featureOf, featuresOf, type Mission, union } from './mission.ts';
+import { familyOf, handlerIds, handlerOf, lineageOf } from './graph.ts';
+import { type Feature, featureOf, featuresOf, isSettled, type Mission, union } from './mission.ts';
 
 const FAILURES_KEPT = 8;
 
@@ -20,27 +21,28 @@ const fresh = (spec: FeatureSpec): Feature => ({
 const proofOf = ({ check, loop, doneWhen }: FeatureSpec): string => JSON.stringify([check, loop?.until, doneWhen]);
 
 export function adoptPlan(m: Mission, { features, ...plan }: Plan): void {
-  const handlers = handlersOf(features);
   const commands = new Set(checksOf({ ...plan, features }));
   m.plan = plan;
   m.features = features.map((spec) => {
     const known = featureOf(m, spec.id) ?? fresh(spec);
-    const feature: Feature = {
+    // A PASS vouches only for what the validator was asked to prove.
+    const unproven = spec.kind === 'work' && known.status === 'completed' && proofOf(known.spec) !== proofOf(spec);
+    return {
       ...known,
       spec,
+      status: unproven ? 'implemented' : known.status,
       owed: known.owed.filter((command) => commands.has(command)),
       deferred: known.deferred.filter((command) => commands.has(command)),
       look: known.look === 'replan' ? undefined : known.look,
     };
-    // A PASS vouches only for what the validator was asked to prove.
-    if (spec.kind === 'work' && known.status === 'completed' && proofOf(known.spec) !== proofOf(spec))
-      feature.status = 'implemented';
-    if (known.skipped === 'standby' && !handlers.has(spec.id))
-      return { ...feature, status: 'pending', skipped: undefined };
-    if (known.status === 'pending' && !known.attempts && !known.findings && handlers.has(spec.id))
-      return { ...feature, status: 'skipped', skipped: 'standby' };
-    return feature;
   });
+  const handlers = handlerIds(m);
+  for (const feature of m.features) {
+    if (!handlers.has(feature.spec.id)) {
+      if (feature.skipped === 'standby') Object.assign(feature, { status: 'pending', skipped: undefined });
+    } else if (feature.status === 'pending' && !lineageOf(m, feature).some((each) => each.attempts || each.findings))
+      Object.assign(feature, { status: 'skipped', skipped: 'standby' });
+  }
   m.questions = m.questions.filter((question) => !question.feature || featureOf(m, question.feature));
 }
 
@@ -103,8 +105,14 @@ function setBack(feature: Feature, { reason, owed }: { reason: string; owed: str
 }
 
 function callHandler(m: Mission, caller: Feature, reason: string): void {
-  const handler = featureOf(m, caller.spec.onFail);
-  if (!handler || (handler.spec.sideEffect && handler.fired)) return;
-  if (handler.skipped !== 'standby' && handler.status !== 'completed') return;
-  Object.assign(handler, { status: 'pending', skipped: undefined, findings: `${caller.spec.id} failed: ${reason}` });
+  const handler = handlerOf(m, caller);
+  for (const part of handler ? familyOf(m, handler) : []) {
+    if (!isSettled(part) || part.skipped === 'person' || (part.spec.sideEffect && part.fired)) continue;
+    Object.assign(part, {
+      status: 'pending',
+      skipped: undefined,
+      route: undefined,
+      findings: `${caller.spec.id} failed: ${reason}`,
+    });
+  }
 }

@@ -117,6 +117,7 @@ function evolveMission(m: Mission, event: Event, at: number): void {
       return;
     case 'turn-ended':
       Object.assign(m, { spoke: false, paused: event.paused, awaited: [] });
+      if (event.paused) m.shown = m.questions[0];
       return;
     case 'task-refused':
       m.refusedTasks.push(event.task);
@@ -138,7 +139,7 @@ function recordAnswer(m: Mission, text: string, at: number): void {
   const question = m.questions.shift();
   if (!question) return;
   m.answers.push({ question, text });
-  Object.assign(m, { spoke: false, paused: false, proposal: undefined });
+  Object.assign(m, { spoke: false, paused: false, shown: undefined, proposal: undefined });
   renew(m, at);
   const feature = featureOf(m, question.feature);
   if (feature) Object.assign(feature, { hold: undefined, iterations: 0, failures: [], look: undefined, looked: false });

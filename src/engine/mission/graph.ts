@@ -1,3 +1,4 @@
+import { handlersOf } from '../plan/plan.ts';
 import { type Feature, featureOf, featuresOf, idsOf, isSettled, type Mission } from './mission.ts';
 
 /** Each parent's unsettled children, found in one pass so that asking about every feature stays linear. */
@@ -22,10 +23,18 @@ export function lineageOf(m: Mission, feature: Feature): Feature[] {
   return [...lineage];
 }
 
+/** The feature's own onFail, or else that of the nearest feature around it. */
+export function handlerOf(m: Mission, feature: Feature): string | undefined {
+  const lineage = lineageOf(m, feature);
+  const handler = lineage.find(({ spec }) => spec.onFail)?.spec.onFail;
+  return lineage.some(({ spec }) => spec.id === handler) ? undefined : handler;
+}
+
 /** The ids that must settle before this feature can start. */
 export function blockersOf(m: Mission, feature: Feature, children = openChildren(m)): string[] {
   const needed = lineageOf(m, feature).flatMap((each) => each.spec.dependencies);
-  if (feature.spec.onFail) needed.push(feature.spec.onFail);
+  const handler = handlerOf(m, feature);
+  if (handler) needed.push(handler);
   const open = featuresOf(m, needed).filter((each) => !isSettled(each));
   return [...idsOf(open), ...(children.get(feature.spec.id) ?? [])];
 }
@@ -49,16 +58,30 @@ function reach(m: Mission, from: string[], edgesInto: (feature: Feature) => (str
 export const familyOf = (m: Mission, id: string): Feature[] =>
   featuresOf(m, [...reach(m, [id], ({ spec }) => [spec.parent])]);
 
-/** What only the other routes lead to. A feature where the branches join again still runs. */
+/** The onFail handlers and their parts, which run only when called. */
+export function handlerIds(m: Mission): Set<string> {
+  return reach(m, [...handlersOf(m.features.map(({ spec }) => spec))], ({ spec }) => [spec.parent]);
+}
+
+const targetsOf = ({ spec }: Feature, route?: string): string[] =>
+  Object.entries(spec.routes ?? {}).flatMap(([label, { to }]) => (route === undefined || label === route ? to : []));
+
+/** What only the other routes lead to. A feature where branches join, or that another decision may choose, still runs. */
 export function branchesNotTaken(m: Mission, decision: Feature, route: string): string[] {
   const after = (ids: string[]): Set<string> => reach(m, ids, ({ spec }) => [...spec.dependencies, spec.parent]);
-  const routes = Object.entries(decision.spec.routes ?? {});
-  const targets = new Set(routes.flatMap(([, { to }]) => to));
-  const taken = after(routes.flatMap(([label, { to }]) => (label === route ? to : [])));
-  const onEveryRoute = after(
-    idsOf(m.features.filter(({ spec }) => spec.dependencies.includes(decision.spec.id) && !targets.has(spec.id))),
+  const targets = new Set(targetsOf(decision));
+  const taken = after(targetsOf(decision, route));
+  const followers = m.features.filter(({ spec }) => spec.dependencies.includes(decision.spec.id));
+  const onEveryRoute = after(idsOf(followers).filter((id) => !targets.has(id)));
+  const dropped = new Set(
+    [...after([...targets])].filter((id) => !taken.has(id) && (targets.has(id) || !onEveryRoute.has(id))),
   );
-  const dropped = [...after([...targets])].filter((id) => !taken.has(id) && (targets.has(id) || !onEveryRoute.has(id)));
-  const families = reach(m, dropped, ({ spec }) => [spec.parent]);
+  const rivals = m.features.filter((other) => other !== decision && !other.skipped && !dropped.has(other.spec.id));
+  const claimed = after(rivals.flatMap((other) => targetsOf(other, other.route)).filter((id) => dropped.has(id)));
+  const families = reach(
+    m,
+    [...dropped].filter((id) => !claimed.has(id)),
+    ({ spec }) => [spec.parent],
+  );
   return idsOf(featuresOf(m, [...families]).filter(isWaiting));
 }

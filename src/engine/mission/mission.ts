@@ -97,6 +97,8 @@ export type Mission = Driver & {
   flags: { feature?: string; text: string }[];
   advice?: string;
   questions: Question[];
+  /** The question that the last pause showed. Words in the conversation can answer no other. */
+  shown?: Question;
   answers: { question: Question; text: string }[];
   spoke: boolean;
   paused: boolean;

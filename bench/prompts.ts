@@ -1,0 +1,59 @@
+import { readFileSync, rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { installedClaude } from '../src/rehearsal/host.ts';
+import { temporaryFolder } from '../src/rehearsal/project.ts';
+import { rehearse } from '../src/rehearsal/rehearse.ts';
+import { stageStory } from '../src/rehearsal/story.ts';
+
+const ROOT = resolve(import.meta.dirname, '..');
+const PLAN_NOTE = /^.*features\.json (?:was modified|changed).*(?:\n *\d+\s.*)*/gm;
+const LIMIT = 26_000;
+
+const bytes = (texts: (string | undefined)[]): number => Buffer.byteLength(texts.join(''));
+const [FRONT, BODY] = [1, 2];
+const partOf = (file: string, part: number): string =>
+  readFileSync(join(ROOT, file), 'utf8').split(/^---$/m)[part] ?? '';
+
+/** Each text counts once for each conversation that it enters. With mods off, every hook's answer shows in the stream. */
+export async function run(): Promise<string[]> {
+  const folder = temporaryFolder('bench');
+  const played = await rehearse({
+    ...stageStory(folder),
+    binary: installedClaude(ROOT),
+    plugins: [ROOT],
+    env: { MISSION_MODS: 'off' },
+  });
+  rmSync(folder, { recursive: true, force: true });
+  if (!played.systemMessages.some((message) => message.includes('✓ Complete')))
+    throw new Error('The mission did not complete.');
+  const answers = played.events.flatMap(({ subtype, stdout }) =>
+    subtype === 'hook_response' && stdout?.startsWith('{') ? [JSON.parse(stdout)] : [],
+  );
+  const specific = answers.map((answer) => answer.hookSpecificOutput ?? {});
+  const dispatches = specific.flatMap(({ updatedInput }) => updatedInput ?? []);
+  const parts = {
+    'protocol and reminders': bytes(specific.map(({ additionalContext }) => additionalContext)),
+    briefs: bytes(dispatches.map(({ prompt }) => prompt)),
+    refusals: bytes([
+      ...answers.map(({ reason }) => reason),
+      ...specific.map((each) => (each.permissionDecision === 'deny' ? each.permissionDecisionReason : '')),
+    ]),
+    'agent prompts': bytes(
+      dispatches.map(({ subagent_type }) => partOf(`agents/${subagent_type.replace('mission:', '')}.md`, BODY)),
+    ),
+    'the host’s note on the rewritten plan': bytes(played.requests.flatMap(({ text }) => text.match(PLAN_NOTE) ?? [])),
+    'command and agent list': bytes([
+      partOf('commands/enter-mission.md', BODY),
+      ...['worker', 'validator', 'adviser'].map((role) => partOf(`agents/mission-${role}.md`, FRONT)),
+    ]),
+  };
+  const total = Object.values(parts).reduce((sum, size) => sum + size);
+  const kb = (size: number): string => `${(size / 1000).toFixed(1)} KB`;
+  return [
+    `prompt text in the three-feature mission: ${kb(total)} (limit ${kb(LIMIT)}${total > LIMIT ? ', OVER' : ''})`,
+    `  ${Object.entries(parts)
+      .map(([name, size]) => `${name} ${kb(size)}`)
+      .join(', ')}`,
+    `  ${played.requestsOf('main').length} orchestrator requests for ${dispatches.length} dispatches and one refused edit`,
+  ];
+}
