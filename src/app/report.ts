@@ -1,10 +1,11 @@
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
+import { secretsIn } from '../engine/evidence/redact.ts';
 import type { Site } from '../io/site.ts';
 import { writeOnce } from '../io/view-files.ts';
 import { emptyLedger, enter } from '../views/report/ledger.ts';
 import { reportHtml } from '../views/report/page.ts';
-import { type Alias, withAliases } from '../views/report/private-paths.ts';
+import { type Alias, shareable } from '../views/report/shareable.ts';
 import { folderOf, history } from './history.ts';
 
 const aliasesAt = ({ root, home }: Site): Alias[] => [
@@ -18,6 +19,6 @@ export async function writeReport(site: Site, id?: string): Promise<string> {
   const folder = await folderOf(site, id);
   const ledger = emptyLedger();
   const mission = history(folder, (entry, m) => enter(ledger, entry, m.questions.length > 0 || m.paused));
-  const shown = withAliases({ mission, ledger }, aliasesAt(site));
+  const shown = shareable({ mission, ledger }, aliasesAt(site), secretsIn(site.env));
   return writeOnce(site, join(relative(site.dir, folder), 'report.html'), reportHtml(shown.mission, shown.ledger));
 }

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { handoff, readEvents, readState, readStatuses, until, write } from '../support/index.ts';
+import { handoff, read, readEvents, readState, readStatuses, until, write } from '../support/index.ts';
 import { briefs, given, maker, play, projectWith, step, stepAside } from './stage.ts';
 
+const CALLS_TO_A_REMINDER = 11;
 const IDS = ['a', 'b', 'c'];
 const exist = (cwd, ...names) => until(() => names.every((name) => existsSync(join(cwd, name))));
 const handedOff = (cwd, id) => until(() => readEvents(cwd, 'handed-off').some(({ feature }) => feature === id));
@@ -18,7 +19,10 @@ test('workers side by side get their own briefs and files, one validator takes t
   const run = await play(cwd, {
     async *worker({ features: [id] }) {
       yield write(`${id}.txt`, id);
-      if (id === 'a' || id === 'b') await exist(cwd, 'a.txt', 'b.txt');
+      if (id === 'a' || id === 'b') {
+        await exist(cwd, 'a.txt', 'b.txt');
+        for (let call = 0; call < CALLS_TO_A_REMINDER; call++) yield read(`${id}.txt`);
+      }
       if (id === 'a') trespass = yield write('b.txt', 'mine now');
       if (id === 'b') await until(() => trespass);
       running[id] = Object.entries(readStatuses(cwd)).flatMap(([each, status]) =>
@@ -37,7 +41,7 @@ test('workers side by side get their own briefs and files, one validator takes t
     .flatMap(({ features, text }) =>
       [...text.matchAll(/You are the worker on (\w+)/g)].map(([, id]) => `${features} ${id}`),
     );
-  expect(new Set(reminders)).toEqual(new Set(['a a', 'b b', 'c c', 'd d']));
+  expect(new Set(reminders)).toEqual(new Set(['a a', 'b b']));
   expect(given(cwd, 'validator')).toEqual(['a+b', 'c', 'd']);
   expect(readState(cwd).phase).toBe('complete');
 });

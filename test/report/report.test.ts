@@ -84,18 +84,19 @@ test('markup and escape codes in a task, a file name, a summary or a check’s o
   expect(trouble).toEqual([]);
 });
 
-test('the report names no folder of the machine, however a tool spelt it', async () => {
+test('the report holds no secret from a command, and no folder of the machine however a tool spelt it', async () => {
   const home = scratch();
   const cwd = join(home, 'my shop');
-  const check = `node "${cwd}/check.js"`;
+  const token = `ghp_${'a1B2'.repeat(9)}`;
+  const check = `node "${cwd}/check.js" -I${home}/lib ${token}`;
   const journal = journalAt(cwd, { task: `Mend ${cwd}/src/a.js`, features: [{ id: 'a', description: 'A', check }] });
   const elsewhere = scratch();
   journal.add(
     1,
-    checked(check, `at ${pathToFileURL(cwd)}/src/a.js:3\n${home}/.npm/x.log\n${elsewhere}\nGET /api/users`),
+    checked(check, `at ${pathToFileURL(cwd)}/src/a.js:3\n\x1b[31m${home}/.npm/x.log\n${elsewhere}\nGET /api/users`),
   );
   const page = readFileSync(await reportOf(cwd, [], home), 'utf8');
-  for (const folder of [home, elsewhere]) expect(page).not.toContain(folder);
+  for (const text of [home, elsewhere, token]) expect(page).not.toContain(text);
   for (const text of ['Mend ./src/a.js', 'at ./src/a.js:3', '~/.npm/x.log', 'GET /api/users'])
     expect(page).toContain(text);
 });

@@ -1,3 +1,6 @@
+import { redact } from '../../engine/evidence/redact.ts';
+import { plain } from '../plain.ts';
+
 /** A folder of this machine, and what the report says in its place. */
 export type Alias = [folder: string, shown: string];
 
@@ -9,16 +12,23 @@ function spellingsOf(folder: string): string[] {
   return [...new Set([folder, forward, encodeURI(forward.toWellFormed())])].map(literal);
 }
 
-/** A copy of the data with those folders renamed in every text. It comes before rendering, which may cut a path in two. */
-export function withAliases<Data>(data: Data, aliases: Alias[]): Data {
+const PATH_START = String.raw`(?:(?<![\w.~-])|(?<=\s-\w))(?:file:///?)?`;
+const NAME_END = String.raw`(?![\w-]|\.\w)`;
+
+/**
+ * A copy of the data with those folders renamed and secrets masked in every text, even in commands, which the journal
+ * keeps exact. It comes before rendering, which may cut a path or a secret in two.
+ */
+export function shareable<Data>(data: Data, aliases: Alias[], secrets: string[]): Data {
   const rules = aliases
     .filter(([folder]) => /[^\\/]$/.test(folder))
     .sort(([a], [b]) => b.length - a.length)
     .map(([folder, shown]) => ({
-      pattern: new RegExp(`(?<![\\w.~-])(?:file:///?)?(?:${spellingsOf(folder).join('|')})(?![\\w-]|\\.\\w)`, 'g'),
+      pattern: new RegExp(`${PATH_START}(?:${spellingsOf(folder).join('|')})${NAME_END}`, 'g'),
       shown,
     }));
-  const hide = (text: string): string => rules.reduce((now, { pattern, shown }) => now.replace(pattern, shown), text);
+  const hide = (text: string): string =>
+    rules.reduce((now, { pattern, shown }) => now.replace(pattern, shown), redact(plain(text), secrets));
   return JSON.parse(
     JSON.stringify(data, (key, value) => {
       if (typeof value === 'string') return hide(value);
