@@ -20,7 +20,7 @@ async function running() {
 test('hooks killed while writing lose no acknowledged event and leave the guard on', async () => {
   const tally = await killHooks(await running(), 25, 7);
   expect(tally.faults).toEqual([]);
-  expect(tally.answered).toBeGreaterThan(0);
+  expect(tally.answered).not.toEqual([]);
   expect(tally.locksLeft).toBeGreaterThan(0);
 });
 

@@ -6,10 +6,10 @@ import { onToolCall } from '../../src/app/tool-call.ts';
 import { cached, replay } from '../../src/io/store.ts';
 import { FAILING_DISK, OWNER, type Stage } from './stage.ts';
 
-/** A little more than the changes to the disk that one hook makes, so that some hooks live to answer. */
-const KILL_POINTS = 32;
+/** A little more than the changes to the disk that the hook makes for each event, so that some live to answer. */
+const KILL_POINTS = { leased: 90, released: 32, answered: 32, spoke: 28 };
 
-export type Tally = { kills: number; answered: number; torn: number; locksLeft: number; faults: string[] };
+export type Tally = { kills: number; answered: string[]; torn: number; locksLeft: number; faults: string[] };
 
 const draws = (seed: number, round: number): number[] =>
   [...createHash('sha256').update(`${seed} ${round}`).digest()].map((byte) => byte / 256);
@@ -33,21 +33,20 @@ async function faultsIn({ site, cwd, journal }: Stage, acknowledged: Buffer): Pr
 /** Plays dispatches, their failures and prompts, and sends SIGKILL to each hook at a seeded change to the disk. */
 export async function killHooks(stage: Stage, kills: number, seed: number): Promise<Tally> {
   const { site, journal } = stage;
-  const tally: Tally = { kills: 0, answered: 0, torn: 0, locksLeft: 0, faults: [] };
+  const tally: Tally = { kills: 0, answered: [], torn: 0, locksLeft: 0, faults: [] };
   let acknowledged = readFileSync(journal);
   for (let round = 0; tally.kills < kills && !tally.faults.length; round++) {
     const [point = 0, share = 0, choice = 0] = draws(seed, round);
-    const how = { env: { ...FAILING_DISK, KILL_AT: `${1 + Math.floor(point * KILL_POINTS)} ${share}` } };
     const { mission, end } = replay(site.dir);
     const lease = mission?.leases[0]?.id;
-    const [event, hook] = lease
-      ? ['released', stage.failDispatch(lease, how)]
-      : mission?.questions.length
-        ? ['answered', stage.hook('UserPromptSubmit', { prompt: 'continue' }, how)]
-        : choice < 0.5
-          ? ['leased', stage.dispatch(`call-${round}`, how)]
-          : ['spoke', stage.speak(how)];
-    const { signal, said } = await hook;
+    const event = lease ? 'released' : mission?.questions.length ? 'answered' : choice < 0.5 ? 'leased' : 'spoke';
+    const how = { env: { ...FAILING_DISK, KILL_AT: `${1 + Math.floor(point * KILL_POINTS[event])} ${share}` } };
+    const { signal, said } = await {
+      released: () => stage.failDispatch(lease ?? '', how),
+      answered: () => stage.hook('UserPromptSubmit', { prompt: 'continue' }, how),
+      leased: () => stage.dispatch(`call-${round}`, how),
+      spoke: () => stage.speak(how),
+    }[event]();
     if (signal === 'SIGKILL') {
       tally.kills += 1;
       const after = replay(site.dir).end;
@@ -57,7 +56,7 @@ export async function killHooks(stage: Stage, kills: number, seed: number): Prom
       for (const lock of [lockPath(site), `${site.store}/checks.lock`])
         for (const path of [lock, `${lock}.takeover`].filter(existsSync)) utimesSync(path, 0, 0);
     } else {
-      tally.answered += 1;
+      tally.answered.push(event);
       const now = readFileSync(journal);
       if (!now.includes(`"type":"${event}"`, end.sound)) tally.faults.push(`answered without "${event}": ${said}`);
       tally.faults.push(...(await faultsIn(stage, acknowledged)));

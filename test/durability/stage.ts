@@ -54,13 +54,28 @@ export function stageIn(folder: string, plan: object = { features: [{ id: 'a', d
 
   const slash = (name: string, words = '', how?: How) =>
     hook('UserPromptExpansion', { command_name: `mission:${name}`, command_args: words }, how);
-  const agentCall = (id: string, feature: string) => ({
+  const agentCall = (id: string, feature: string, role = 'worker') => ({
     tool_name: 'Agent',
     tool_use_id: id,
-    tool_input: { subagent_type: 'mission:mission-worker', prompt: `Feature: ${feature}` },
+    tool_input: { subagent_type: `mission:mission-${role}`, prompt: `Feature: ${feature}` },
   });
 
+  let agents = 0;
+
+  /** Dispatches an agent and binds it. What it gives back ends the agent's turn with a message. */
+  async function launch(role: string, feature: string, how?: How) {
+    const agent = `agent-${++agents}`;
+    const call = agentCall(`call-for-${agent}`, feature, role);
+    const { said } = await hook('PreToolUse', call, how);
+    if (!said.includes('updatedInput')) throw new Error(`The ${role} for ${feature} was refused: ${said}`);
+    await hook('PostToolUse', { ...call, tool_response: { status: 'async_launched', agentId: agent } }, how);
+    const caller = { agent_id: agent, agent_type: `mission:mission-${role}` };
+    return (message: string, ending = how) =>
+      hook('SubagentStop', { ...caller, last_assistant_message: message }, ending);
+  }
+
   return {
+    launch,
     folder,
     cwd,
     home,
