@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
-import { type BuildOptions, build, transform } from 'esbuild';
+import { type BuildOptions, build, type Plugin, transform } from 'esbuild';
 import type { BuiltFile } from './disk.ts';
 
 /** `inputs` are the source files that left code in `files`. */
@@ -24,6 +24,8 @@ const PROGRAMS: Entry[] = [
   { in: 'src/cli/main.ts', out: 'dist/mission' },
   { in: 'src/resident/child.ts', out: 'dist/resident' },
 ];
+const FREQUENT = ['hooks/phase-guard', 'hooks/mission-reminder'];
+const CODE_CACHE: Entry = { in: 'src/hooks/code-cache.ts', out: 'dist/code-cache' };
 const HOST_MODULE: Entry = { in: 'src/resident/module.ts', out: 'hooks/module' };
 const TARGET = 'node20.17';
 
@@ -50,7 +52,7 @@ async function bundle(root: string, entries: Entry[], options: BuildOptions): Pr
   };
 }
 
-async function toCommonJs({ path, text }: BuiltFile): Promise<BuiltFile> {
+async function toCommonJs({ path, text }: BuiltFile, hookPreamble: string): Promise<BuiltFile> {
   const { code } = await transform(text.replace(/^#!.*/, ''), {
     format: 'cjs',
     target: TARGET,
@@ -59,12 +61,12 @@ async function toCommonJs({ path, text }: BuiltFile): Promise<BuiltFile> {
     supported: { 'dynamic-import': false },
   });
   const shebang = PROGRAMS.some(({ out }) => path === `${out}.cjs`) ? '#!/usr/bin/env node\n' : '';
-  return { path, text: `${shebang}"use strict";${code}` };
+  return { path, text: `${shebang}"use strict";${path.startsWith('hooks/') ? hookPreamble : ''}${code}` };
 }
 
 /** Two passes, because esbuild splits only ES modules and Node starts CommonJS faster. */
-export async function compilePrograms(root: string): Promise<Compiled> {
-  const { files, inputs } = await bundle(root, PROGRAMS, {
+async function compileGroup(root: string, entries: Entry[], plugins: Plugin[] = []): Promise<Compiled> {
+  const { files, inputs } = await bundle(root, entries, {
     platform: 'node',
     target: TARGET,
     splitting: true,
@@ -74,8 +76,40 @@ export async function compilePrograms(root: string): Promise<Compiled> {
     // CommonJS has neither. Refusing them in this pass names the line of source.
     supported: { 'top-level-await': false, 'import-meta': false },
     logOverride: { 'empty-import-meta': 'error' },
+    plugins,
   });
-  return { files: await Promise.all(files.map(toCommonJs)), inputs };
+  const preamble = existsSync(join(root, CODE_CACHE.in)) ? `require("../${CODE_CACHE.out}.cjs");` : '';
+  return { files: await Promise.all(files.map((file) => toCommonJs(file, preamble))), inputs };
+}
+
+/** Leaves lazily imported use cases out of a build, and notes each as an entry point for another. */
+function deferTo(entries: Map<string, Entry>, root: string): Plugin {
+  return {
+    name: 'defer',
+    setup: (plugin) =>
+      plugin.onResolve({ filter: /\.ts$/ }, ({ kind, path, resolveDir }) => {
+        const source = relative(root, join(resolveDir, path)).replaceAll(sep, '/');
+        if (kind !== 'dynamic-import' || !source.startsWith('src/app/')) return undefined;
+        const out = `dist/${source.slice('src/'.length, -'.ts'.length).replaceAll('/', '-')}`;
+        entries.set(source, { in: source, out });
+        return { path: `../${out}.cjs`, external: true };
+      }),
+  };
+}
+
+/**
+ * The hooks that run on every tool call are built apart. Among the rest, their code would be cut into two dozen chunks,
+ * and loading a file costs more than compiling a small one.
+ */
+export async function compilePrograms(root: string): Promise<Compiled> {
+  const deferred = new Map<string, Entry>();
+  const frequent = PROGRAMS.filter(({ out }) => FREQUENT.includes(out));
+  const first = await compileGroup(root, frequent, [deferTo(deferred, root)]);
+  const lazy = [...deferred.values()].sort((a, b) => (a.in < b.in ? -1 : 1));
+  const second = await compileGroup(root, [...PROGRAMS.filter((entry) => !frequent.includes(entry)), ...lazy]);
+  const parts = [first, second, await compileGroup(root, [CODE_CACHE])];
+  const files = new Map(parts.flatMap((part) => part.files).map((file) => [file.path, file]));
+  return { files: [...files.values()], inputs: parts.flatMap((part) => part.inputs) };
 }
 
 /** The module runs inside Claude Code, where there is no Node, so a `node:` import fails this build. */

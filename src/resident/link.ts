@@ -5,7 +5,11 @@ import type { Exchanges, Response, Topic } from './protocol.ts';
 const PATIENCE_MS = 5000;
 
 /** A small young generation keeps the child's memory flat; its garbage dies with each call. */
-const NODE = ['node', '--max-semi-space-size=1'];
+export const childCommand = (root: string): string[] => [
+  'node',
+  '--max-semi-space-size=1',
+  `${root}/dist/resident.cjs`,
+];
 
 export type Link = {
   /** Never rejects: a child that is dead, or cannot take the request, gives no answer. */
@@ -19,7 +23,7 @@ export async function openLink(
   host: Pick<Host, 'open' | 'send' | 'read' | 'close'>,
   env: Record<string, string>,
 ): Promise<Link> {
-  const child = await host.open([...NODE, `${env.CLAUDE_PLUGIN_ROOT}/dist/resident.cjs`], env);
+  const child = await host.open(childCommand(env.CLAUDE_PLUGIN_ROOT ?? ''), env);
   const waiting = new Map<number, { since: number; resolve: (body: never) => void }>();
   let sent = 0;
   let alive = true;

@@ -21,6 +21,8 @@ const SOURCES = {
       console.log(JSON.stringify({ value, https: process.moduleLoadList.includes('NativeModule https') }));
     }
     main();`,
+  'src/hooks/mission-stop.ts': `import { greeting } from '../shared.ts'; console.log(greeting());`,
+  'src/hooks/mission-prompt.ts': `import { greeting } from '../shared.ts'; console.log(greeting());`,
   'src/cli/main.ts': `#!/usr/bin/env node\nimport { greeting } from '../shared.ts'; console.log(greeting());`,
   'src/resident/module.ts': `import { greeting } from '../shared.ts'; export const register = () => greeting();`,
 };
@@ -55,7 +57,8 @@ test('built programs run with no packages installed, share code and load the res
 
   const { 'module.js': module, ...hooks } = contents(root, 'hooks');
   const code = Object.values({ ...hooks, ...contents(root, 'dist') }).join('\n');
-  expect(code.match(/written once/g)).toHaveLength(1);
+  // Once for the hooks that run on every tool call, and once for all the other programs.
+  expect(code.match(/written once/g)).toHaveLength(2);
   expect(code).not.toMatch(/\bimport\(|node_modules/);
   expect(module).toMatch(/written once[\s\S]*export \{/);
   expect(contents(root, 'schemas')).toEqual({ 'plan.json': '{}' });

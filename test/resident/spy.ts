@@ -1,5 +1,6 @@
-import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { copyWithoutModule } from '../../src/rehearsal/without-mods.ts';
 import { ROOT, scratch } from '../support/index.ts';
 
 /** Notes every Node program that the host starts. */
@@ -21,15 +22,7 @@ export function nodeSpy() {
   };
 }
 
-/** The plugin as a host without mods runs it. */
-export function pluginWithoutModule() {
-  const copy = scratch();
-  for (const name of ['.claude-plugin', 'agents', 'commands', 'skills', 'hooks', 'dist'])
-    cpSync(join(ROOT, name), join(copy, name), { recursive: true });
-  const path = join(copy, 'hooks/hooks.json');
-  writeFileSync(path, JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), modules: undefined }));
-  return copy;
-}
+export const pluginWithoutModule = () => copyWithoutModule(ROOT, scratch());
 
 export function isRunning(pid: number) {
   try {
