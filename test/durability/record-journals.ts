@@ -1,0 +1,98 @@
+// `npx tsx test/durability/record-journals.ts` adds this release's journals to test/fixtures. Older ones stay as they are.
+import { readFileSync, rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { VERSION } from '../../src/engine/version.ts';
+import { installedClaude } from '../../src/rehearsal/host.ts';
+import { temporaryFolder, writeTree } from '../../src/rehearsal/project.ts';
+import { rehearse } from '../../src/rehearsal/rehearse.ts';
+import { handoff, report } from '../../src/rehearsal/replies.ts';
+import { stageStory } from '../../src/rehearsal/story.ts';
+import { jevServer } from '../support/jev-server.ts';
+import { stageIn } from './stage.ts';
+
+const ROOT = resolve(import.meta.dirname, '../..');
+
+async function record(name: string, play: (folder: string) => Promise<string>) {
+  const folder = temporaryFolder('fixture');
+  const cwd = await play(folder);
+  const files = ['journal.jsonl', 'state.json', 'features.json'].map((file) => [
+    file,
+    readFileSync(join(cwd, '.mission', file), 'utf8').replaceAll(folder, ''),
+  ]);
+  writeTree(join(ROOT, 'test/fixtures/journals', `${VERSION}-${name}`), Object.fromEntries(files));
+  rmSync(folder, { recursive: true });
+}
+
+/** The demo's mission in the real host, with a scripted Jev. */
+await record('cart', async (folder) => {
+  const jev = await jevServer();
+  const story = stageStory(folder);
+  const env = { JEV_API_KEY: 'scripted-jev-key', TYPESAFE_BASE_URL: jev.url };
+  await rehearse({ ...story, binary: installedClaude(ROOT), plugins: [ROOT], env });
+  await jev.close();
+  return story.cwd;
+});
+
+const DETOURS = {
+  features: [
+    { id: 'loop', description: 'Make loop.txt', loop: { maxIterations: 3, until: 'test -e loop.txt' } },
+    {
+      id: 'pick',
+      kind: 'decision',
+      dependencies: ['loop'],
+      question: 'Which?',
+      routes: { left: { to: 'send' }, right: { to: 'spare' } },
+    },
+    { id: 'send', description: 'Send it', sideEffect: true },
+    { id: 'spare', description: 'The other way' },
+    { id: 'hard', description: 'Make hard.txt', dependencies: ['send'], check: 'test -e hard.txt' },
+  ],
+};
+
+/** The rarer turns, played through the built hooks. It is left unfinished. */
+await record('detours', async (folder) => {
+  const stage = stageIn(folder);
+  const { cwd, hook, slash } = stage;
+  const say = (prompt: string) => hook('UserPromptSubmit', { prompt });
+  const work = async (id: string, files = {}) => {
+    const end = await stage.launch('worker', id);
+    writeTree(cwd, files);
+    await end(handoff().text);
+    return end;
+  };
+  const pass = async (id: string) => (await stage.launch('validator', id))(report().text);
+  const stop = () => hook('Stop', { last_assistant_message: 'Done.' });
+
+  await slash('enter-mission', 'Take every detour');
+  const tool_input = { file_path: join(cwd, '.mission/features.json'), content: JSON.stringify(DETOURS) };
+  await hook('PreToolUse', { tool_name: 'Write', tool_use_id: 'plan', tool_input });
+  await stop();
+  await slash('mission-config', 'allowedChecks=["*"] worker=sonnet');
+  await stop();
+  await say('A word first.');
+  await stop();
+  await say('continue');
+  await hook('TaskCompleted', { task_id: '1', task_subject: 'hard' });
+  await work('loop');
+  await work('loop', { 'loop.txt': '' });
+  await pass('loop');
+  await say('continue');
+  await stage.cli(['answer', 'left']);
+  await stage.launch('worker', 'send');
+  await slash('exit-mission');
+  await slash('enter-mission');
+  await stage.cli(['answer', 'again']);
+  writeTree(cwd, { 'stray.txt': '', '.mission/state.json': '{}' });
+  await work('send');
+  await pass('send');
+  const endAgain = await work('hard');
+  for (let refusals = 0; refusals < 3; refusals++) await endAgain(handoff().text);
+  await (await stage.launch('adviser', 'hard'))('Nothing writes hard.txt.');
+  await work('hard', { 'hard.txt': '' });
+  await pass('hard');
+  rmSync(join(cwd, 'hard.txt'));
+  await say('continue');
+  await stop();
+  await pass('hard');
+  return cwd;
+});
