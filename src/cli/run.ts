@@ -65,11 +65,16 @@ export const run: Run = async ({ site: found, cwd, words, flags, options, rest }
 
 async function lastWords(site: Site, { halt, m, totals, mends }: Ran): Promise<Progress & { code: number }> {
   const code = halt.why === 'interrupted' ? exitCodeFor(halt.signal) : CODES[halt.why];
-  const report = halt.why === 'limit' ? await writeReport(site) : undefined;
+  // The gate has written a report on completion, but before the host told its last cost.
+  const report = ['limit', 'complete'].includes(halt.why) ? await writeReport(site).catch(reportTrouble) : undefined;
   const text = lines(
-    report && [await statusOf(site), `Report: ${report}`],
+    halt.why === 'limit' && (await statusOf(site)),
+    report && `Report: ${report}`,
     m.completedAt ? completionText(m, m.completedAt) : [haltText(halt, m), ...mends],
     totalsText(totals),
   );
   return { event: 'ended', text, outcome: halt.why, code, mission: m.id, question: m.questions[0], report, ...totals };
 }
+
+const reportTrouble = (error: Error): undefined =>
+  void complain([`report.html could not be written: ${error.message}`]);

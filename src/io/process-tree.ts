@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { readdir, readFile } from 'node:fs/promises';
+import { readdirSync, readFileSync } from 'node:fs';
 
 /** `born` tells a process from a later one with the same pid. */
 export type Row = { pid: number; parent: number; group: number; born: string };
@@ -8,6 +8,15 @@ function outputOf(file: string, args: string[]): Promise<string> {
   return new Promise((resolve) => {
     execFile(file, args, { windowsHide: true, maxBuffer: 1 << 24 }, (_, stdout) => resolve(stdout));
   });
+}
+
+/** Empty for a process that has just ended. Synchronous, since this runs after every check and the thread pool is slower. */
+function statOf(pid: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/stat`, 'utf8');
+  } catch {
+    return '';
+  }
 }
 
 /** The living processes; none on Windows. Linux is read through /proc, since slim containers have no `ps`. */
@@ -26,8 +35,8 @@ export async function processTable(): Promise<Row[]> {
     }
     return rows;
   }
-  for (const pid of (await readdir('/proc')).filter((name) => /^\d+$/.test(name))) {
-    const stat = await readFile(`/proc/${pid}/stat`, 'latin1').catch(() => '');
+  for (const pid of readdirSync('/proc').filter((name) => /^\d+$/.test(name))) {
+    const stat = statOf(pid);
     const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
     add([pid, ...fields], fields[19]);
   }

@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { withLock } from './lock.ts';
 import { ownFolder } from './own-folder.ts';
@@ -32,9 +32,10 @@ export async function withRunnerLease<T>(
   const pid = await livingRunner(site);
   if (pid) return { ok: false, pid };
   const path = registerPath(site);
+  const lock = join(ownFolder(site), 'runner.lock');
   let held = false;
   try {
-    return await withLock(join(ownFolder(site), 'runner.lock'), PATIENCE_MS, async () => {
+    return await withLock(lock, PATIENCE_MS, async () => {
       held = true;
       await killSurvivors(Object.values(readScratch<Register>(path)?.hosts ?? {}).flat());
       const runner = (await processTable()).filter((row) => row.pid === process.pid);
@@ -52,7 +53,7 @@ export async function withRunnerLease<T>(
       }
     });
   } catch (error) {
-    if (held || (error as NodeJS.ErrnoException).code !== 'ELOCKED') throw error;
+    if (held || !existsSync(lock)) throw error;
     return { ok: false, pid: await livingRunner(site) };
   }
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Parsed, quoted, refused } from '../engine/document/parsed.ts';
 import { hostArguments, type Launch } from '../engine/run/arguments.ts';
-import { backoffMs, type Ending, endingOf } from '../engine/run/ending.ts';
+import { backoffMs, type Ending, endingFor, endingOf } from '../engine/run/ending.ts';
 import { hostLineIn } from '../engine/run/stream.ts';
 import { count, type Denial, newTally, requestsIn, type Spending, type Tally } from '../engine/run/tally.ts';
 import { duration } from '../engine/wording.ts';
@@ -56,10 +56,13 @@ export async function runHost(hosting: Hosting, errand: Errand): Promise<Outcome
   const stop = (ending: Ending): void => cut.abort(ending);
   const read = lineReader(MAX_LINE_BYTES, (text) => {
     const line = hostLineIn(text);
-    const { spent, denial } = line ? count(tally, line) : {};
+    const { spent, denial, failure } = line ? count(tally, line) : {};
     if (spent) errand.onSpent?.(spent);
     if (denial) errand.onDenial?.(denial);
-    if (errand.plugin && tally.started && !tally.hooked) stop({ kind: 'fatal', text: NO_HOOKS });
+    if (!errand.plugin) return;
+    const ending = failure && endingFor(failure, tally);
+    if (ending) stop(ending);
+    if (tally.started && !tally.hooked) stop({ kind: 'fatal', text: NO_HOOKS });
   });
 
   // Ticks are counted, not the clock read, so that a laptop's sleep is no hang.
@@ -94,9 +97,9 @@ export async function runHost(hosting: Hosting, errand: Errand): Promise<Outcome
   }
 }
 
-/** Waits out a transient failure, and gives the new count of failures in a row. */
+/** Waits out a transient failure, and gives the new count of failures with no reply between them. */
 export async function backOff(hosting: Hosting, { text, tally }: Outcome, earlier: number): Promise<number> {
-  const failures = requestsIn(tally) ? 0 : earlier;
+  const failures = tally.threads.has(tally.failure?.thread ?? '') ? 0 : earlier;
   const delayMs = backoffMs(failures);
   hosting.totals.retries += 1;
   hosting.tell({ event: 'backoff', text: `${text} Trying again in ${duration(delayMs)}.`, delayMs });

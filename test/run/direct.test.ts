@@ -44,7 +44,7 @@ test('the adviser plans a task, its checks wait for consent, and the gate sends 
     },
   });
   const asked = await run('Write a', '--direct');
-  expect([asked.code, asked.stdout]).toEqual([4, expect.stringContaining('It runs: test -f a.txt')]);
+  expect([asked.code, asked.stdout]).toEqual([4, expect.stringContaining('test -f a.txt')]);
   expect(requestsOf('adviser')[1].text).toContain('description');
   await mission(['answer', 'yes']);
   const { code, stdout } = await run();
@@ -79,6 +79,16 @@ test('Jev’s objection at the last gate reaches one more validator and the summ
   expect([code, staged.dispatches()]).toEqual([0, ['worker a', 'validator a', 'validator a']]);
   expect(staged.requestsOf('validator')[1].text).toMatch(/Look into: At the last gate: .*Jev/);
   expect(readRecord(staged.cwd, 'summary.md')).toContain('At the last gate');
+});
+
+test('spent Jev calls exit 2 before the next agent', async () => {
+  const { mission, dispatches } = await stage();
+  const jev = await jevServer();
+  afterFile(jev.close);
+  const args = ['run', '--plan', 'plan.json', '--direct', 'maxJevCalls=1', ...PERMISSIONS];
+  const { code, stdout } = await mission(args, { JEV_API_KEY: 'scripted-jev-key', TYPESAFE_BASE_URL: jev.url });
+  expect([code, stdout]).toEqual([2, expect.stringContaining('spent: maxJevCalls 1/1')]);
+  expect([jev.requests.length, dispatches()]).toEqual([1, ['worker a']]);
 });
 
 test('Ctrl-C ends a check that the runner itself runs, and records no failure', async () => {

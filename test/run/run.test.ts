@@ -1,14 +1,18 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { hostEnv } from '../../src/rehearsal/host.ts';
 import {
   apiError,
   bash,
+  CLAUDE,
   git,
   handoff,
   hang,
   obedient,
   obey,
+  ROOT,
   readEvents,
   readRecord,
   readState,
@@ -33,7 +37,9 @@ function notifications() {
 test('a task reaches complete with exit code 0, on the chosen models, and its usage is recorded', async () => {
   const { cwd, run, model, requestsOf } = await stage({ main: obedient({ features: [feature('a')] }) });
   const { code, stdout } = await run('Write a', 'orchestrator=sonnet', 'worker=haiku', 'allowedChecks=test -f *');
-  expect(stdout).toMatch(/Started: Write a\n.*Plan: a\n.*▶ worker on a \(haiku\)\n[\s\S]*✓ a\n[\s\S]*Complete: 1 feature/);
+  expect(stdout).toMatch(
+    /Started: Write a\n.*Plan: a\n.*▶ worker on a \(haiku\)\n[\s\S]*✓ a\n[\s\S]*Complete: 1 feature/,
+  );
   expect(stdout).toContain(`${model.requests.length} requests`);
   expect(stdout).not.toContain('\x1b');
   expect(code).toBe(0);
@@ -42,7 +48,7 @@ test('a task reaches complete with exit code 0, on the chosen models, and its us
   expect(readEvents(cwd, 'used')).toContainEqual(
     expect.objectContaining({ usage: { model: worker, requests: 2, tokens: 30 } }),
   );
-  expect(readRecord(cwd, 'summary.md')).toMatch(new RegExp(`1 attempt, .*30 tokens, ${worker}`));
+  expect(readRecord(cwd, 'summary.md')).toMatch(new RegExp(`1 attempt, .*45 tokens, ${worker}`));
 
   const again = await run();
   expect([again.code, again.stdout]).toEqual([0, expect.stringContaining('0 requests')]);
@@ -84,6 +90,31 @@ test('429, 529 and 500 back off from one second and are no restarts', async () =
   expect(requestsOf('main')[3].at - requestsOf('main')[2].at).toBeGreaterThan(4000);
   expect(progress.at(-1)).toMatchObject({ event: 'ended', outcome: 'complete', code: 0, restarts: 0, retries: 3 });
   expect(code).toBe(0);
+});
+
+test('an agent’s own 429 is waited out too, and its 401 ends the run', async () => {
+  const { run, cwd } = await stage({
+    *worker() {
+      yield apiError(readEvents(cwd, 'resumed').length < 3 ? 429 : 401);
+    },
+  });
+  const progress = jsonLines((await run('--plan', 'plan.json', '--json', 'maxRestarts=0')).stdout);
+  expect(progress.filter(({ event }) => event === 'backoff').map(({ delayMs }) => delayMs)).toEqual([1000, 2000]);
+  expect(progress.at(-1)).toMatchObject({ outcome: 'configuration', code: 3, restarts: 0 });
+});
+
+test('a plugin that is also installed runs its hooks once', async () => {
+  const { run, cwd, home, model } = await stage();
+  const copy = scratch();
+  for (const part of ['.claude-plugin', 'agents', 'commands', 'dist', 'hooks', 'skills'])
+    cpSync(join(ROOT, part), join(copy, part), { recursive: true });
+  for (const args of [
+    ['marketplace', 'add', copy],
+    ['install', 'mission'],
+  ])
+    execFileSync(CLAUDE, ['plugin', ...args], { cwd, env: hostEnv(model.url, home), stdio: 'pipe' });
+  expect((await run('--plan', 'plan.json')).code).toBe(0);
+  expect([readEvents(cwd, 'resumed').length, readEvents(cwd, 'leased').length]).toEqual([1, 2]);
 });
 
 test('a 401 exits 3 after one launch, and the same command then resumes', async () => {
@@ -197,7 +228,8 @@ test.for([[[]], [['--direct']]])(
     for (const end of ends) {
       expect(end).toMatchObject({ code: 2, restarts: 0, text: expect.stringContaining('spent: maxCostUsd') });
       expect(end.costUsd).toBeGreaterThanOrEqual(0.1);
-      expect(end.costUsd).toBeLessThan(0.15);
+      // The host stops a background agent a request or two late.
+      expect(end.costUsd).toBeLessThan(0.4);
     }
     expect(ends[0].requests + ends[1].requests).toBeLessThanOrEqual(model.requests.length);
     const recorded = readEvents(cwd, 'used').reduce((sum, { usage }) => sum + (usage.costUsd ?? 0), 0);

@@ -1,9 +1,10 @@
 import { oneLine } from '../wording.ts';
-import type { Tally } from './tally.ts';
+import type { Failure, Tally } from './tally.ts';
 
 const FIRST_DELAY_MS = 1000;
 const LONGEST_DELAY_MS = 60_000;
 const ACCOUNT_STATUSES = [401, 402, 403, 404];
+const PASSING_ERRORS = ['rate_limit', 'server_error'];
 const ACCOUNT_ERRORS = ['authentication_failed', 'billing_error', 'no_credential'];
 
 /** How one launch of the host ended. */
@@ -20,8 +21,13 @@ export type Ending = {
   text: string;
 };
 
+const accountTrouble = (said: string): Ending => ({
+  kind: 'fatal',
+  text: `${said}\nCheck Claude Code’s login or ANTHROPIC_API_KEY, its credit and the model.`,
+});
+
 export function endingOf(
-  { started, result, error }: Tally,
+  { started, result, failure }: Tally,
   { code, signal, stderr }: { code: number | null; signal: string | null; stderr: string },
 ): Ending {
   const said = oneLine(result?.errors?.join(' ') || result?.result || stderr, 400);
@@ -34,14 +40,23 @@ export function endingOf(
       kind: 'ended',
       text: code ? `Claude Code exited with code ${code}. ${said}` : 'Claude Code exited early.',
     };
+  const error = failure?.error;
   const status = result.api_error_status;
   if (ACCOUNT_STATUSES.includes(status ?? 0) || ACCOUNT_ERRORS.some((name) => [error, result.api_error].includes(name)))
-    return {
-      kind: 'fatal',
-      text: `${said}\nCheck Claude Code’s login or ANTHROPIC_API_KEY, its credit and the model.`,
-    };
+    return accountTrouble(said);
   const refused = status ? status < 500 && ![408, 409, 429].includes(status) : error === 'invalid_request';
   return { kind: refused ? 'spoilt' : 'transient', text: said };
+}
+
+/**
+ * Whether an agent's API error should end the launch. An orchestrator would dispatch it again at once, so the runner
+ * steps in to wait, unless that would cut other agents short.
+ */
+export function endingFor({ thread, error, text }: Failure, { agents }: Tally): Ending | undefined {
+  if (!thread) return undefined;
+  const said = oneLine(text, 400);
+  if (ACCOUNT_ERRORS.includes(error)) return accountTrouble(said);
+  return PASSING_ERRORS.includes(error) && !agents.size ? { kind: 'transient', text: said } : undefined;
 }
 
 /** The wait after this many earlier failures in a row. */

@@ -8,7 +8,7 @@ const count = z.catch(z.number().check(z.gte(0)), 0);
 const messageSchema = z.object({
   id: text,
   model: text,
-  content: loose(z.array(z.object({ id: text, input: loose(z.object({ command: text })) }))),
+  content: loose(z.array(z.object({ id: text, text, input: loose(z.object({ command: text })) }))),
   usage: loose(
     z.object({
       input_tokens: count,
@@ -36,6 +36,7 @@ const lineSchema = z.object({
   tool_name: text,
   tool_use_id: text,
   agent_id: text,
+  subagent_type: text,
   decision_reason_type: text,
   is_error: loose(z.boolean()),
   result: text,

@@ -7,6 +7,7 @@ const NO_MODEL = '<synthetic>';
 /** `last` is the latest reply's id and size: the host prints a reply once for each of its blocks. */
 export type Thread = { model?: string; requests: number; tokens: number; last?: { id?: string; tokens: number } };
 export type Spending = { costUsd: number; tokens: number };
+export type Failure = { thread: string; error: string; text: string };
 export type Denial = { tool: string; program?: string; agent?: string };
 
 /** What one launch of the host has said so far, in space that does not grow with its output. */
@@ -17,8 +18,10 @@ export type Tally = Spending & {
   threads: Map<string, Thread>;
   /** The programs of the latest shell calls, by call. */
   programs: Map<string, string>;
-  /** The host's name for the main thread's last API error. */
-  error?: string;
+  /** The threads of the agents that are running. */
+  agents: Set<string>;
+  /** The last API error, by the host's name for it. */
+  failure?: Failure;
   result?: HostLine;
 };
 
@@ -29,6 +32,7 @@ export const newTally = (): Tally => ({
   tokens: 0,
   threads: new Map(),
   programs: new Map(),
+  agents: new Set(),
 });
 
 export const requestsIn = ({ threads }: Tally): number =>
@@ -37,8 +41,16 @@ export const requestsIn = ({ threads }: Tally): number =>
 const total = (numbers: number[]): number => numbers.reduce((sum, each) => sum + each, 0);
 
 /** Counts a line in place, and returns what the runner must act on at once. */
-export function count(tally: Tally, line: HostLine): { spent?: Spending; denial?: Denial } {
-  if (line.type === 'assistant') countReply(tally, line);
+export function count(tally: Tally, line: HostLine): { spent?: Spending; denial?: Denial; failure?: Failure } {
+  const { error, parent_tool_use_id: thread = '', tool_use_id: call = '' } = line;
+  if (line.type === 'assistant' && error) {
+    tally.failure = { thread, error, text: line.message?.content?.[0]?.text ?? error };
+    tally.agents.delete(thread);
+    return { failure: tally.failure };
+  }
+  if (line.type === 'assistant') countReply(tally, thread, line.message);
+  if (line.subtype === 'task_started' && line.subagent_type) tally.agents.add(call);
+  if (line.subtype === 'task_notification') tally.agents.delete(call);
   if (line.type === 'result') {
     const models = Object.values(line.model_usage_since_last_result ?? {});
     const spent = {
@@ -52,12 +64,11 @@ export function count(tally: Tally, line: HostLine): { spent?: Spending; denial?
   if (line.subtype === 'hook_started') tally.hooked = true;
   // A hook's denial is a guard's, and a rule's is the person's own: no flag would lift either.
   if (line.subtype !== 'permission_denied' || ['hook', 'rule'].includes(line.decision_reason_type ?? '')) return {};
-  const program = tally.programs.get(line.tool_use_id ?? '');
+  const program = tally.programs.get(call);
   return { denial: { tool: line.tool_name ?? 'a tool', program, agent: line.agent_id } };
 }
 
-function countReply(tally: Tally, { message, error, parent_tool_use_id: parent = '' }: HostLine): void {
-  if (!parent) tally.error = error;
+function countReply(tally: Tally, parent: string, message: HostLine['message']): void {
   if (!message || message.model === NO_MODEL) return;
   const thread = tally.threads.get(parent) ?? { requests: 0, tokens: 0 };
   const repeated = thread.last?.id === message.id ? thread.last : undefined;
