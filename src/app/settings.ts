@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { Parsed } from '../engine/document/parsed.ts';
 import { checkValue } from '../engine/document/problems.ts';
 import type { Event } from '../engine/mission/events.ts';
@@ -11,6 +12,7 @@ import {
   withoutStarred,
   withStarred,
 } from '../engine/settings/settings.ts';
+import { stampOf } from '../io/scratch-file.ts';
 import { readLayers } from '../io/settings-files.ts';
 import type { Site } from '../io/site.ts';
 
@@ -35,13 +37,27 @@ function resolve(site: Site, root: string | undefined, own: SettingsLayer): Pars
 
 export const currentSettings = (site: Site, own: SettingsLayer = {}): Parsed<Resolved> => resolve(site, site.root, own);
 
+/** One gate asks for the settings many times. */
+let last: { key: string; settings: Settings } | undefined;
+
 /**
  * A mission runs on the settings in its journal, so that no script can loosen them. Starred ones are read from the
  * user's file each time, so that no journal can. While that file is unreadable they are at their safest, with no Jev address.
  */
 export function settingsOf(site: Site, m: Mission): Settings {
-  const user = resolve(site, undefined, {});
-  return withStarred(m.settings, user.ok ? user.value.settings : DEFAULT_SETTINGS);
+  const { home, env } = site;
+  const key = JSON.stringify([
+    m.settings,
+    env.MISSION_RUN,
+    env.TYPESAFE_BASE_URL,
+    home,
+    stampOf(join(home, '.mission', 'config.json')),
+  ]);
+  if (last?.key !== key) {
+    const user = resolve(site, undefined, {});
+    last = { key, settings: withStarred(m.settings, user.ok ? user.value.settings : DEFAULT_SETTINGS) };
+  }
+  return last.settings;
 }
 
 /** Takes up the settings files as they are now. Only a person's action calls this. */

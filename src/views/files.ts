@@ -21,9 +21,13 @@ export function viewsOf(m: Mission, now: number, notes: () => Note[]): View[] {
   if (m.completedAt) views.push({ name: 'summary.md', render: () => summaryPage(m, notes()) });
   for (const [index, report] of m.reports.entries())
     views.push({ name: `reports/round-${index + 1}.md`, version: 1, render: () => reportPage(report, index + 1) });
-  for (const feature of m.features) {
+  for (const [index, feature] of m.features.entries()) {
     if (!feature.handoffs.length) continue;
-    const name = `worker-logs/${feature.spec.id.replace(/[^\p{L}\p{N}_.-]/gu, '+').slice(0, 80)}${LOG_SUFFIX}`;
+    // The number keeps names apart that differ only in case or after the cut, and clear of Windows's device names.
+    const name = `worker-logs/${index + 1}-${feature.spec.id
+      .replace(/[^\p{L}\p{N}_.-]/gu, '+')
+      .slice(0, 60)
+      .toWellFormed()}${LOG_SUFFIX}`;
     views.push({ name, version: feature.handoffs.length, render: () => workerLog(feature) });
   }
   return views;
