@@ -19,7 +19,7 @@ const { spawn } = cp;
 let alive = 0, since = 0, childMs = 0;
 cp.spawn = (...args) => {
   if (alive++ === 0) since = performance.now();
-  return spawn(...args).once('close', () => { if (--alive === 0) childMs += performance.now() - since; });
+  return spawn(...args).once('exit', () => { if (--alive === 0) childMs += performance.now() - since; });
 };
 process.on('exit', () => {
   const status = process.platform === 'linux' ? require('node:fs').readFileSync('/proc/self/status', 'utf8') : '';

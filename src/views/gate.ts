@@ -14,7 +14,7 @@ function needOf({ spec, status, findings }: Feature, blockers: string[]): string
   if (status === 'in-progress') return 'is with a worker.';
   if (status === 'implemented') return 'needs a validator’s PASS.';
   if (blockers.length) return `waits for ${listed(blockers)}.`;
-  if (status === 'failed') return `failed, and needs another worker: ${oneLine(findings ?? '', 200)}`;
+  if (status === 'failed') return `failed: ${oneLine(findings ?? '', 200)}`;
   return spec.kind === 'work' ? 'needs a worker.' : `is an open ${spec.kind}.`;
 }
 

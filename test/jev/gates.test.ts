@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { handoff, readRecord, readState, readStatuses, scratch, writeTree } from '../support/index.ts';
+import { handoff, readRecord, readState, readStatuses, report, say, scratch, writeTree } from '../support/index.ts';
 import { featureOf, KEY } from './hooked.ts';
 import { hookedMission } from './rig.ts';
 
@@ -208,3 +208,48 @@ test.each([false, true])(
     );
   },
 );
+
+test.each([
+  ['fast', { a: 'pending', b: 'skipped' }],
+  [{ choice: 'fast', confidence: 0.5 }, { pick: 'pending' }],
+])('the route %j leaves the plan at %j', async (route, statuses) => {
+  const pick = {
+    id: 'pick',
+    kind: 'decision',
+    description: 'Which way?',
+    dependencies: ['cart'],
+    routes: { fast: { to: 'a' }, slow: { to: 'b' } },
+  };
+  const mission = await hookedMission({
+    plan: { features: [featureOf('cart'), pick, featureOf('a'), featureOf('b')] },
+  });
+  mission.answer({ route });
+  await mission.build('cart');
+  await mission.judge('cart');
+  expect(readStatuses(mission.cwd)).toMatchObject(statuses);
+  expect(mission.receipts().at(-1).gate).toBe('decision');
+  expect((await mission.cli('replay')).code).toBe(0);
+});
+
+test('the engine picks the adviser’s brief, and its findings reach the next agent', async () => {
+  const mission = await hookedMission({ plan: { features: [featureOf('cart')] } });
+  const advise = async (feature) => {
+    const adviser = await mission.dispatch('adviser', feature);
+    const job = /BRIEF\] adviser: (\w+)/.exec(adviser.brief)[1];
+    await adviser.end(say(`Findings of the ${job}.`));
+    return job;
+  };
+  expect(await advise('cart')).toBe('design');
+  await mission.build('cart');
+  expect(await advise('cart')).toBe('review');
+  const validator = await mission.dispatch('validator', 'cart');
+  expect(validator.brief).toContain('Findings of the review.');
+  await validator.end(report({ verdict: 'FAIL' }));
+  expect(await advise('cart')).toBe('debug');
+  await mission.build('cart');
+  await mission.judge('cart');
+  expect(await advise('')).toBe('summarise');
+  await mission.command('exit-mission');
+  await mission.command('enter-mission', 'Another task');
+  expect(await advise('')).toBe('plan');
+});

@@ -67,6 +67,7 @@ export function digestOf(m: Mission, seen: Observed, secrets: readonly string[] 
   const results =
     isMission && !seen.results.length ? Object.values(m.checks).map(({ result }) => result) : seen.results;
   const settled = m.features.filter(isSettled);
+  const open = m.features.filter((each) => !isSettled(each));
   const subjects = features.map(
     ({ spec }) => `${spec.id}: ${spec.description}${spec.doneWhen ? ` Done when: ${spec.doneWhen}` : ''}`,
   );
@@ -87,7 +88,7 @@ export function digestOf(m: Mission, seen: Observed, secrets: readonly string[] 
           errors: printed(diff === undefined ? errors.filter(isErrorMessage) : errors),
         }),
       })),
-    attempts: attemptsAt(m, seen),
+    attempts: attemptsAt(m, isMission ? { ...seen, features: open } : seen),
     featuresFinished: `${settled.length} of ${m.features.length}`,
     changes: list(
       seen.changes.map(({ path, kind, added, removed }) => `${kind} ${path} +${added} -${removed}`),
@@ -111,9 +112,7 @@ export function digestOf(m: Mission, seen: Observed, secrets: readonly string[] 
       240,
     ),
     plan: list(
-      m.features
-        .filter((each) => !isSettled(each))
-        .map(({ spec, status }) => `${spec.id} (${status}): ${spec.description}`),
+      open.map(({ spec, status }) => `${spec.id} (${status}): ${spec.description}`),
       160,
     ),
     lastMessage: fitted(diff === undefined ? withoutCodeBlocks(seen.message) : seen.message, 600, secrets, 'end'),

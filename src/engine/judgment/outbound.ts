@@ -37,12 +37,18 @@ export const withoutFolders = (text: string): string =>
 export const withoutCodeBlocks = (message: string): string =>
   message.replace(/(```|~~~)[\s\S]*?(?:\1|$)/g, (block) => (block.includes('"summary"') ? block : '[code]'));
 
+const QUOTED_LINE = /^(?:E )?(?:[-+<>|?]|\d+ ?[:|])/;
+const ERROR_MESSAGES = [
+  /(?:Error|Exception)(?: \[\w+\])?(?::|$)/,
+  /\b(?:error|fatal|panic)[:[ ]|: (?:command )?not found$/,
+  /^(?:E assert|Expected values|\S+\.go:) |^\S+ !== \S+$/,
+];
+
 /** Beside its errors, a check prints diffs and source lines. */
 export const isErrorMessage = (line: string): boolean =>
-  !/^(?:[-+<>|]|\d+ ?[:|])/.test(line) &&
-  /(?:Error|Exception)(?: \[\w+\])?(?::|$)|\b(?:error|fatal|panic)\b[:[ ]|: (?:command )?not found$/.test(line);
+  !QUOTED_LINE.test(line) && ERROR_MESSAGES.some((message) => message.test(line));
 
-const PRINTED = /\b(echo|printf) (?:'[^']*'|"(?:[^"\\]|\\.)*"|[^'"\n;&|>]){0,2000}(>(?!&)|\| *tee\b)?/g;
+const PRINTED = /\b(echo|printf) (?:'[^']*'|"(?:[^"\\]|\\[\s\S])*"|[^'"\n;&|>]){0,2000}(>(?!&)|\| *tee\b)?/g;
 
 /** A command without the text that it feeds to a file. Text that it pipes to a program may be code, and stays. */
 export function withoutWrittenText(command: string): string {

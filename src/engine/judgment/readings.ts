@@ -28,7 +28,7 @@ function readingOf(receipt: Receipt, question: string, answer: Answer): Reading 
       question,
       value: answer.choice,
       probability: answer.confidence,
-      margin: rounded(answer.confidence - act),
+      margin: answer.choice === 'unclear' ? undefined : rounded(answer.confidence - act),
       band: bears ? choiceBand(answer, policy, act) : undefined,
     };
   }
