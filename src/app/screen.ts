@@ -56,9 +56,6 @@ export async function screenCommand(site: Site, command: string): Promise<Reply>
   };
 }
 
-const UNSCREENED =
-  '[MISSION] A file from outside the project was read unscreened: sending a file to Jev also needs privacy.sendDiff.';
-
 /** The text in a tool's result, whose shape is the host's own. An image's bytes are not text. */
 function textIn(value: unknown): string {
   if (typeof value !== 'object' || value === null) return typeof value === 'string' ? value : '';
@@ -75,7 +72,7 @@ export async function screenContent(
   if (!settings.gates.injection) return undefined;
   if (tool === 'Read' && projectPath(String(input.file_path), cwd, placeOf(site, settings)) !== undefined)
     return undefined;
-  if (tool === 'Read' && !settings.privacy.sendDiff) return { banner: UNSCREENED };
+
   const text = textIn(response);
   if (!text) return undefined;
   const { action, banner } = await screen(site, m, 'injection', tool, text);

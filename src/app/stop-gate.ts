@@ -1,9 +1,11 @@
 import { openStop, type Stop } from '../engine/gate/stop.ts';
 import { featuresOf, type Mission } from '../engine/mission/mission.ts';
 import { nextStep } from '../engine/mission/next-step.ts';
+import { unnamedCommandQueued } from '../engine/mission/transcript.ts';
 import { counted, duration, lines, oneLine } from '../engine/wording.ts';
 import { unmark } from '../io/markers.ts';
 import type { Site } from '../io/site.ts';
+import { tailOf } from '../io/transcript.ts';
 import { flagsOn } from '../views/flags.ts';
 import { pauseText } from '../views/next-line.ts';
 import { closeGate } from './close-gate.ts';
@@ -13,6 +15,8 @@ import { seatOf } from './seat.ts';
 import { rejoin } from './session.ts';
 import { tell } from './tell.ts';
 import { transact, update } from './transact.ts';
+
+const QUEUE_TAIL_BYTES = 256 * 1024;
 
 export async function onStop(call: HookCall, stop: Stop): Promise<Reply | undefined> {
   await rejoin(call);
@@ -34,7 +38,8 @@ export async function onStop(call: HookCall, stop: Stop): Promise<Reply | undefi
     return opened.outcome;
   });
   if (outcome === 'wait' || !m.active) return undefined;
-  return outcome === 'pause' || m.questions.length ? pause(site) : judgeStop(site, call, stop);
+  const waiting = unnamedCommandQueued(tailOf(call.transcript, QUEUE_TAIL_BYTES).lines, m.resumedAt);
+  return outcome === 'pause' || m.questions.length || waiting ? pause(site) : judgeStop(site, call, stop);
 }
 
 async function pause(site: Site, notice?: string): Promise<Reply> {

@@ -168,7 +168,7 @@ describe.each([false, true])('with privacy.sendDiff %s', (sendDiff) => {
     });
     writeTree(mission.cwd, { 'cart.txt': body });
     await mission.fire('phase-guard', 'PreToolUse', { ...worker.caller, tool_name: 'Bash', tool_input: { command } });
-    const read = await mission.fire('mission-continue', 'PostToolUse', {
+    await mission.fire('mission-continue', 'PostToolUse', {
       ...worker.caller,
       tool_name: 'Read',
       tool_input: { file_path: `${outside}/notes.txt` },
@@ -182,10 +182,10 @@ describe.each([false, true])('with privacy.sendDiff %s', (sendDiff) => {
 
     const fields = mission.jev.requests.flatMap(({ state }) => Object.entries(state));
     expect(fields.filter(([, value]) => JSON.stringify(value).includes('private words')).map(([name]) => name)).toEqual(
-      sendDiff ? ['command', 'content', 'checks', 'lastMessage', 'diff'] : [],
+      sendDiff ? ['command', 'content', 'checks', 'lastMessage', 'diff'] : ['content'],
     );
     expect(mission.jev.requests.at(-1).state.recentActions).toEqual(['Bash cat > cart.txt …', 'Write cart.txt']);
-    expect(read?.systemMessage?.includes('unscreened') ?? false).toBe(!sendDiff);
+
     expect(JSON.stringify(mission.jev.requests) + readRecord(mission.cwd, 'journal.jsonl')).not.toContain(SECRET);
   });
 });

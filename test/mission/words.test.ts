@@ -6,6 +6,7 @@ import { hear } from '../../src/engine/mission/answer.ts';
 import { callerOf } from '../../src/engine/mission/caller.ts';
 import { featuresNamed } from '../../src/engine/mission/dispatch.ts';
 import { noticesIn } from '../../src/engine/mission/notifications.ts';
+import { unnamedCommandQueued } from '../../src/engine/mission/transcript.ts';
 import { planOf, world } from './world.ts';
 
 const SEEDED = { seed: 7, numRuns: 500 };
@@ -102,4 +103,13 @@ test('only words that follow the pause, and neither refuse nor ask, pass a check
 test('state whose owner is empty owns no session', () => {
   for (const session of ['', 'any'])
     expect(callerOf({ active: true, owner: '', holders: [] }, { session }).kind).toBe('stranger');
+});
+
+test('a queued command whose text the host left out is seen until it is taken, and not from before a resume', () => {
+  const line = (operation, content?) =>
+    JSON.stringify({ type: 'queue-operation', operation, content, timestamp: new Date(5) });
+  const queue = [line('enqueue', 'a notification'), line('enqueue'), line('remove', 'a notification')];
+  expect(unnamedCommandQueued(queue, 0)).toBe(true);
+  expect(unnamedCommandQueued([...queue, line('dequeue')], 0)).toBe(false);
+  expect(unnamedCommandQueued(queue, 9)).toBe(false);
 });

@@ -36,6 +36,19 @@ export function exitQueued(lines: string[], since: number): boolean {
   );
 }
 
+/** While another plugin's module hooks commands, the queue leaves their text out. One that waits so may be the exit. */
+export function unnamedCommandQueued(lines: string[], since: number): boolean {
+  const queue: unknown[] = [];
+  for (const { operation, content, timestamp } of parsed(lines, '"queue-operation"')) {
+    if (Date.parse(timestamp ?? '') <= since) continue;
+    if (operation === 'enqueue') queue.push(content);
+    else if (operation === 'dequeue') queue.shift();
+    else if (operation !== 'remove') queue.length = 0;
+    else if (queue.includes(content)) queue.splice(queue.indexOf(content), 1);
+  }
+  return queue.includes(undefined);
+}
+
 export const failedCalls = (lines: string[]): string[] =>
   blocksIn(lines, '"is_error":true').flatMap((block) => (block.is_error && block.tool_use_id) || []);
 
