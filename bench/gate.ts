@@ -7,6 +7,7 @@ import { createHome, createProject, temporaryFolder, writeTree } from '../src/re
 import { handoff } from '../src/rehearsal/replies.ts';
 import { featureOf, hostFor, jevEnv } from '../test/jev/hooked.ts';
 import { jevServer } from '../test/support/jev-server.ts';
+import { median } from './median.ts';
 
 const ROOT = resolve(import.meta.dirname, '..');
 const ROUNDS = 9;
@@ -29,8 +30,6 @@ process.on('exit', () => {
 });`;
 
 type Cost = { ms: number; mb: number };
-
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 
 function writeTranscript(path: string, bytes: number): string {
   const call = { type: 'tool_use', id: 'use', name: 'Write', input: { file_path: 'a.js', content: 'x'.repeat(900) } };

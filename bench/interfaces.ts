@@ -2,11 +2,10 @@ import { spawnSync } from 'node:child_process';
 import { join, resolve } from 'node:path';
 import { bareEnv } from '../src/rehearsal/host.ts';
 import { LARGE, largeMission, type Size, SMALL } from './large.ts';
+import { median } from './median.ts';
 
 const ROOT = resolve(import.meta.dirname, '..');
 const ROUNDS = 5;
-
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 
 /** Plays rounds of a mission through the built programs, checking each answer, and gives each step's median time. */
 async function measure(size: Size): Promise<Map<string, number>> {

@@ -2,6 +2,7 @@ import { readPlan } from '../src/engine/plan/read.ts';
 import { reviewRevision } from '../src/engine/plan/revision.ts';
 import { MAX_FEATURES } from '../src/engine/plan/written.ts';
 import { planMermaid, planText } from '../src/views/plan-graph.ts';
+import { medianMs } from './median.ts';
 
 /** As deep as it is long, with two dependencies for each feature. */
 function planOf(size: number): string {
@@ -13,15 +14,6 @@ function planOf(size: number): string {
     files: [`src/part-${index}.js`],
   }));
   return JSON.stringify({ features }, null, 2);
-}
-
-function medianMs(action: () => unknown): number {
-  const times = Array.from({ length: 31 }, () => {
-    const start = performance.now();
-    action();
-    return performance.now() - start;
-  });
-  return times.sort((a, b) => a - b)[15] ?? Number.NaN;
 }
 
 function measure(size: number): Record<string, number> {

@@ -3,6 +3,7 @@ import { judgeCommand } from '../src/engine/guard/command.ts';
 import type { Place } from '../src/engine/guard/place.ts';
 import { DEFAULT_TEST_GLOBS } from '../src/engine/guard/test-globs.ts';
 import { realDisk } from '../src/io/disk.ts';
+import { medianMs } from './median.ts';
 
 const USUAL = [
   'npm test 2>&1 | tail -30',
@@ -11,15 +12,6 @@ const USUAL = [
   "find src -name '*.js' -exec wc -l {} +",
   'out=$(mktemp) && git diff > "$out" && wc -l "$out"',
 ];
-
-function medianMs(work: () => void, rounds: number): number {
-  const times = Array.from({ length: rounds }, () => {
-    const start = performance.now();
-    work();
-    return performance.now() - start;
-  });
-  return times.sort((a, b) => a - b)[Math.floor(rounds / 2)] ?? Number.NaN;
-}
 
 export async function run(): Promise<string[]> {
   const root = process.cwd();

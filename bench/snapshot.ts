@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { treesOf } from '../src/io/tree.ts';
+import { median } from './median.ts';
 
 const FOLDERS = 2000;
 const FILES_EACH = 25;
@@ -14,8 +15,6 @@ async function timed(work: () => unknown): Promise<number> {
   await work();
   return performance.now() - started;
 }
-
-const median = (times: number[]): number => times.toSorted((a, b) => a - b)[times.length >> 1] ?? Number.NaN;
 
 export async function run(): Promise<string[]> {
   const scratch = mkdtempSync(join(tmpdir(), 'mission-bench-'));

@@ -14,6 +14,8 @@ export type Site = {
   env: Env;
   /** The session runs in `bypassPermissions`, which approves every check. */
   bypass?: boolean;
+  /** Ends any check that this process is running. */
+  signal?: AbortSignal;
 };
 
 /** HOME comes first because the shell in hooks.json looks there too. */
