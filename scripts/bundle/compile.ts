@@ -76,6 +76,8 @@ async function compileGroup(root: string, entries: Entry[], plugins: Plugin[] = 
     // CommonJS has neither. Refusing them in this pass names the line of source.
     supported: { 'top-level-await': false, 'import-meta': false },
     logOverride: { 'empty-import-meta': 'error' },
+    // proper-lockfile loads it only to retry when descriptors run out, and every commit would pay for its start-up.
+    alias: { 'graceful-fs': 'node:fs' },
     plugins,
   });
   const preamble = existsSync(join(root, CODE_CACHE.in)) ? `require("../${CODE_CACHE.out}.cjs");` : '';

@@ -11,7 +11,8 @@ export const isModelUnseen = ({ caller, memo }: Seat): boolean => caller.kind ==
 export function withReminder(seat: Seat, call: ToolCall, reply: Reply | undefined): Reply {
   const banner = [modelNotice(seat, call), reply?.banner].filter(Boolean).join('\n') || undefined;
   const context = reminder(seat, reply);
-  writeMemo(seat.site, call.agent ?? call.session, seat.memo);
+  // After the answer has gone out: a held child's caller need not wait for the disk.
+  setImmediate(writeMemo, seat.site, call.agent ?? call.session, seat.memo);
   return { context, ...reply, banner };
 }
 

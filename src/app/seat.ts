@@ -32,7 +32,7 @@ export async function seatAsRecorded(call: HookCall): Promise<Seat | undefined> 
   const memo = readMemo(site, call.agent ?? call.session);
   let watch = await watchOf(site);
   if (watch.active && watch.owner === call.session) {
-    const { lines, end } = tailOf(call.transcript, QUEUE_TAIL_BYTES, memo.offset);
+    const { lines, end } = tailOf(call.transcript, QUEUE_TAIL_BYTES, memo.offset, 'exit-mission');
     memo.offset = end;
     if (exitQueued(lines, watch.resumedAt)) {
       await (await import('./exit.ts')).exitMission(site);

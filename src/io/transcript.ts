@@ -1,7 +1,15 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 
-/** The host's transcripts are internal files, and may be huge. Only a bounded tail is ever read. */
-export function tailOf(path: string | undefined, maxBytes: number, from = 0): { lines: string[]; end: number } {
+/**
+ * The host's transcripts are internal files, and may be huge. Only a bounded tail is ever read, and only one that holds
+ * `containing` is decoded.
+ */
+export function tailOf(
+  path: string | undefined,
+  maxBytes: number,
+  from = 0,
+  containing = '',
+): { lines: string[]; end: number } {
   const stats = path ? statSync(path, { throwIfNoEntry: false }) : undefined;
   if (!path || !stats?.isFile() || stats.size <= from) return { lines: [], end: stats?.size ?? 0 };
   const start = Math.max(from, stats.size - maxBytes);
@@ -10,7 +18,8 @@ export function tailOf(path: string | undefined, maxBytes: number, from = 0): { 
   const read = readSync(file, buffer, 0, buffer.length, start);
   closeSync(file);
   const whole = buffer.subarray(0, read).lastIndexOf('\n') + 1;
-  return { lines: buffer.toString('utf8', 0, whole).split('\n'), end: start + whole };
+  const text = buffer.subarray(0, whole);
+  return { lines: text.includes(containing) ? text.toString().split('\n') : [], end: start + whole };
 }
 
 export const agentFile = (transcript: string, agent: string, extension: string): string =>

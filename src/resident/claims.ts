@@ -1,7 +1,10 @@
 import type { Host } from './host.ts';
 
-/** Runs `hooks`, the command hooks of one call. `signature` is given when the child has judged that call. */
-export type Claims = <T>(id: string, signature: string | undefined, hooks: () => Promise<T>) => Promise<T>;
+export type Claims = {
+  /** Await it before the call's command hooks start. `signature` is given when the child judges the call. */
+  enter(id: string, signature: string | undefined): Promise<void>;
+  leave(id: string): void;
+};
 
 /**
  * Tells the executables which calls to leave alone. All agents share one variable, MISSION_JUDGED, so its value must be
@@ -36,14 +39,14 @@ export function claimsOn(host: Pick<Host, 'setJudged'>): Claims {
     return done;
   }
 
-  return async (id, signature, hooks) => {
-    flying.set(id, signature);
-    try {
-      await publish();
-      return await hooks();
-    } finally {
+  return {
+    enter(id, signature) {
+      flying.set(id, signature);
+      return publish();
+    },
+    leave(id) {
       flying.delete(id);
       void publish();
-    }
+    },
   };
 }

@@ -4,12 +4,8 @@ import type { Exchanges, Response, Topic } from './protocol.ts';
 /** The host gives a hook ten seconds, and the call must still reach an executable within them. */
 const PATIENCE_MS = 5000;
 
-/** A small young generation keeps the child's memory flat; its garbage dies with each call. */
-export const childCommand = (root: string): string[] => [
-  'node',
-  '--max-semi-space-size=1',
-  `${root}/dist/resident.cjs`,
-];
+/** Left to itself, V8 lets garbage pile up in a process that lives this long. */
+export const childCommand = (root: string): string[] => ['node', '--optimize-for-size', `${root}/dist/resident.cjs`];
 
 export type Link = {
   /** Never rejects: a child that is dead, or cannot take the request, gives no answer. */

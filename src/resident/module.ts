@@ -50,7 +50,7 @@ export function register(on: On): void {
   // Only this event says who is calling, and only the next can stand beside the other PreToolUse hooks.
   on('tool.call', (_$, e, next) => {
     if (!resident?.held()) return next(e);
-    callers.set(e.tool_use_id, { agent: e.agentId, type: e.agentId && agentTypes.get(e.agentId) });
+    callers.set(e.tool_use_id, resident.callerNow(e.agentId, e.agentId && agentTypes.get(e.agentId)));
     return next(e).finally(() => callers.delete(e.tool_use_id));
   });
 

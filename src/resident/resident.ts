@@ -1,11 +1,11 @@
 import { claimsOn } from './claims.ts';
 import type { Host } from './host.ts';
-import { keeperOn } from './keeper.ts';
+import { type Held, keeperOn } from './keeper.ts';
 import type { ToolDecision, ToolEvent } from './mods-api.ts';
 import type { Ruling } from './protocol.ts';
 
 /** `type` is missing for an agent whose start the module did not see. */
-export type Caller = { agent?: string; type?: string };
+export type Caller = { agent?: string; type?: string; cwd: Promise<string | undefined> };
 
 /** Joins the child's ruling to the other hooks' as the host would: a denial beats a question, which beats an allowance. */
 export function joined({ deny, ask, context }: Ruling, others: ToolDecision): ToolDecision {
@@ -19,26 +19,37 @@ export function residentOn(host: Host, isSeen: () => boolean) {
   const keeper = keeperOn(host, isSeen);
   const claims = claimsOn(host);
 
+  async function ask({ link, base }: Held, event: ToolEvent, caller: Caller): Promise<Ruling | undefined> {
+    const { tool: tool_name, tool_use_id, ...tool_input } = event;
+    if (caller.agent && !caller.type) return undefined;
+    const agent = caller.agent && { agent_id: caller.agent, agent_type: caller.type };
+    return link.ask('judge', { ...base, ...agent, cwd: await caller.cwd, tool_name, tool_use_id, tool_input });
+  }
+
   async function judge(
     event: ToolEvent,
     caller: Caller | undefined,
     others: () => Promise<ToolDecision>,
   ): Promise<ToolDecision> {
-    const { tool, tool_use_id: id, ...input } = event;
+    const id = event.tool_use_id;
     const held = keeper.held();
-    const known = caller && (!caller.agent || caller.type);
-    const ruling = known
-      ? await held?.link.ask('judge', {
-          ...held.base,
-          ...(caller.agent && { agent_id: caller.agent, agent_type: caller.type }),
-          cwd: await host.cwd(),
-          tool_name: tool,
-          tool_use_id: id,
-          tool_input: input,
-        })
-      : undefined;
-    return joined(ruling ?? {}, await claims(id, ruling && held?.signature, others));
+    try {
+      // The claim is made while the child thinks, and taken back if it gives no answer.
+      const [ruling] =
+        held && caller ? await Promise.all([ask(held, event, caller), claims.enter(id, held.signature)]) : [];
+      if (!ruling) await claims.enter(id, undefined);
+      return joined(ruling ?? {}, await others());
+    } finally {
+      claims.leave(id);
+    }
   }
+
+  /** The folder is asked for now and awaited later, while the host checks the call's arguments. */
+  const callerNow = (agent: string | undefined, type: string | undefined): Caller => ({
+    agent,
+    type,
+    cwd: host.cwd().catch(() => undefined),
+  });
 
   async function stop(turn: string | undefined): Promise<void> {
     await keeper.sync();
@@ -50,7 +61,7 @@ export function residentOn(host: Host, isSeen: () => boolean) {
     await Promise.allSettled([turn && host.abortTurn(turn), ...agents.map(host.stopAgent), keeper.sync()]);
   }
 
-  return { ...keeper, judge, stop, openPane: host.openPane };
+  return { ...keeper, callerNow, judge, stop, openPane: host.openPane };
 }
 
 export type Resident = ReturnType<typeof residentOn>;

@@ -64,7 +64,7 @@ test('built programs run with no packages installed, share code and load the res
   expect(contents(root, 'schemas')).toEqual({ 'plan.json': '{}' });
 
   const notices = readFileSync(join(root, 'THIRD-PARTY-NOTICES.md'), 'utf8');
-  expect(notices).toMatch(/## graceful-fs [\s\S]*## jsonc-parser [\s\S]*Permission is hereby granted/);
+  expect(notices).toMatch(/## jsonc-parser [\s\S]*Permission is hereby granted[\s\S]*## retry /);
   expect(notices).not.toContain('## zod');
 });
 
