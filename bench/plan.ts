@@ -1,6 +1,9 @@
+import { begin, evolve } from '../src/engine/mission/evolve.ts';
+import { nextStep } from '../src/engine/mission/next-step.ts';
 import { readPlan } from '../src/engine/plan/read.ts';
 import { reviewRevision } from '../src/engine/plan/revision.ts';
 import { MAX_FEATURES } from '../src/engine/plan/written.ts';
+import { DEFAULT_SETTINGS, withoutStarred } from '../src/engine/settings/settings.ts';
 import { planMermaid, planText } from '../src/views/plan-graph.ts';
 import { medianMs } from './median.ts';
 
@@ -22,7 +25,15 @@ function measure(size: number): Record<string, number> {
   if (!read.ok) throw new Error(read.problems.join('\n'));
   const { plan } = read.value;
   const begun = new Set(plan.features.map(({ id }) => id));
+  const settings = withoutStarred(DEFAULT_SETTINGS);
+  const m = begin(
+    { type: 'started', id: 'm', task: 'Build', tree: 't', settings, own: {}, owner: 's', mode: 'interactive' },
+    0,
+  );
+  evolve(m, { type: 'planned', plan }, 0);
+  for (const { id } of plan.features.slice(0, size / 2)) evolve(m, { type: 'completed', feature: id }, 0);
   return {
+    nextStep: medianMs(() => nextStep(m, 0), 201),
     'read and check': medianMs(() => readPlan(text, () => undefined)),
     'review a revision': medianMs(() => reviewRevision(plan, plan, { fixed: false, begun, failed: new Set() })),
     draw: medianMs(() => planText(plan) + planMermaid(plan)),

@@ -14,8 +14,13 @@ export const bannerOf = (m: Mission, text: string): string | undefined =>
 /** The terminal shows nothing from a background agent's hooks, so there its gate's banners wait for its notification. */
 export function showOrHold(site: Site, { agent, background }: Lease, banner: string): string | undefined {
   if (!agent || !background || site.env.CLAUDE_CODE_SESSION_ATTENDED !== '1') return banner;
-  writeScratch(heldPath(site, agent), lines(readScratch<string>(heldPath(site, agent)), banner));
+  hold(site, agent, banner);
   return undefined;
+}
+
+/** Keeps a banner until this agent's notification or, given the owning session, until any agent's. */
+export function hold(site: Site, key: string, banner: string): void {
+  writeScratch(heldPath(site, key), lines(readScratch<string>(heldPath(site, key)), banner));
 }
 
 export function takeHeld(site: Site, agents: string[]): string {

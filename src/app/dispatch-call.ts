@@ -1,7 +1,9 @@
 import type { AgentRole } from '../engine/mission/agent-type.ts';
 import { featuresNamed } from '../engine/mission/dispatch.ts';
 import { cutShort } from '../engine/mission/endings.ts';
+import { checkOf, type Mission } from '../engine/mission/mission.ts';
 import { failedCalls } from '../engine/mission/transcript.ts';
+import { lines, oneLine } from '../engine/wording.ts';
 import type { Site } from '../io/site.ts';
 import { tailOf } from '../io/transcript.ts';
 import { holderText, nextText, progressText } from '../views/next-line.ts';
@@ -32,8 +34,18 @@ export async function onDispatch(site: Site, call: ToolCall, role: AgentRole): P
       ...(grant.model === 'inherit' ? {} : { model: grant.model }),
       prompt: `${prompt}\n\n${brief}`,
     },
-    banner: bannerOf(m, `▶ ${holderText(grant)} (${grant.model}) · ${progressText(m)}`),
+    banner: lines(bannerOf(m, `▶ ${holderText(grant)} (${grant.model}) · ${progressText(m)}`), redAtStart(m)),
   };
+}
+
+/** An old failure that no feature will mend would otherwise show only at the very end. */
+function redAtStart(m: Mission): string[] {
+  const red =
+    m.runs.length > 1 ? [] : (m.plan?.checks ?? []).filter((command) => checkOf(m, command)?.result.outcome === 'fail');
+  return red.map(
+    (command) =>
+      `[MISSION] \`${oneLine(command, 200)}\` fails before any work, and must pass for the mission to complete.`,
+  );
 }
 
 /** A dispatch that the person or another hook refused fires no event. Only the transcript shows that it failed. */

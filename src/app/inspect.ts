@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import type { Change } from '../engine/evidence/change.ts';
 import { type CheckResult, readCheck } from '../engine/evidence/check-result.ts';
 import { secretsIn } from '../engine/evidence/redact.ts';
-import { pathsToInspect, weakenings } from '../engine/evidence/weakening.ts';
+import { changedCheckScripts, pathsToInspect, weakenings } from '../engine/evidence/weakening.ts';
 import { checkEffects, observation } from '../engine/gate/audit.ts';
 import { isTest } from '../engine/guard/areas.ts';
 import { reusable } from '../engine/mission/checks.ts';
 import type { Event } from '../engine/mission/events.ts';
-import { type Mission, writersOf } from '../engine/mission/mission.ts';
+import { type Mission, planOf, writersOf } from '../engine/mission/mission.ts';
+import { checksOf } from '../engine/plan/plan.ts';
 import { withLock } from '../io/lock.ts';
 import { runShell } from '../io/process.ts';
 import { writeScratch } from '../io/scratch-file.ts';
@@ -48,7 +49,12 @@ export async function weakeningsIn(
 ): Promise<string[]> {
   const isTestPath = (path: string): boolean => isTest(path, m.settings.testGlobs);
   const paths = pathsToInspect(changes, isTestPath);
-  return weakenings(changes, paths.length ? await treesAt(site).patch(from, to, paths, PATCH_CHARS) : '', isTestPath);
+  const patch = paths.length ? await treesAt(site).patch(from, to, paths, PATCH_CHARS) : '';
+  const plan = planOf(m);
+  return [
+    ...weakenings(changes, patch, isTestPath),
+    ...changedCheckScripts(changes, plan ? checksOf(plan) : [], isTestPath),
+  ];
 }
 
 /** Accounts for every change up to `tree`, if nobody holds a lease to write. */

@@ -1,8 +1,9 @@
 import { noticesIn } from '../engine/mission/notifications.ts';
 import { mark } from '../io/markers.ts';
-import { pauseText } from '../views/next-line.ts';
+
 import { advance } from './advance.ts';
 import { hearPerson } from './answer.ts';
+import { takeHeld } from './banners.ts';
 import type { HookCall } from './hook-call.ts';
 import { peek } from './open.ts';
 import type { Reply } from './reply.ts';
@@ -15,13 +16,14 @@ import { update } from './transact.ts';
 const OUR_COMMAND = /^\s*\/(?:mission:)?(?:enter-mission|mission-status|mission-config|exit-mission)(?:\s|$)/;
 const ENDED = '[MISSION] The person stopped the mission. Do not go on with its work unless they ask.';
 
-export async function onPrompt(call: HookCall, prompt: string): Promise<Reply | undefined> {
+export async function onPrompt(call: HookCall, prompt: string, source = 'user'): Promise<Reply | undefined> {
   if (OUR_COMMAND.test(prompt)) return undefined;
   await rejoin(call);
   const seat = await seatOf(call);
   if (!seat) return undefined;
   const { site, caller, watch, released } = seat;
-  const notices = noticesIn(prompt);
+  // A scheduled prompt, such as /loop's, is no more the person's word than a notification is.
+  const notices = noticesIn(prompt) ?? (source === 'user' || source === 'sdk' ? undefined : []);
   if (caller.kind === 'stranger') {
     if (!notices) mark(site, call.session, true);
     const runs = notices ? ((await peek(site)).mission?.runs ?? []) : [];
@@ -43,6 +45,6 @@ export async function onPrompt(call: HookCall, prompt: string): Promise<Reply | 
       : undefined;
   return {
     context: tell(site, await advance(site, m), news),
-    banner: answered && m.questions.length ? pauseText(m) : undefined,
+    banner: takeHeld(site, [m.owner]),
   };
 }

@@ -71,11 +71,11 @@ function writeWatch(site: Site, { mission: m, damage, end }: Stored): Watch {
 export const refreshWatch = async (site: Site): Promise<Watch> => writeWatch(site, await peek(site));
 
 /** Writes all that derives from the journal. The events are safe by now, so a view that fails must not fail the hook. */
-export function publish(site: Site, stored: Stored & { mission: Mission }, changed: boolean): void {
+export function publish(site: Site, stored: Stored & { mission: Mission }, changed: boolean, planStamp: string): void {
   if (changed) cache(site, stored);
   try {
     writeWatch(site, stored);
-    writeViews(site, stored.mission.id, viewsAt(site, stored.mission), [PLAN_VIEW]);
+    writeViews(site, stored.mission.id, viewsAt(site, stored.mission), { name: PLAN_VIEW, stamp: planStamp });
   } catch (error) {
     process.stderr.write(`Mission could not update .mission/: ${(error as Error).message}\n`);
   }

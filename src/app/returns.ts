@@ -19,7 +19,14 @@ export function newsOf(m: Mission, leases: string[]): string | undefined {
     .filter((run) => run.how && leases.includes(run.id))
     .map((run) => `The ${holderText(run)}: ${run.how}.`);
   const over = spentBudgets(m, Date.now()).filter(({ hard, key }) => !hard && key !== 'maxJevCalls');
-  return [...ended, ...over.map((budget) => `Past ${budgetText(budget)}.`)].join(' ') || undefined;
+  const blocked = m.runs.some((run) => run.how === 'blocked' && leases.includes(run.id));
+  const notes = [
+    blocked && 'If another worker would be blocked too, change the plan or ask with NEEDS HUMAN.',
+    m.spoke && 'If the person asked for a pause or stopped the agent, just end your turn.',
+  ];
+  return (
+    [...ended, ...over.map((budget) => `Past ${budgetText(budget)}.`), ...notes].filter(Boolean).join(' ') || undefined
+  );
 }
 
 export async function onNotices(site: Site, notices: Notice[]): Promise<Reply> {
@@ -30,18 +37,19 @@ export async function onNotices(site: Site, notices: Notice[]): Promise<Reply> {
       if (!run || !status) return [];
       const how = status === 'killed' ? 'was killed' : status === 'failed' ? 'failed to run' : 'ended with no reply';
       const used: Event[] = tokens === undefined ? [] : [{ type: 'used', lease: run.id, usage: { tokens } }];
-      return [
-        ...used,
-        ...cutShort(
-          now.leases.filter(({ id }) => id === run.id),
-          how,
-        ),
-      ];
+      const held = now.leases.filter(({ id }) => id === run.id);
+      // The orchestrator's own TaskStop has ended the lease by now, so this kill was the person's.
+      const spoke: Event[] =
+        held.length && status === 'killed' && now.mode === 'interactive' ? [{ type: 'spoke' }] : [];
+      return [...used, ...cutShort(held, how), ...spoke];
     });
     return now.awaited.some((agent) => agents.includes(agent)) ? [...events, { type: 'notified', agents }] : events;
   });
   const leases = m.runs.filter((run) => run.agent && agents.includes(run.agent)).map(({ id }) => id);
-  return { context: tell(site, await advance(site, m), newsOf(m, leases)), banner: takeHeld(site, agents) };
+  return {
+    context: tell(site, await advance(site, m), newsOf(m, leases)),
+    banner: takeHeld(site, [...agents, m.owner]),
+  };
 }
 
 /** An API error ends an agent with no SubagentStop. */

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { secretsIn } from '../engine/evidence/redact.ts';
 import { type Event, type EventOf, eventSchema, JOURNAL_VERSION } from '../engine/mission/events.ts';
 import { begin, evolve } from '../engine/mission/evolve.ts';
@@ -7,8 +8,10 @@ import { upkeep } from '../engine/mission/upkeep.ts';
 import { appendEntry, type JournalEnd } from '../io/journal.ts';
 import { withLock } from '../io/lock.ts';
 import { ownFolder } from '../io/own-folder.ts';
+import { stampOf } from '../io/scratch-file.ts';
 import type { Site } from '../io/site.ts';
 import { switchedOff, switchedOn, switchOff, switchOn } from '../io/switch.ts';
+import { PLAN_VIEW } from '../views/files.ts';
 import { consentUpkeep } from './consent.ts';
 import { LOCK_PATIENCE_MS, lockPath, missionIn, open } from './open.ts';
 import { outsideEdits } from './outside-edits.ts';
@@ -21,12 +24,12 @@ export type Committed<T> = { m: Mission; result: T; events: Event[] };
 /** Parsing here means that nothing is written which a later replay would read differently, or not at all. */
 const storable = (site: Site, event: Event): Event => eventSchema.parse(redactEvent(event, secretsIn(site.env)));
 
+/** What a transaction found on disk, and the events that it starts with. */
+type Basis = { m: Mission; end: JournalEnd; planStamp: string; at: number; events: Event[] };
+
 function commit<T>(
   site: Site,
-  m: Mission,
-  end: JournalEnd,
-  at: number,
-  events: Event[],
+  { m, end, planStamp, at, events }: Basis,
   decide: (record: Recorder) => T,
 ): Committed<T> | undefined {
   const record: Recorder = (decided) => {
@@ -43,7 +46,7 @@ function commit<T>(
   const revived = events.some(({ type }) => type === 'started' || type === 'resumed');
   if (!m.active) switchOff(site);
   else if (revived || (switchedOff(site)?.id !== m.id && switchedOn(site)?.owner !== m.owner)) switchOn(site, m);
-  publish(site, { mission: m, end: written }, events.length > 0);
+  publish(site, { mission: m, end: written }, events.length > 0, planStamp);
   return { m, result, events };
 }
 
@@ -88,9 +91,10 @@ export function transact<T>(
   const attempt = async (): Promise<Committed<T> | undefined> => {
     const opened = open(site);
     const m = missionIn(opened);
+    const planStamp = stampOf(join(site.dir, PLAN_VIEW));
     const edits = opened.unwritten.length ? [] : await outsideEdits(site, m, viewsAt(site, m), byPerson);
     const now = Date.now();
-    return commit(site, m, opened.end, now, opened.unwritten, (record) => {
+    return commit(site, { m, end: opened.end, planStamp, at: now, events: opened.unwritten }, (record) => {
       record(edits);
       return decide(m, record, now);
     });
@@ -108,5 +112,9 @@ export function commitStart(site: Site, event: EventOf<'started'>, more: Event[]
   const started = storable(site, event) as EventOf<'started'>;
   const now = Date.now();
   const end = { stamp: 'none', size: 0, sound: 0, endsLine: true };
-  return commit(site, begin(structuredClone(started), now), end, now, [started], (record) => record(more));
+  return commit(
+    site,
+    { m: begin(structuredClone(started), now), end, planStamp: 'none', at: now, events: [started] },
+    (record) => record(more),
+  );
 }

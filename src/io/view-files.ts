@@ -59,17 +59,20 @@ function writeView(site: Site, { name, version, render }: View, left: Left | und
 }
 
 /**
- * Brings the files up to date. A file in a view's place that the engine did not write is kept, unless it is `expected`.
+ * Brings the files up to date. A file in a view's place that the engine did not write is kept, unless it is `expected`:
+ * just as the caller saw it. If that one has been saved again since, it is left for the next transaction to read.
  * One that cannot be written holds up no other; the first error is thrown at the end.
  */
-export function writeViews(site: Site, id: string, views: View[], expected: string[]): void {
+export function writeViews(site: Site, id: string, views: View[], expected: { name: string; stamp: string }): void {
   const before = stampsOf(site, id);
   const files: Stamps['files'] = {};
   const errors: unknown[] = [];
   for (const view of views) {
     const left = before[view.name];
+    const isExpected = view.name === expected.name;
     try {
-      files[view.name] = writeView(site, view, left, expected.includes(view.name));
+      const savedSince = isExpected && exists(site, view.name) && stampOf(join(site.dir, view.name)) !== expected.stamp;
+      files[view.name] = savedSince ? (left ?? { stamp: 'none' }) : writeView(site, view, left, isExpected);
     } catch (error) {
       errors.push(error);
       if (left) files[view.name] = left;

@@ -1,7 +1,9 @@
 import { REPLY_FORMATS } from '../engine/gate/refusals.ts';
 import { outcomeText, ownChecks } from '../engine/mission/checks.ts';
 import type { Grant } from '../engine/mission/events.ts';
+import { readyFeatures } from '../engine/mission/graph.ts';
 import { checkOf, type Feature, featuresOf, type Mission } from '../engine/mission/mission.ts';
+import { canRunBeside, runningFeatures } from '../engine/mission/side-by-side.ts';
 import { clip, lines, listed, oneLine } from '../engine/wording.ts';
 import { flagsOn } from './flags.ts';
 
@@ -12,7 +14,7 @@ const JOBS: Record<Grant['job'], string> = {
   build: '',
   judge: '',
   'tests-first':
-    'No worker has finished this yet. Write tests that fail now and will pass when it is done, then report.',
+    'This is not finished yet. Write or mend its tests, so that they pass exactly when it is done, and say what you did. Your verdict completes nothing.',
   revalidate: 'Files changed after the last PASS. Judge whether the goal and these features still hold.',
   plan: 'Read the project and propose a plan: small features, each with a command that proves it.',
   debug: 'Attempts keep failing. Find the cause, and say what the next worker should do differently.',
@@ -24,9 +26,9 @@ const JOBS: Record<Grant['job'], string> = {
 const PLAN_FORMAT =
   'PLAN: {"checks":["<command for the whole project>"],"features":[{"id":"…","description":"…","doneWhen":"…","check":"<command>","files":["<glob>"],"dependencies":[]}]}';
 
-function checkLine(m: Mission, command: string): string {
+function checkText(m: Mission, command: string): string {
   const known = checkOf(m, command);
-  return `Check: ${known ? outcomeText(known.result) : `\`${command}\``}`;
+  return known ? outcomeText(known.result) : `\`${command}\``;
 }
 
 function featureLines(m: Mission, grant: Grant, feature: Feature): string {
@@ -40,7 +42,7 @@ function featureLines(m: Mission, grant: Grant, feature: Feature): string {
   return lines(
     `Feature ${id}: ${description}`,
     doneWhen && `Done when: ${doneWhen}`,
-    [...new Set([...ownChecks(feature), ...feature.owed])].map((command) => checkLine(m, command)),
+    [...new Set([...ownChecks(feature), ...feature.owed])].map((command) => `Check: ${checkText(m, command)}`),
     isWorker && files?.length && `Files: ${listed(files, 30)}`,
     isWorker &&
       loop &&
@@ -74,14 +76,17 @@ export function briefOf(m: Mission, grant: Grant): string {
   const subject =
     grant.role === 'adviser' ? `${grant.job} ${grant.features.join(', ')}`.trim() : grant.features.join(', ');
   const flags = grant.role === 'validator' || grant.job === 'review' ? flagsOn(m, features, m.unseen) : [];
+  const [built] = grant.role === 'worker' ? features : [];
   const isShared =
-    grant.role === 'worker' && m.settings.maxParallel > 1 && m.features.length > 1 && features[0]?.spec.files?.length;
+    built &&
+    m.settings.maxParallel > 1 &&
+    [...readyFeatures(m), ...runningFeatures(m)].some((other) => other !== built && canRunBeside(built, other));
   return lines(
     `[MISSION BRIEF] ${grant.role}: ${subject}`,
     `Goal: ${clip(m.task, 6000)}`,
     JOBS[grant.job],
     features.map((feature) => featureLines(m, grant, feature)),
-    grant.role !== 'adviser' && m.plan?.checks.length && `Mission-wide checks: ${listed(m.plan.checks)}`,
+    (m.plan?.checks ?? []).slice(0, 10).map((command) => `To pass by the mission’s end: ${checkText(m, command)}`),
     isShared && 'Other workers may run beside you: keep to your files.',
     grant.role === 'worker' &&
       m.unseen.length &&

@@ -12,7 +12,7 @@ export function flagsOn(m: Mission, features: Feature[], outside: string[], maxP
   );
   return [
     neverFailed.length &&
-      `Never seen failing, so it may prove nothing: ${listed(neverFailed.map((command) => `\`${command}\``))}`,
+      `Never seen failing (its tests may have come after the code): ${listed(neverFailed.map((command) => `\`${command}\``))}`,
     unchecked.length && `No check of its own: ${listed(unchecked.map(({ spec }) => spec.id))}`,
     outside.length && `Changed outside any accepted handoff: ${listed(outside, maxPaths)}`,
     m.madeByChecks.length && `Changed while checks ran: ${listed(m.madeByChecks, maxPaths)}`,

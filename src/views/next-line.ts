@@ -56,14 +56,16 @@ export function questionText(m: Mission, { text, options, kind, commands = [] }:
   const words = options
     ? `Start with one of: ${options.join(', ')}.`
     : kind === 'checkpoint'
-      ? 'Any answer goes on, except one that starts with "no" or "wait".'
-      : '"continue" goes on.';
+      ? 'Start with "yes" to go on; any misgiving keeps it waiting.'
+      : kind === 'model'
+        ? ''
+        : '"continue" goes on.';
   const setting = `To approve checks ahead of time: mission config 'allowedChecks=["npm test"]', with your own commands.`;
   return lines(
     text,
     commands.map((command) => `  It would run: ${spelt(command)}`),
     commands.length && setting,
-    `${how} ${words}`,
+    `${how} ${words}`.trim(),
   );
 }
 

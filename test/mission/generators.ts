@@ -109,6 +109,7 @@ const REPLIES = [
   {},
   undefined,
   { status: 'blocked', verdict: 'FAIL' },
+  { status: 'blocked', testsNeeded: ['It is wrong'] },
   { status: 'needs-tests', issues: [{ severity: 'MEDIUM', description: 'Slow' }] },
   { verdict: 'FAIL', issues: [{ feature: 'f0', severity: 'CRITICAL', description: 'Wrong' }] },
   { issues: [{ severity: 'HIGH', description: 'Wrong' }] },

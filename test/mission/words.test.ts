@@ -87,7 +87,7 @@ test.each([
   ['Stuck.\n\n**NEEDS HUMAN:** Which key?', 'Which key?'],
   ['NEEDS HUMAN: Which one?\n\n1. Red\n2. Blue', 'Which one?\n\n1. Red\n2. Blue'],
   ['I could say `NEEDS HUMAN: x`, but all is well.', undefined],
-  ['NEEDS HUMAN: Which one?\n\nNever mind, I found it.', undefined],
+  ['**NEEDS HUMAN:**\n\nWhich db?\n\nI would take Postgres.', 'Which db?\n\nI would take Postgres.'],
 ])('the message %j asks %j', (message, question) => expect(questionIn(message)).toBe(question));
 
 test('only words that follow the pause, and neither refuse nor ask, pass a checkpoint', () => {
@@ -96,8 +96,25 @@ test('only words that follow the pause, and neither refuse nor ask, pass a check
   expect(passes('Also, use tabs')).toBe(false);
   expect(passes('yes', 'command')).toBe(true);
   w.stop();
-  expect(['No', 'not yet', 'Don’t', 'wait a bit', 'What ships?', ' '].filter((words) => passes(words))).toEqual([]);
-  expect(['yes', 'Nothing to add', 'Ship the blue one'].filter((words) => !passes(words))).toEqual([]);
+  expect(
+    [
+      'No',
+      'not yet',
+      'Don’t',
+      'wait a bit',
+      'What ships?',
+      ' ',
+      'Please do not deploy',
+      'ok wait',
+      'That looks wrong',
+      'I need to check first',
+      'hmm no',
+      'Yes, but not today',
+    ].filter((words) => passes(words)),
+  ).toEqual([]);
+  expect(
+    ['yes', 'Nothing to add', 'Ship the blue one', 'ok', 'Yes: Postgres, not SQLite'].filter((words) => !passes(words)),
+  ).toEqual([]);
 });
 
 test('state whose owner is empty owns no session', () => {

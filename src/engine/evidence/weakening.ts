@@ -70,3 +70,12 @@ export function weakenings(changes: readonly Change[], patch: string, isTest: Is
     return settings.length > 0 || moved ? settings : lostTests(change, edit, isTest);
   });
 }
+
+/** Flags a changed file that a check runs as its program, such as `check.sh` in `sh check.sh`. */
+export function changedCheckScripts(changes: readonly Change[], commands: string[], isTest: IsTest): string[] {
+  const program = /(?<=^|[;&|(] ?|\b(?:(?:ba|z)?sh|node|python3?|ruby|perl|tsx|php) )["']?(?:\.\/)?([^\s;&|()"']+)/g;
+  const scripts = new Set(commands.flatMap((command) => [...command.matchAll(program)].map(([, path]) => path)));
+  return changes
+    .filter(({ path, kind }) => kind !== 'added' && scripts.has(path) && !isTest(path))
+    .map(({ path, kind }) => `${path}, which a check runs, was ${kind}.`);
+}

@@ -1,5 +1,5 @@
 import type { Change } from '../evidence/change.ts';
-import { mayChange } from '../guard/areas.ts';
+import { isTest, mayChange } from '../guard/areas.ts';
 import type { Event } from '../mission/events.ts';
 import { actorOf, type Lease, type Mission, writersOf } from '../mission/mission.ts';
 
@@ -12,8 +12,18 @@ export type Audit = {
 
 export const pathsOf = (changes: Change[]): string[] => changes.map((change) => change.path);
 
+/** Anyone may install dependencies. The change is still reported, as nobody's. */
+const LOCK_FILE =
+  /(?:^|\/)(?:package-lock\.json|pnpm-lock\.yaml|go\.sum|(?:yarn|bun|uv|poetry|Pipfile|Cargo|Gemfile|composer)\.lock)$/;
+
+/** Less what the checks created, such as a coverage file: whoever runs them rewrites it. */
+function lessOutput(m: Mission, changes: Change[]): Change[] {
+  const outputs = new Set(m.outputs);
+  return changes.filter(({ path }) => !outputs.has(path) || isTest(path, m.settings.testGlobs));
+}
+
 const unexcused = (m: Mission, changes: Change[]): Change[] =>
-  changes.filter(({ path, blob }) => m.excused[`./${path}`] !== blob);
+  lessOutput(m, changes).filter(({ path, blob }) => m.excused[`./${path}`] !== blob);
 
 /**
  * Sorts what changed during a lease. Beside other agents nobody can say who made a stray change, so the agent answers
@@ -26,6 +36,7 @@ export function auditOf(m: Mission, lease: Lease, changes: Change[], admitted: s
   const strays: string[] = [];
   for (const change of unexcused(m, changes)) {
     if (mayChange(actor, change.path, testGlobs)) own.push(change);
+    else if (LOCK_FILE.test(change.path)) continue;
     else if (!lease.beside.length || (admitted.includes(change.path) && !isSiblings(m, lease, change.path)))
       strays.push(change.path);
   }
@@ -37,7 +48,8 @@ const isSiblings = (m: Mission, lease: Lease, path: string): boolean =>
 
 /** Accounts for everything since `base`. Only while nobody holds a lease to write is a change known to be nobody's. */
 export function observation(m: Mission, tree: string, changes: Change[]): Event[] {
-  return writersOf(m).length ? [] : [{ type: 'observed', tree, changes: unexcused(m, changes) }];
+  const onlyOutput = (changes.length > 0 && !lessOutput(m, changes).length) || undefined;
+  return writersOf(m).length ? [] : [{ type: 'observed', tree, changes: unexcused(m, changes), onlyOutput }];
 }
 
 /**

@@ -3,7 +3,7 @@ import type { Feature, Lease } from '../mission/mission.ts';
 import { clip, lines, listed } from '../wording.ts';
 
 export const REPLY_FORMATS = {
-  worker: 'HANDOFF: {"summary":"…","status":"done"}',
+  worker: 'HANDOFF: {"summary":"…","status":"done|needs-tests|blocked","testsNeeded":[]}',
   validator:
     'REPORT: {"verdict":"PASS|FAIL","summary":"…","assertions":[{"feature":"<id>","claim":"…","holds":true,"evidence":"…"}],"issues":[{"feature":"<id>","severity":"CRITICAL|HIGH|MEDIUM|LOW","file":"…","line":1,"description":"…"}]}',
 };

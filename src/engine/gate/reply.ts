@@ -11,7 +11,7 @@ export const MAX_REPLY_CHARS = 200_000;
 export function markedJson(message: string, marker: string): Parsed<string> {
   if (message.length > MAX_REPLY_CHARS)
     return refused([`The reply is longer than the limit of ${MAX_REPLY_CHARS} characters. Shorten it.`]);
-  const opening = new RegExp(`${marker}[*_\`]{0,3} ?:[\\s*_\`]{0,40}(?:jsonc?\\s{0,40})?(?=\\{)`, 'g');
+  const opening = new RegExp(`${marker}[*_\`]{0,3} ?:?[\\s*_\`]{0,40}(?:jsonc?\\s{0,40})?(?=\\{)`, 'g');
   let json: string | undefined;
   while (opening.exec(message)) {
     const start = opening.lastIndex;
@@ -33,13 +33,20 @@ function endOfObject(text: string, start: number): number {
   return scanner.getPosition();
 }
 
-const CASES: Record<string, (word: string) => string> = {
+const CASES: Record<string, (word: string) => unknown> = {
   verdict: (word) => word.toUpperCase(),
-  severity: (word) => word.toUpperCase(),
-  status: (word) => word.toLowerCase().replace(/[_ ]/, '-'),
+  severity: (word) => word.toUpperCase().replace(/^(?:INFO|NIT|MINOR)$/, 'LOW'),
+  status: (word) =>
+    word
+      .toLowerCase()
+      .replace(/[_ ]/, '-')
+      .replace(/^completed?$/, 'done'),
+  ...Object.fromEntries(
+    ['filesChanged', 'testsNeeded', 'undo', 'notMine'].map((key) => [key, (item: string) => (item ? [item] : [])]),
+  ),
 };
 
-/** Models write `null` for "none" and vary the case of a word. Neither is worth a model turn. */
+/** Models write `null` for "none", vary a word, and write one item for a list. None of it is worth a model turn. */
 function tidied(key: string, value: unknown): unknown {
   return typeof value === 'string' && Object.hasOwn(CASES, key) ? CASES[key]?.(value.trim()) : (value ?? undefined);
 }

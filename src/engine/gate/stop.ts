@@ -4,7 +4,7 @@ import { outcomeOf, ruleOn } from '../judgment/ruling.ts';
 import { standingChecks } from '../mission/checks.ts';
 import { cutShort } from '../mission/endings.ts';
 import type { Event } from '../mission/events.ts';
-import type { Mission } from '../mission/mission.ts';
+import { isSettled, type Mission } from '../mission/mission.ts';
 import { nextStep } from '../mission/next-step.ts';
 import { consentQuestion } from '../mission/questions.ts';
 import { clip, lines } from '../wording.ts';
@@ -18,16 +18,10 @@ export type Stop = {
   running: string[];
 };
 
-/** The question with which a message ends: its last paragraph has it, so one mentioned earlier asks nothing. */
+/** All that follows the last marker that opens a line or a sentence. One that is merely quoted asks nothing. */
 export function questionIn(message: string): string | undefined {
-  const paragraphs = message
-    .slice(-20_000)
-    .trim()
-    .split(/\n\s*\n(?!\s*(?:[-*]|\d+[.)]) )/);
-  const marker = /(?:^|[.!?] +)[ \t>*_#-]*NEEDS[ _]HUMAN[*_]*:[*_]*/m;
-  const last = paragraphs.at(-1) ?? '';
-  const found = marker.exec(last);
-  return found ? clip(last.slice(found.index + found[0].length).trim(), 4000) || undefined : undefined;
+  const parts = message.slice(-20_000).split(/(?:^|[.!?] )[ \t>*_#-]{0,8}NEEDS[ _]HUMAN[*_]{0,3}:[*_]{0,3}/m);
+  return parts.length > 1 ? clip(parts.at(-1)?.trim() ?? '', 4000) || undefined : undefined;
 }
 
 /** Lines 2 and 3 of the gate, which need no checks. `judge` means that neither applies. */
@@ -38,7 +32,7 @@ export function openStop(m: Mission, stop: Stop): { events: Event[]; outcome: 'w
   if (text && !m.questions.some(({ kind }) => kind === 'model'))
     events.push({ type: 'asked', question: { kind: 'model', text } });
   if (stop.running.length || m.awaited.length) {
-    if (m.spoke || m.awaited.length) events.push({ type: 'turn-ended', paused: false });
+    if (m.spoke === 'now' || m.awaited.length) events.push({ type: 'turn-ended', paused: false, waiting: true });
     return { events, outcome: 'wait' };
   }
   if (m.proposal && !m.questions.some(({ kind }) => kind === 'consent')) {
@@ -48,7 +42,9 @@ export function openStop(m: Mission, stop: Stop): { events: Event[]; outcome: 'w
   }
 
   const asks = m.questions.length > 0 || events.some(({ type }) => type === 'asked');
-  return { events, outcome: m.spoke || asks ? 'pause' : 'judge' };
+  // Words from an earlier turn may have asked for a pause, which is moot once no work is left.
+  const wantsPause = m.spoke === 'now' || (m.spoke === 'earlier' && !m.features.every(isSettled));
+  return { events, outcome: wantsPause || asks ? 'pause' : 'judge' };
 }
 
 /** A fresh run of the checks, and the tree that it vouches for. */

@@ -1,4 +1,5 @@
-import { failedOf, failureText } from '../mission/checks.ts';
+import type { CheckResult } from '../evidence/check-result.ts';
+import { commandsOf, failedOf, failureText } from '../mission/checks.ts';
 import type { Event, Reported } from '../mission/events.ts';
 import { featuresOf, idsOf, type Lease, type Mission, writersOf } from '../mission/mission.ts';
 import { clip, lines, oneLine } from '../wording.ts';
@@ -75,14 +76,14 @@ export function assessReport(
         signatureOf(failed),
       );
   }
-  if (verdict === 'FAIL') return failure(m, reported, failureText(failed), signatureOf(failed));
+  if (verdict === 'FAIL') return failure(m, reported, failed);
   const passed = featuresOf(m, features).filter(({ status }) => status === 'implemented');
   const completed = idsOf(passed).map((feature): Event => ({ type: 'completed', feature }));
   return { success: true, how: 'PASS', accepted: [{ type: 'reported', report: reported }, ...completed] };
 }
 
 /** Fails the features that the findings name, or all of the validator's when a finding names none. */
-function failure(m: Mission, report: Reported, checksText: string, checksSignature: string): Assessment {
+function failure(m: Mission, report: Reported, failed: CheckResult[]): Assessment {
   const untrue = report.assertions.filter(({ holds }) => !holds);
   const named = [...report.issues.filter(isBlocking), ...untrue].map(({ feature }) => feature ?? '');
   const judged = featuresOf(m, [...new Set(named)]).filter(
@@ -94,6 +95,8 @@ function failure(m: Mission, report: Reported, checksText: string, checksSignatu
     (id: string) =>
     ({ feature }: { feature?: string }): boolean =>
       feature === id || !failing.includes(feature ?? '');
+  // With one feature at fault, its next worker answers for every red check. With several, none could alone.
+  const owed = failing.length === 1 && !m.features.some(({ status }) => status === 'failed') ? commandsOf(failed) : [];
   const events = failing.map((id): Event => {
     const findings = lines(
       `A validator failed it: ${clip(report.summary, 600)}`,
@@ -102,7 +105,7 @@ function failure(m: Mission, report: Reported, checksText: string, checksSignatu
         .filter(concerns(id))
         .map(({ claim, evidence }) => oneLine(`- Does not hold: ${claim}${evidence ? ` (${evidence})` : ''}`, 400)),
     );
-    return { type: 'failed', feature: id, reason: lines(clip(findings, 5000), checksText), owed: [] };
+    return { type: 'failed', feature: id, reason: lines(clip(findings, 5000), failureText(failed)), owed };
   });
   if (!failing.length)
     events.push({
@@ -120,7 +123,7 @@ function failure(m: Mission, report: Reported, checksText: string, checksSignatu
   return {
     success: false,
     how: 'FAIL',
-    signature: `FAIL ${checksSignature}`,
+    signature: `FAIL ${signatureOf(failed)}`,
     failing,
     accepted: [{ type: 'reported', report }, ...events],
   };

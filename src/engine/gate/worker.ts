@@ -61,7 +61,8 @@ export function assessHandoff(
   const reason = lines(
     broke && 'A check that passed before your changes fails now.',
     failureText(failed),
-    `Fix the cause${sideEffect ? ', without repeating the side effect,' : ''} and hand off again. Otherwise use the status ${mayNeedTests ? '"needs-tests" (a test is missing or outdated) or ' : ''}"blocked", and say why.`,
+    `Fix the cause${sideEffect ? ', without repeating the side effect,' : ''} and hand off again.`,
+    `If a test is missing or wrong, use "status":"${mayNeedTests ? 'needs-tests' : 'blocked'}" with "testsNeeded":["what and why"], and a validator sees to it. If you cannot go on, use "blocked" and say why.`,
   );
   return faulted('checks-failing', reason, signatureOf(failed));
 }

@@ -13,9 +13,10 @@ export const shown = (text: string): string =>
 export const ROLE_ADVICE: Record<Role, string> = {
   orchestrator:
     'The orchestrator changes no project file: dispatch a worker for code or a validator for tests, and keep scratch files in the temp folder.',
-  worker: 'Workers leave tests to the validator: name the test change under testsNeeded in your handoff.',
+  worker:
+    'Workers leave tests to the validator: name the test change under testsNeeded in your handoff. If it is no test, hand off "blocked": the person can set testGlobs.',
   validator:
-    'Validators change only tests: list the fault under issues in your report, and keep scratch files in the temp folder.',
+    'Validators change only tests (what the testGlobs setting matches, such as test/ and *.test.*): list the fault under issues in your report, and keep scratch files in the temp folder.',
   other: 'This agent holds no feature, so it only reads: report what should change, or use the temp folder.',
 };
 

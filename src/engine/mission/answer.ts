@@ -1,11 +1,7 @@
 import type { Event, Question } from './events.ts';
 import { branchesNotTaken, familyOf } from './graph.ts';
 import { type Feature, featureOf, idsOf, isSettled, type Mission } from './mission.ts';
-
-const GO_ON =
-  /^(?:please )?(?:continue|go|go on|go ahead|carry on|keep going|proceed|resume|finish)(?: please)?[.!]*$/i;
-const NOT_YET = /^(?:stop|wait|pause|hold on|hold off)\b|\?$/i;
-const REFUSAL = /^(?:no|nope|not|never|don['’]?t|do not|reject|rejected|deny|denied|cancel|abort)\b/i;
+import { goesOn, leavesOpen } from './replies.ts';
 
 export type Heard = { events: Event[]; answered?: Question; approved: string[] };
 
@@ -19,19 +15,17 @@ export function takeRoute(m: Mission, decision: Feature, route: string): Event[]
   ];
 }
 
-/** What a person's words do. A question of their own, or "wait", answers nothing; nor does "no" pass a checkpoint. */
+/** What a person's words do to the mission. */
 export function hear(m: Mission, words: string, via: 'conversation' | 'command'): Heard {
   const text = words.trim();
   const [question] = m.questions;
   // Words typed just as a question came up were not meant for it, and must not pass a checkpoint.
   if (!question || (via === 'conversation' && JSON.stringify(question) !== JSON.stringify(m.shown))) {
-    const events: Event[] = GO_ON.test(text) ? [{ type: 'turn-ended', paused: false }] : [{ type: 'spoke' }];
+    const events: Event[] = goesOn(text) ? [{ type: 'turn-ended', paused: false }] : [{ type: 'spoke' }];
     return { events, approved: [] };
   }
   const option = question.options?.toSorted((a, b) => b.length - a.length).find((each) => startsWith(text, each));
-  const open = question.options
-    ? !option || text.endsWith('?')
-    : NOT_YET.test(text) || (question.kind === 'checkpoint' && REFUSAL.test(text));
+  const open = question.options ? !option || text.endsWith('?') : leavesOpen(question.kind, text);
   if (open || !text) return { events: [], approved: [] };
   const approves = question.kind === 'consent' && option === 'yes';
   const plan: Event[] = approves && m.proposal ? [{ type: 'planned', plan: m.proposal.plan }] : [];
@@ -50,7 +44,10 @@ function effectsOn(m: Mission, feature: Feature, { kind }: Question, choice: str
   if (kind === 'decision') return takeRoute(m, feature, choice);
   // "Skip the cache and try again" is advice: only the bare word, or the word and the id, leaves a feature out.
   if (['skip', 'skip it', `skip ${id.toLowerCase()}`].includes(choice.toLowerCase().replace(/[.!]$/, '')))
-    return [{ type: 'skipped', features: idsOf(familyOf(m, id).filter((each) => !isSettled(each))), why: 'person' }];
+    return [
+      { type: 'skipped', features: idsOf(familyOf(m, id).filter((each) => !isSettled(each))), why: 'person' },
+      { type: 'flagged', text: `The person left ${id} out, so tests that cover only it should go.` },
+    ];
   if (kind !== 'side-effect') return [];
   return [
     choice === 'done'

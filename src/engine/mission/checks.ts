@@ -80,7 +80,11 @@ export function regressions(m: Mission, results: CheckResult[]): Event[] {
   if (!failed.length) return [];
   const open = m.features.filter((feature) => !isSettled(feature));
   const wide = m.plan?.checks ?? [];
-  const awaited = new Set(open.length ? [...wide, ...open.flatMap((each) => [...ownChecks(each), ...each.owed])] : []);
+  // Tests of a feature that the person left out may still be there, and the validator that is due can remove them.
+  const leftOut = m.passTree !== m.tree && m.features.some(({ skipped }) => skipped === 'person');
+  const awaited = new Set(
+    open.length || leftOut ? [...wide, ...open.flatMap((each) => [...ownChecks(each), ...each.owed])] : [],
+  );
   const standing = standingFeatures(m);
   const broken = new Map<Feature, CheckResult[]>();
   for (const result of failed.filter(({ command }) => !awaited.has(command))) {

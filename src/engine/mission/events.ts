@@ -89,7 +89,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('used', { lease: maybe(text), usage: usageSchema }),
   event('released', { lease: text, how: text, changes: maybe(changes) }),
   event('notified', { agents: names }),
-  event('observed', { tree, changes }),
+  event('observed', { tree, changes, onlyOutput: maybe(z.boolean()) }),
   // `tree` is the one that the results vouch for: `after` if the checks left only output behind, else `before`.
   event('checked', { before: tree, tree, after: tree, made: changes, results: z.array(checkResultSchema) }),
   event('judged', { receipt: receiptSchema }),
@@ -120,7 +120,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('answered', { text }),
   event('withdrawn', { kind: questionSchema.shape.kind }),
   event('spoke', {}),
-  event('turn-ended', { paused: z.boolean() }),
+  event('turn-ended', { paused: z.boolean(), waiting: maybe(z.boolean()) }),
   event('task-refused', { task: text }),
   event('stop-refused', { reason: text, streak: z.number(), byJev: z.boolean() }),
 ]);

@@ -18,7 +18,8 @@ const fresh = (spec: FeatureSpec): Feature => ({
   failures: [],
 });
 
-const proofOf = ({ check, loop, doneWhen }: FeatureSpec): string => JSON.stringify([check, loop?.until, doneWhen]);
+const proofOf = ({ description, check, loop, doneWhen }: FeatureSpec): string =>
+  JSON.stringify([description, check, loop?.until, doneWhen]);
 
 export function adoptPlan(m: Mission, { features, ...plan }: Plan): void {
   const commands = new Set(checksOf({ ...plan, features }));
@@ -55,6 +56,7 @@ export function evolveFeature(m: Mission, event: Event, at: number): void {
 
 function subjectsOf(event: Event): string[] {
   if ('features' in event) return event.features;
+  if (event.type === 'reported') return event.report.features;
   const id = event.type === 'held' ? event.question.feature : 'feature' in event ? event.feature : undefined;
   return id === undefined ? [] : [id];
 }
@@ -63,7 +65,10 @@ function changeTo(feature: Feature, event: Event, at: number): Partial<Feature> 
   switch (event.type) {
     case 'handed-off': {
       const { type: _, feature: _id, ...handoff } = event;
-      return { handoffs: [...feature.handoffs, handoff] };
+      return {
+        handoffs: [...feature.handoffs, handoff],
+        testsAsked: handoff.status === 'blocked' && handoff.testsNeeded.length > 0,
+      };
     }
     case 'implemented':
       return { status: 'implemented', owed: union(feature.owed, event.owed), deferred: event.deferred };
@@ -75,6 +80,8 @@ function changeTo(feature: Feature, event: Event, at: number): Partial<Feature> 
       return { ...setBack(feature, event), alone: feature.alone || event.alone };
     case 'reopened':
       return setBack(feature, event);
+    case 'reported':
+      return { testsAsked: false };
     case 'requeued':
       return { status: 'pending', fired: false };
     case 'skipped':

@@ -23,6 +23,7 @@ export function begin({ type: _, ...started }: EventOf<'started'>, at: number): 
     outside: [],
     unseen: [],
     madeByChecks: [],
+    outputs: [],
     checks: {},
     reports: [],
     flags: [],
@@ -80,6 +81,7 @@ function evolveMission(m: Mission, event: Event, at: number): void {
       return;
     case 'observed': {
       const paths = event.changes.map((change) => change.path);
+      if (event.onlyOutput && m.passTree === m.base) m.passTree = event.tree;
       Object.assign(m, { tree: event.tree, base: event.tree, excused: {} });
       if (paths.length) Object.assign(m, { outside: union(m.outside, paths), unseen: union(m.unseen, paths) });
       return;
@@ -104,6 +106,8 @@ function evolveMission(m: Mission, event: Event, at: number): void {
       return;
     case 'asked':
       m.questions.push(event.question);
+      // The orchestrator's own question is on the screen already, even if the mission does not pause yet.
+      if (event.question.kind === 'model') m.shown ??= event.question;
       return;
     case 'answered':
       recordAnswer(m, event.text, at);
@@ -113,10 +117,10 @@ function evolveMission(m: Mission, event: Event, at: number): void {
       if (event.kind === 'consent') m.proposal = undefined;
       return;
     case 'spoke':
-      Object.assign(m, { spoke: true, paused: false });
+      Object.assign(m, { spoke: 'now', paused: false });
       return;
     case 'turn-ended':
-      Object.assign(m, { spoke: false, paused: event.paused, awaited: [] });
+      Object.assign(m, { spoke: event.waiting && m.spoke ? 'earlier' : false, paused: event.paused, awaited: [] });
       if (event.paused) m.shown = m.questions[0];
       return;
     case 'task-refused':
@@ -154,7 +158,12 @@ function recordChecks(m: Mission, { before, tree, after, made, results }: EventO
   m.tree = after;
   excuse(m, made);
   const paths = made.map((change) => change.path);
-  if (paths.length) m.madeByChecks = union(m.madeByChecks, paths);
+  if (!paths.length) return;
+  m.madeByChecks = union(m.madeByChecks, paths);
+  m.outputs = union(
+    m.outputs,
+    made.flatMap(({ kind, path }) => (kind === 'added' ? [path] : [])),
+  );
 }
 
 function recordJudgment(m: Mission, receipt: Receipt): void {

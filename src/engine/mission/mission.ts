@@ -28,6 +28,8 @@ export type Feature = {
   /** Checks that failed beside other workers, to be judged when the last one returns. */
   deferred: string[];
   alone?: boolean;
+  /** Its worker is blocked by a test, which only a validator may mend. */
+  testsAsked?: boolean;
   failures: Failure[];
   look?: FreshLook;
   looked?: boolean;
@@ -91,6 +93,8 @@ export type Mission = Driver & {
   outside: string[];
   unseen: string[];
   madeByChecks: string[];
+  /** Those of them that checks created. */
+  outputs: string[];
   /** Keyed by `$ command`, so that no command can name a property of Object. */
   checks: Record<string, CheckRecord>;
   reports: Reported[];
@@ -100,7 +104,8 @@ export type Mission = Driver & {
   /** The question that the last pause showed. Words in the conversation can answer no other. */
   shown?: Question;
   answers: { question: Question; text: string }[];
-  spoke: boolean;
+  /** A person has typed since the last dispatch: in this turn, or in one that ended to wait for an agent. */
+  spoke: false | 'now' | 'earlier';
   paused: boolean;
   /** Stops refused since the last progress, and those running that Jev called stuck. */
   stalls: number;

@@ -56,7 +56,12 @@ function nextWork(m: Mission): Step {
     .sort((a, b) => Number(b.spec.id === m.focus) - Number(a.spec.id === m.focus));
   const toReplan = work.find((feature) => feature.look === 'replan' && m.mode !== 'direct');
   if (quiet && toReplan) return { kind: 'replan', feature: toReplan.spec.id };
-  const offers = offersFor(m, work);
+  const untested = work.filter((feature) => feature.testsAsked);
+  if (quiet && untested.length) return validate('tests-first', untested);
+  const offers = offersFor(
+    m,
+    work.filter((feature) => !feature.testsAsked),
+  );
   if (offers.length) return { kind: 'dispatch', offers };
   if (m.leases.length) return { kind: 'wait' };
 

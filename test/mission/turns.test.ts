@@ -1,0 +1,123 @@
+import { expect, test } from 'vitest';
+import { changedCheckScripts } from '../../src/engine/evidence/weakening.ts';
+import { leavesOpen } from '../../src/engine/mission/replies.ts';
+import { planOf, world } from './world.ts';
+
+const feature = (id, more = {}) => ({ id, description: id, check: `check ${id}`, ...more });
+const TWO = planOf({ checks: ['check all'], features: [feature('a'), feature('b', { dependencies: ['a'] })] });
+const offered = (w) =>
+  w
+    .step()
+    .offers?.map(({ role, job, features }) => `${role} ${job} ${features}`)
+    .join('; ');
+
+function play(w, role, id, reply = {}, red?) {
+  const { lease } = w.dispatch(role, [id]);
+  if (red) w.edit(role === 'worker' ? `src/${id}.js` : `test/${id}.test.js`, red);
+  return w.reply(lease, reply);
+}
+
+function finish(w, id) {
+  play(w, 'worker', id, {}, []);
+  play(w, 'validator', id);
+}
+
+test('a worker that a wrong test blocks gets a validator next, though `needs-tests` is spent', () => {
+  const w = world(TWO);
+  play(w, 'worker', 'a', { status: 'needs-tests' }, ['check a']);
+  play(w, 'validator', 'a', { verdict: 'FAIL' });
+  expect(play(w, 'worker', 'a', { status: 'needs-tests' }).refusal).toContain('"status":"blocked" with "testsNeeded"');
+  w.reply(w.m.leases[0], { status: 'blocked', testsNeeded: 'The expected total is wrong' });
+  expect(offered(w)).toBe('validator tests-first a');
+  play(w, 'validator', 'a', {}, []);
+  expect(offered(w)).toBe('worker build a');
+});
+
+test('words typed while an agent runs still pause the mission when it returns, unless no work is left', () => {
+  const w = world(TWO);
+  const interrupted = (role, id) => {
+    const { lease } = w.dispatch(role, [id]);
+    w.say('Pause after this one');
+    w.stop();
+    w.reply(lease, {});
+    w.stop();
+  };
+  interrupted('worker', 'a');
+  expect(w.m).toMatchObject({ paused: true, stalls: 0 });
+  play(w, 'validator', 'a');
+  play(w, 'worker', 'b');
+  interrupted('validator', 'b');
+  expect(w.m.completedAt).toBeDefined();
+});
+
+test('a finished feature that is reworded must be validated again', () => {
+  const w = world(TWO);
+  finish(w, 'a');
+  w.commit([
+    {
+      type: 'planned',
+      plan: { ...TWO, features: [{ ...TWO.features[0], description: 'a, with coupons' }, TWO.features[1]] },
+    },
+  ]);
+  expect(offered(w)).toBe('validator judge a');
+});
+
+test('the red tests of a feature that the person left out go to a validator, and fail no other feature', () => {
+  const w = world(TWO, { persistence: 'relentless', maxSteps: 99 });
+  finish(w, 'a');
+  w.edit('test/b.test.js', ['check b', 'check all']);
+  while (w.step().kind === 'dispatch') play(w, w.step().offers[0].role, 'b', { status: 'blocked' });
+  w.say('skip');
+  w.stop();
+  expect(w.statuses()).toEqual({ a: 'completed', b: 'skipped' });
+  expect(offered(w)).toBe('validator revalidate a');
+});
+
+test('the worker after a FAIL answers for the mission-wide check that was red all along', () => {
+  const w = world(planOf({ checks: ['check all'], features: [feature('a')] }));
+  w.edit('README.md', ['check all']);
+  play(w, 'worker', 'a');
+  play(w, 'validator', 'a', { verdict: 'FAIL' });
+  expect(play(w, 'worker', 'a').refusal).toContain('`check all` fails');
+});
+
+test('a check’s own output and a lock file are nobody’s stray, and output alone voids no PASS', () => {
+  const w = world(planOf({ features: [feature('a')] }));
+  const made = [{ path: 'junit.xml', kind: 'added', blob: 'x', added: 1, removed: 0 }];
+  w.commit([{ type: 'checked', before: 't0', tree: 't0', after: 't0', made, results: [] }]);
+  play(w, 'worker', 'a');
+  const { lease } = w.dispatch('validator', ['a']);
+  for (const path of ['junit.xml', 'package-lock.json']) w.edit(path);
+  expect(w.reply(lease, {}).how).toBe('PASS');
+  w.edit('junit.xml');
+  w.stop();
+  expect(w.m).toMatchObject({ completedAt: expect.any(Number), outside: ['package-lock.json'] });
+});
+
+test.each([
+  [
+    'budget',
+    ['no', 'No, don’t spend more', 'abort', 'please stop', 'how much so far?'],
+    ['continue', 'ok', 'Go on, no hurry'],
+  ],
+  [
+    'model',
+    ['wait', 'Hold on a moment', 'What do you mean?'],
+    ['No', 'Stop on the first error', 'Wait 30 seconds between retries', 'Use Postgres. Can you add an index?'],
+  ],
+])('a %s question stays open on %j and closes on %j', (kind, open, closed) => {
+  expect([...open, ...closed].filter((words) => leavesOpen(kind, words))).toEqual(open);
+});
+
+test('a changed script that a check runs is flagged, and a file that it only reads is not', () => {
+  const changes = ['check.sh', 'scripts/verify.py', 'src/a.js'].map((path) => ({ path, kind: 'modified' }));
+  const flags = changedCheckScripts(
+    changes,
+    ['./check.sh a', 'cd . && python3 scripts/verify.py', 'grep good src/a.js'],
+    () => false,
+  );
+  expect(flags).toEqual([
+    'check.sh, which a check runs, was modified.',
+    'scripts/verify.py, which a check runs, was modified.',
+  ]);
+});
