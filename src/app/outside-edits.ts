@@ -37,7 +37,9 @@ async function editOfPlan(site: Site, m: Mission, byPerson: boolean): Promise<Ev
   const read = planFromText(site, viewText(site, PLAN_VIEW) ?? '');
   if (!read.ok) return setAside(site, PLAN_VIEW, `It is not a plan: ${read.problems[0]}`);
   const { plan } = read.value;
-  if (same(plan, m.proposal?.plan)) return [];
+  // Only the write's own PostToolUse shows that the person agreed, since a script could put the same text here.
+  if (m.proposal && same(plan, m.proposal.plan))
+    return m.proposal.commands.length || m.proposal.concerns.length ? [] : [{ type: 'planned', plan }];
   if (same(plan, planOf(m))) return setAside(site, PLAN_VIEW, 'Only the engine sets a status.');
   if (m.leases.length || m.completedAt)
     return setAside(site, PLAN_VIEW, 'An edit counts only while the mission is open and no agent runs.');

@@ -56,13 +56,12 @@ export async function onPlanWrite(site: Site, call: ToolCall): Promise<Reply> {
 }
 
 export async function onPlanWritten(site: Site, call: ToolCall): Promise<Reply | undefined> {
-  const { m, result: landed } = await transact(site, (now, record) => {
-    if (!now.active || now.proposal?.id !== call.id) return false;
+  const { m, events } = await transact(site, (now, record) => {
+    if (!now.active || now.proposal?.id !== call.id) return;
     approve(site, now.proposal.commands);
     record([{ type: 'planned', plan: now.proposal.plan }]);
-    return true;
   });
-  if (!landed) return undefined;
+  if (!events.some(({ type }) => type === 'planned')) return undefined;
   return {
     context: tell(site, await advance(site, m), 'Plan accepted.'),
     banner: bannerOf(m, `Plan accepted: ${counted(m.features.length, 'feature')}.`),

@@ -50,7 +50,7 @@ const NOTEBOOK = JSON.stringify({
 
 describe.each(MODES)('$name', ({ env }) => {
   test('each role writes only in its own area, by file tool or by shell, wherever the project and the shell are', async () => {
-    const cwd = createProject(join(scratch(), 'tests', 'my shop'), { ...FILES, 'src/book.ipynb': NOTEBOOK });
+    const cwd = createProject(join(scratch(), '.work', 'tests', 'my shop'), { ...FILES, 'src/book.ipynb': NOTEBOOK });
     const plugin = join(scratch(), 'my plugin');
     symlinkSync(ROOT, plugin);
     const at = (path) => join(cwd, path);
