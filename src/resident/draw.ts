@@ -35,7 +35,7 @@ const drawButton = (ui: Elements, label: string, onPress: () => unknown): unknow
     ui.Box,
     { flexShrink: 0, gap: 1 },
     h(ui.Button, { label, autoFocus: true, onPress }),
-    drawLine(ui, [{ text: 'ctrl+x tab, Enter', tone: 'quiet' }]),
+    drawLine(ui, [{ text: 'ctrl+x tab', tone: 'quiet' }]),
   );
 
 export const drawBand = (ui: Elements, { band }: LiveView, open: () => unknown): unknown =>

@@ -42,6 +42,7 @@ type Events = {
   'session.end': [unknown, unknown];
   'turn.start': [{ turnId: string; agentId?: string }, unknown];
   'tool.call': [ToolEvent, unknown];
+  'classic.SessionStart': [unknown, unknown];
   'classic.SubagentStart': [{ agent_id: string; agent_type: string }, unknown];
   'classic.PreToolUse': [ToolEvent, ToolDecision];
   'ui.render': [unknown, unknown];

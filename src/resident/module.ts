@@ -33,7 +33,9 @@ export function register(on: On): void {
     return next(e);
   });
 
-  // Markers are made by prompt hooks, so a session on no mission is looked at only here.
+  // Markers are made by the hooks of a session's start and of a prompt, so an idle session is looked at only after those.
+  on('classic.SessionStart', (_$, e, next) => next(e).finally(() => resident?.sync()));
+
   on('turn.start', async (_$, e, next) => {
     if (!e.agentId) {
       mainTurn = e.turnId;

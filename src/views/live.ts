@@ -6,7 +6,7 @@ import { plain } from './plain.ts';
 import { issuesTrend } from './state-files.ts';
 import { elapsedOf, featuresInView, lastAnswersText, MARKS } from './status.ts';
 
-const BAR_CELLS = 12;
+const BAR_CELLS = 8;
 const FEATURES_SHOWN = 12;
 const CHECKS_SHOWN = 5;
 const ROUNDS_SHOWN = 12;
@@ -60,7 +60,7 @@ function headline(m: Mission, now: number): Line {
 }
 
 const gateText = ({ lastGate }: Mission): string | undefined =>
-  lastGate && short(`${lastGate.gate}: ${lastGate.action} (${lastGate.rule})`, 80);
+  lastGate && short(`${lastGate.action} (${lastGate.gate}, ${lastGate.rule})`, 80);
 
 function bandOf(m: Mission, now: number): Line {
   const gate = gateText(m);
@@ -68,7 +68,7 @@ function bandOf(m: Mission, now: number): Line {
     span('Mission ', 'strong'),
     ...headline(m, now),
     ...(m.leases.length ? [span(` · ${short(m.leases.map(holderText).join('; '), 80)}`)] : []),
-    ...(gate ? [span(` · last gate ${gate}`, 'quiet')] : []),
+    ...(gate ? [span(` · last gate: ${gate}`, 'quiet')] : []),
   ];
 }
 
@@ -121,7 +121,7 @@ export function liveView(m: Mission, now: number): LiveView {
   const sections: Section[] = [
     {
       title: short(m.task, 200),
-      lines: [[...headline(m, now), span(` · round ${roundOf(m)}`)], ...(gate ? [note(`Last gate ${gate}`)] : [])],
+      lines: [[...headline(m, now), span(` · round ${roundOf(m)}`)], ...(gate ? [note(`Last gate: ${gate}`)] : [])],
     },
     { title: 'Waiting for you', lines: need ? [[span(need, 'waiting')]] : [], wrap: true },
     { title: 'Features', lines: featureLines(m) },

@@ -20,7 +20,7 @@ import {
   writePlan,
 } from '../support/index.ts';
 import { MODES } from '../support/modes.ts';
-import { exists, isRunning } from './spy.ts';
+import { exists, isRunning, nodeSpy } from './spy.ts';
 
 const PLAN = {
   features: [
@@ -30,7 +30,7 @@ const PLAN = {
 };
 
 async function openPane(terminal) {
-  await terminal.waitFor('[ Details ] ctrl+x tab, Enter');
+  await terminal.waitFor('[ Details ] ctrl+x tab');
   terminal.keys('C-x', 'Tab');
   await until(() => !terminal.capture().includes('shift+tab to cycle'));
   terminal.keys('Enter');
@@ -63,7 +63,7 @@ test('the band and the pane follow a mission at no cost in tokens, and a toast s
   });
   expect(terminal.capture()).not.toContain('Details');
   await terminal.submit('/enter-mission Build a shop');
-  await terminal.waitFor(/Mission worker ░{12} 0\/2 done · \d+s · worker on cart.*Details/);
+  await terminal.waitFor(/Mission worker ░{8} 0\/2 done · \d+s · worker on cart.*Details/);
   // The host opens a pane of its own at the first edit, which would cover this one.
   await terminal.waitFor('/diff to close');
   await openPane(terminal);
@@ -71,7 +71,7 @@ test('the band and the pane follow a mission at no cost in tokens, and a toast s
   expect(pane).toMatch(/⟳ cart +\*\*Add\*\* <b>items<\/b> to a \[cart\]\(x\)/);
   watched = true;
   await terminal.waitFor(/Mission needs you: .*Which/);
-  const paused = await terminal.waitFor(/Mission waiting for you █{6}░{6} 1\/2 done.*last gate/);
+  const paused = await terminal.waitFor(/Mission waiting for you █{4}░{4} 1\/2 done.*last gate/);
   for (const part of [
     /Waiting for you.*\n.*Which country’s tax\?/,
     /✓ `test -f cart.js` pass/,
@@ -106,7 +106,7 @@ test('the Stop button ends the mission, its agent’s command and the running tu
   await openPane(terminal);
   terminal.keys('C-x', 'Tab');
   terminal.keys('Enter');
-  await terminal.waitFor(/stopped ░{12}/);
+  await terminal.waitFor(/stopped ░{8}/);
   expect(readState(cwd).active).toBe(false);
   await until(() => !isRunning(pid), undefined, 10000);
   terminal.keys('Escape');
@@ -146,5 +146,34 @@ test.for(MODES)('with $name, /exit-mission typed mid-turn stops an agent’s nex
   await until(() => !readState(cwd).active);
   await terminal.waitFor('/tasks to see subagents');
   expect(exists(cwd, 'after.js')).toBe(false);
+  terminal.close();
+});
+
+test('the child outlives an interrupt, and the band follows the mission through /clear', async (context) => {
+  needs(context, 'tmux');
+  const spy = nodeSpy();
+  const terminal = await openTerminal({
+    cwd: sampleProject(),
+    env: spy.env,
+    cast: {
+      *main() {
+        yield bash('tail -f /dev/null');
+        const guards = spy.guards();
+        const { text } = yield write('a.js', '');
+        yield say(`NEEDS HUMAN: Refused ${text.includes('[MISSION GUARD]')}, by ${spy.guards() - guards} executables?`);
+      },
+    },
+  });
+  await terminal.submit('/enter-mission Build a shop');
+  await until(() => spy.guards() === 1);
+  await terminal.waitFor('ctrl+b');
+  terminal.keys('Escape');
+  await terminal.waitFor('Interrupted');
+  await terminal.submit('Carry on');
+  await terminal.waitFor('Paused. Refused true, by 0 executables?');
+  expect(spy.children()).toHaveLength(1);
+  await terminal.submit('/clear');
+  await until(() => spy.children().length === 2 && !isRunning(spy.children()[0]));
+  await terminal.waitFor(/Mission .*no plan yet/);
   terminal.close();
 });
