@@ -5,7 +5,11 @@ import { serve } from './serve.ts';
 serve({
   events: {
     UserPromptSubmit: async (payload, env) =>
-      (await import('../app/prompt.ts')).onPrompt(callOf(payload, env), payload.prompt ?? ''),
+      (await import('../app/prompt.ts')).onPrompt(
+        callOf(payload, env),
+        payload.prompt ?? '',
+        payload.source ?? undefined,
+      ),
     UserPromptExpansion: (payload, env) =>
       onCommand(callOf(payload, env), payload.command_name ?? '', payload.command_args ?? ''),
   },
