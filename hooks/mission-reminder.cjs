@@ -1,0 +1,2 @@
+#!/usr/bin/env node
+"use strict";require("../dist/code-cache.cjs");var t=require("../dist/chunk-DNWMREDO.cjs"),e=require("../dist/chunk-3CYU3JC3.cjs"),r=require("../dist/chunk-O47DL25K.cjs"),i=require("../dist/chunk-ZM6ZVE3V.cjs");async function o(a){return(0,t.a)(a.agentType)?void 0:(await(0,t.b)(a))?.caller.kind==="other"?{context:"[MISSION] A mission is running: you may read and run tests, but not change the project."}:void 0}(0,t.e)({events:{PreToolUse:t.d,SubagentStart:(a,n)=>o((0,t.c)(a,n))}});

@@ -1,0 +1,302 @@
+// src/resident/draw.ts
+var STYLES = {
+  strong: { bold: true },
+  quiet: { dimColor: true },
+  accent: { color: "suggestion" },
+  good: { color: "success" },
+  bad: { color: "error" },
+  waiting: { color: "warning" }
+};
+var drawLine = ({ Text }, line, wrap = false) => h(
+  Text,
+  { wrap: wrap ? "wrap" : "truncate-end" },
+  ...line.map(({ text, tone }) => h(Text, tone ? STYLES[tone] : {}, text))
+);
+var drawSection = (ui, { title, lines, wrap }) => h(
+  ui.Box,
+  { flexDirection: "column" },
+  drawLine(ui, [{ text: title, tone: "strong" }]),
+  ...lines.map((line) => drawLine(ui, line, wrap))
+);
+var drawButton = (ui, label, onPress) => h(
+  ui.Box,
+  { flexShrink: 0, gap: 1 },
+  h(ui.Button, { label, autoFocus: true, onPress }),
+  drawLine(ui, [{ text: "ctrl+x tab", tone: "quiet" }])
+);
+var drawBand = (ui, { band }, open) => h(ui.Box, { gap: 2 }, h(ui.Box, { flexShrink: 1 }, drawLine(ui, band)), drawButton(ui, "Details", open));
+function drawPane(ui, view, stop) {
+  if (!view) return drawLine(ui, [{ text: "Nothing to show. /mission-status tells more." }], true);
+  const [head, ...rest] = view.pane.map((section) => drawSection(ui, section));
+  const buttons = view.active ? [drawButton(ui, "Stop the mission", stop)] : [];
+  return h(ui.Box, { flexDirection: "column", gap: 1 }, head, ...buttons, ...rest);
+}
+
+// src/resident/host.ts
+var PANE_ROWS = 36;
+var TOAST_MS = 1e4;
+function hostOf($) {
+  return {
+    session: () => $.session.id(),
+    /** Within a tool call's hook, the calling agent's own folder. */
+    cwd: () => $.session.cwd(),
+    info: () => $.session.info(),
+    hookEnv: () => $.process.hookEnv(),
+    isOff: async () => await $.env.get("MISSION_MODS") === "off",
+    hasMarker: async (session) => $.fs.exists(`${await $.env.get("HOME")}/.mission/sessions/${session}`),
+    setJudged: (value) => $.env.set("MISSION_JUDGED", value),
+    every: (ms, tick) => $.clock.every(ms, tick),
+    open: (argv, env) => $.process.open({ argv, env }),
+    send: ({ token }, text) => $.process.send({ token, text }),
+    read: ({ token }) => $.process.read({ token }),
+    close: ({ token }) => $.process.close({ token }),
+    abortTurn: (turnId) => $.turn.abort({ turnId }),
+    stopAgent: (id) => $.tool.call({ tool: "TaskStop", task_id: id }),
+    redraw: () => $.ui.invalidate("ui.render"),
+    toast: (text) => $.ui.toast(text, { timeoutMs: TOAST_MS }),
+    openPane: () => $.ui.open({ id: "mission", title: "Mission", closeOnEscape: true, rows: PANE_ROWS })
+  };
+}
+
+// src/resident/claims.ts
+function claimsOn(host) {
+  const flying = /* @__PURE__ */ new Map();
+  let published;
+  let queue = Promise.resolve();
+  function truth() {
+    const judged = [...flying].filter(([, signature]) => signature);
+    return judged.length === flying.size ? judged[0]?.[1] : judged.map(([id]) => id).join(" ") || void 0;
+  }
+  async function write() {
+    const value = truth();
+    if (value === published) return;
+    const { deny } = await host.setJudged(value);
+    if (!deny) published = value;
+    else if (published) throw new Error(deny);
+  }
+  function publish() {
+    const done = queue.then(write);
+    queue = done.catch(() => {
+    });
+    return done;
+  }
+  return {
+    enter(id, signature) {
+      flying.set(id, signature);
+      return publish();
+    },
+    leave(id) {
+      flying.delete(id);
+      void publish();
+    }
+  };
+}
+
+// src/resident/link.ts
+var PATIENCE_MS = 5e3;
+var childCommand = (root) => ["node", "--optimize-for-size", `${root}/dist/resident.cjs`];
+async function openLink(host, env) {
+  const child = await host.open(childCommand(env.CLAUDE_PLUGIN_ROOT ?? ""), env);
+  const waiting = /* @__PURE__ */ new Map();
+  let sent = 0;
+  let alive = true;
+  function settle({ id, body }) {
+    waiting.get(id)?.resolve(body);
+    waiting.delete(id);
+  }
+  function close() {
+    if (alive) host.close(child).catch(() => {
+    });
+    alive = false;
+    for (const id of waiting.keys()) settle({ id });
+  }
+  async function listen() {
+    let unfinished = "";
+    for (let piece = await host.read(child); "text" in piece; piece = await host.read(child)) {
+      if (piece.stream !== "stdout") continue;
+      const lines = (unfinished + piece.text).split("\n");
+      unfinished = lines.pop() ?? "";
+      for (const line of lines) settle(JSON.parse(line));
+    }
+  }
+  listen().then(close, close);
+  return {
+    ask: (topic, body) => new Promise((resolve) => {
+      if (!alive) return resolve(void 0);
+      const id = ++sent;
+      waiting.set(id, { since: Date.now(), resolve });
+      host.send(child, `${JSON.stringify({ id, topic, body })}
+`).catch(() => settle({ id }));
+    }),
+    isAlive() {
+      const [oldest] = waiting.values();
+      if (oldest && Date.now() - oldest.since > PATIENCE_MS) close();
+      return alive;
+    },
+    close
+  };
+}
+
+// src/resident/keeper.ts
+var TICK_MS = 1e3;
+var MAX_STARTS = 4;
+async function hold(host, session) {
+  const [env, { transcriptPath, agentType }] = await Promise.all([host.hookEnv(), host.info()]);
+  return {
+    link: await openLink(host, env),
+    // A nested `claude` inherits the variable, and may even resume this session, but has a process of its own.
+    signature: `${env.CLAUDE_PID}:${session}`,
+    base: {
+      hook_event_name: "PreToolUse",
+      session_id: session,
+      transcript_path: transcriptPath,
+      agent_type: agentType
+    }
+  };
+}
+function keeperOn(host, isSeen) {
+  let held;
+  let view;
+  let ticker;
+  let starts = 0;
+  let queue = Promise.resolve();
+  function show(next) {
+    if (JSON.stringify(next) === JSON.stringify(view)) return;
+    if (next?.need && next.need !== view?.need) host.toast(`Mission needs you: ${next.need}`);
+    view = next;
+    host.redraw();
+  }
+  function release() {
+    held?.link.close();
+    ticker?.cancel();
+    [held, ticker, starts] = [void 0, void 0, 0];
+  }
+  async function refresh() {
+    if (held && isSeen()) show(await held.link.ask("view", null));
+  }
+  async function step() {
+    const session = await host.session();
+    if (held && held.base.session_id !== session) release();
+    if (!await host.hasMarker(session)) return refresh().finally(release);
+    ticker ??= host.every(TICK_MS, tick);
+    if (!held?.link.isAlive() && starts++ < MAX_STARTS) held = await hold(host, session);
+    await refresh();
+  }
+  function sync() {
+    queue = queue.then(step).catch(() => {
+    });
+    return queue;
+  }
+  function tick() {
+    held?.link.isAlive();
+    void sync();
+  }
+  return {
+    held: () => held,
+    view: () => view,
+    sync,
+    reset() {
+      release();
+      show(void 0);
+    }
+  };
+}
+
+// src/resident/resident.ts
+function joined({ deny, ask, context }, others) {
+  const notes = context ? { additionalContext: [context, ...others.additionalContext ?? []] } : {};
+  if (others.deny !== void 0 || !(deny || ask)) return { ...others, ...notes };
+  const { allow: _allow, ask: _ask, ...rest } = others;
+  return { ...rest, ...notes, ...deny ? { deny } : { ask } };
+}
+function residentOn(host, isSeen) {
+  const keeper = keeperOn(host, isSeen);
+  const claims = claimsOn(host);
+  async function ask({ link, base }, event, caller) {
+    const { tool: tool_name, tool_use_id, ...tool_input } = event;
+    if (caller.agent && !caller.type) return void 0;
+    const agent = caller.agent && { agent_id: caller.agent, agent_type: caller.type };
+    return link.ask("judge", { ...base, ...agent, cwd: await caller.cwd, tool_name, tool_use_id, tool_input });
+  }
+  async function judge(event, caller, others) {
+    const id = event.tool_use_id;
+    const held = keeper.held();
+    try {
+      const [ruling] = held && caller ? await Promise.all([ask(held, event, caller), claims.enter(id, held.signature)]) : [];
+      if (!ruling) await claims.enter(id, void 0);
+      return joined(ruling ?? {}, await others());
+    } finally {
+      claims.leave(id);
+    }
+  }
+  const callerNow = (agent, type) => ({
+    agent,
+    type,
+    cwd: host.cwd().catch(() => void 0)
+  });
+  async function stop(turn) {
+    await keeper.sync();
+    const agents = keeper.view()?.agents ?? [];
+    const outcome = await keeper.held()?.link.ask("stop", null);
+    if (!outcome) return host.toast("The mission could not be stopped from here. Type /exit-mission.");
+    host.toast(outcome);
+    await Promise.allSettled([turn && host.abortTurn(turn), ...agents.map(host.stopAgent), keeper.sync()]);
+  }
+  return { ...keeper, callerNow, judge, stop, openPane: host.openPane };
+}
+
+// src/resident/module.ts
+var UNJUDGED = "[MISSION GUARD] guard-failed: The call was not judged, so it is refused. Try it again.";
+function register(on) {
+  const agentTypes = /* @__PURE__ */ new Map();
+  const callers = /* @__PURE__ */ new Map();
+  let resident;
+  let mainTurn;
+  let seen = false;
+  on("session.start", async ($, e, next) => {
+    const host = hostOf($);
+    await host.setJudged(void 0);
+    if (await host.isOff()) return next(e);
+    resident = residentOn(host, () => seen);
+    await resident.sync();
+    return next(e);
+  });
+  on("session.end", (_$, e, next) => {
+    resident?.reset();
+    return next(e);
+  });
+  on("classic.SessionStart", (_$, e, next) => next(e).finally(() => resident?.sync()));
+  on("turn.start", async (_$, e, next) => {
+    if (!e.agentId) {
+      mainTurn = e.turnId;
+      await resident?.sync();
+    }
+    return next(e);
+  });
+  on("classic.SubagentStart", (_$, e, next) => {
+    agentTypes.set(e.agent_id, e.agent_type);
+    return next(e);
+  });
+  on("tool.call", (_$, e, next) => {
+    if (!resident?.held()) return next(e);
+    callers.set(e.tool_use_id, resident.callerNow(e.agentId, e.agentId && agentTypes.get(e.agentId)));
+    return next(e).finally(() => callers.delete(e.tool_use_id));
+  });
+  on(
+    "classic.PreToolUse",
+    (_$, e, next) => resident ? resident.judge(e, callers.get(e.tool_use_id), () => next(e)) : next(e)
+  ).catch((_$, e, next) => resident?.held() ? { deny: UNJUDGED } : next(e));
+  on("ui.render", { component: "AbovePrompt" }, ($, e, next) => {
+    seen = true;
+    const view = resident?.view();
+    return view?.active ? drawBand($.ui.resolve(e), view, () => resident?.openPane()) : next(e);
+  });
+  on(
+    "ui.render",
+    { component: "Pane", requestId: "mission" },
+    ($, e) => drawPane($.ui.resolve(e), resident?.view(), () => resident?.stop(mainTurn))
+  );
+}
+export {
+  register
+};
