@@ -26,7 +26,7 @@ process.on('exit', () => {
   const status = process.platform === 'linux' ? require('node:fs').readFileSync('/proc/self/status', 'utf8') : '';
   // Linux's maxRSS is inherited from the parent, so it would report the benchmark's own memory.
   const kb = Number(/VmHWM:\\s*(\\d+)/.exec(status)?.[1] ?? process.resourceUsage().maxRSS);
-  console.error(JSON.stringify({ childMs, mb: kb / 1024 }));
+  require('node:fs').writeSync(2, JSON.stringify({ childMs, mb: kb / 1024 }));
 });`;
 
 type Cost = { ms: number; mb: number };
@@ -60,7 +60,12 @@ async function timed(
 async function round(folder: string, url: string, transcript: string): Promise<Record<string, Cost>> {
   const cwd = createProject(join(folder, 'project'), {});
   const home = writeTree(createHome(join(folder, 'home'), {}), { 'probe.cjs': PROBE });
-  const env = { ...jevEnv(url), CLAUDE_PLUGIN_ROOT: ROOT, CLAUDE_PROJECT_DIR: cwd };
+  const env = {
+    ...jevEnv(url),
+    CLAUDE_PLUGIN_ROOT: ROOT,
+    CLAUDE_PROJECT_DIR: cwd,
+    CLAUDE_PLUGIN_DATA: join(folder, '..', 'data'),
+  };
   const costs: Record<string, Cost> = { 'Node alone': await timed(home, cwd, {}, [join(home, 'probe.cjs')]) };
   const host = hostFor(async (hook, payload) => {
     const input = JSON.stringify({ cwd, ...payload, transcript_path: transcript, agent_transcript_path: transcript });

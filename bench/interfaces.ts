@@ -10,7 +10,12 @@ const ROUNDS = 5;
 /** Plays rounds of a mission through the built programs, checking each answer, and gives each step's median time. */
 async function measure(size: Size): Promise<Map<string, number>> {
   const { cwd, home, session, next, remove } = await largeMission(size);
-  const env = { ...bareEnv(home), CLAUDE_PROJECT_DIR: cwd, CLAUDE_PLUGIN_ROOT: ROOT };
+  const env = {
+    ...bareEnv(home),
+    CLAUDE_PROJECT_DIR: cwd,
+    CLAUDE_PLUGIN_ROOT: ROOT,
+    CLAUDE_PLUGIN_DATA: join(home, 'data'),
+  };
   const times = new Map<string, number[]>();
   function time(name: string, args: string[], expected: RegExp, input = ''): void {
     const start = performance.now();

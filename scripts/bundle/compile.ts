@@ -29,14 +29,13 @@ const CODE_CACHE: Entry = { in: 'src/hooks/code-cache.ts', out: 'dist/code-cache
 const HOST_MODULE: Entry = { in: 'src/resident/module.ts', out: 'hooks/module' };
 const TARGET = 'node20.17';
 
-async function bundle(root: string, entries: Entry[], options: BuildOptions): Promise<Compiled> {
+async function bundle(root: string, options: BuildOptions): Promise<Compiled> {
   const { outputFiles, metafile } = await build({
+    format: 'esm',
     ...options,
     absWorkingDir: root,
-    entryPoints: entries.filter((entry) => existsSync(join(root, entry.in))),
     outdir: '.',
     bundle: true,
-    format: 'esm',
     // Some packages' `main` is UMD, whose requires cannot be followed.
     mainFields: ['module', 'main'],
     legalComments: 'none',
@@ -52,36 +51,57 @@ async function bundle(root: string, entries: Entry[], options: BuildOptions): Pr
   };
 }
 
-async function toCommonJs({ path, text }: BuiltFile, hookPreamble: string): Promise<BuiltFile> {
-  const { code } = await transform(text.replace(/^#!.*/, ''), {
-    format: 'cjs',
-    target: TARGET,
-    minify: true,
-    // Turns `import()` into a lazy `require`, so Node's slower ES module loader never starts.
-    supported: { 'dynamic-import': false },
-  });
+const present = (root: string, entries: Entry[]): Entry[] =>
+  entries.filter((entry) => existsSync(join(root, entry.in)));
+
+const FOR_NODE: BuildOptions = {
+  platform: 'node',
+  target: TARGET,
+  minify: true,
+  outExtension: { '.js': '.cjs' },
+  // CommonJS has neither. Refusing them here names the line of source.
+  supported: { 'top-level-await': false, 'import-meta': false },
+  logOverride: { 'empty-import-meta': 'error' },
+  // proper-lockfile loads it only to retry when descriptors run out, and every commit would pay for its start-up.
+  alias: { 'graceful-fs': 'node:fs' },
+};
+
+/** Turns `import()` into a lazy `require`, so Node's slower ES module loader never starts. */
+const LAZY_REQUIRE = { 'dynamic-import': false };
+
+function asProgram(root: string, { path, text }: BuiltFile): BuiltFile {
   const shebang = PROGRAMS.some(({ out }) => path === `${out}.cjs`) ? '#!/usr/bin/env node\n' : '';
-  return { path, text: `${shebang}"use strict";${path.startsWith('hooks/') ? hookPreamble : ''}${code}` };
+  const cached = path.startsWith('hooks/') && existsSync(join(root, CODE_CACHE.in));
+  return { path, text: `${shebang}"use strict";${cached ? `require("../${CODE_CACHE.out}.cjs");` : ''}${text}` };
 }
 
-/** Two passes, because esbuild splits only ES modules and Node starts CommonJS faster. */
-async function compileGroup(root: string, entries: Entry[], plugins: Plugin[] = []): Promise<Compiled> {
-  const { files, inputs } = await bundle(root, entries, {
-    platform: 'node',
-    target: TARGET,
-    splitting: true,
-    minify: true,
-    chunkNames: 'dist/[name]-[hash]',
-    outExtension: { '.js': '.cjs' },
-    // CommonJS has neither. Refusing them in this pass names the line of source.
-    supported: { 'top-level-await': false, 'import-meta': false },
-    logOverride: { 'empty-import-meta': 'error' },
-    // proper-lockfile loads it only to retry when descriptors run out, and every commit would pay for its start-up.
-    alias: { 'graceful-fs': 'node:fs' },
-    plugins,
+/** A chunk for each lazy import. Two passes, because esbuild splits only ES modules and Node starts CommonJS faster. */
+async function compileSplit(root: string, entries: Entry[], plugins: Plugin[] = []): Promise<Compiled> {
+  const options = { ...FOR_NODE, splitting: true, chunkNames: 'dist/[name]-[hash]', plugins };
+  const { files, inputs } = await bundle(root, { ...options, entryPoints: present(root, entries) });
+  const toCommonJs = async ({ path, text }: BuiltFile): Promise<BuiltFile> => {
+    const { code } = await transform(text, { format: 'cjs', target: TARGET, minify: true, supported: LAZY_REQUIRE });
+    return asProgram(root, { path, text: code });
+  };
+  return { files: await Promise.all(files.map(toCommonJs)), inputs };
+}
+
+/** One shared chunk, in which a module is set up only when first used, and for each entry a file that calls into it. */
+async function compileShared(root: string, wanted: Entry[]): Promise<Compiled> {
+  const entries = present(root, wanted);
+  const contents = entries.map((entry) => `exports["${entry.out}"] = () => require("./${entry.in}");`).join('\n');
+  const { files, inputs } = await bundle(root, {
+    ...FOR_NODE,
+    supported: { ...FOR_NODE.supported, ...LAZY_REQUIRE },
+    format: 'cjs',
+    stdin: { contents, resolveDir: root },
+    entryNames: 'dist/engine-[hash]',
   });
-  const preamble = existsSync(join(root, CODE_CACHE.in)) ? `require("../${CODE_CACHE.out}.cjs");` : '';
-  return { files: await Promise.all(files.map((file) => toCommonJs(file, preamble))), inputs };
+  const callers = entries.map(({ out }) => ({
+    path: `${out}.cjs`,
+    text: `module.exports=require("../${files[0]?.path}")["${out}"]();\n`,
+  }));
+  return { files: [...files, ...callers].map((file) => asProgram(root, file)), inputs };
 }
 
 /** Leaves lazily imported use cases out of a build, and notes each as an entry point for another. */
@@ -100,20 +120,20 @@ function deferTo(entries: Map<string, Entry>, root: string): Plugin {
 }
 
 /**
- * The hooks that run on every tool call are built apart. Among the rest, their code would be cut into two dozen chunks,
- * and loading a file costs more than compiling a small one.
+ * Loading a file costs more than compiling a small one, so most programs share a single chunk. The two hooks that run on
+ * every tool call are built apart, and load only their own few small ones.
  */
 export async function compilePrograms(root: string): Promise<Compiled> {
   const deferred = new Map<string, Entry>();
   const frequent = PROGRAMS.filter(({ out }) => FREQUENT.includes(out));
-  const first = await compileGroup(root, frequent, [deferTo(deferred, root)]);
+  const first = await compileSplit(root, frequent, [deferTo(deferred, root)]);
   const lazy = [...deferred.values()].sort((a, b) => (a.in < b.in ? -1 : 1));
-  const second = await compileGroup(root, [...PROGRAMS.filter((entry) => !frequent.includes(entry)), ...lazy]);
-  const parts = [first, second, await compileGroup(root, [CODE_CACHE])];
+  const second = await compileShared(root, [...PROGRAMS.filter((entry) => !frequent.includes(entry)), ...lazy]);
+  const parts = [first, second, await compileSplit(root, [CODE_CACHE])];
   const files = new Map(parts.flatMap((part) => part.files).map((file) => [file.path, file]));
   return { files: [...files.values()], inputs: parts.flatMap((part) => part.inputs) };
 }
 
 /** The module runs inside Claude Code, where there is no Node, so a `node:` import fails this build. */
 export const compileHostModule = (root: string): Promise<Compiled> =>
-  bundle(root, [HOST_MODULE], { platform: 'neutral', target: 'es2023' });
+  bundle(root, { entryPoints: present(root, [HOST_MODULE]), platform: 'neutral', target: 'es2023' });

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { pathsOf } from '../engine/gate/audit.ts';
+import { observation, pathsOf } from '../engine/gate/audit.ts';
 import type { Evidence } from '../engine/gate/evidence.ts';
 import {
   among,
@@ -39,7 +39,7 @@ export async function judgeAgent(site: Site, id: string, ending: Ending): Promis
   });
   if (gathered === 'adviser') return (await import('./adviser-gate.ts')).judgeAdviser(site, id, ending.message);
   if (!gathered) return undefined;
-  const { m: before, lease, evidence, after } = gathered;
+  const { m: before, lease, evidence, found, after } = gathered;
   const assessment = assess(before, lease, evidence);
   const { own } = auditFor(before, lease, evidence);
   const counsel = await consultAtGate(site, before, {
@@ -56,6 +56,9 @@ export async function judgeAgent(site: Site, id: string, ending: Ending): Promis
     const held = leaseOf(now, id);
     const decided = held && decideHandoff(now, held, evidence, counsel);
     record(decided?.events ?? []);
+    // Usually the lease's changes are all that there are, which saves `observe` a comparison and a commit.
+    if (decided && now.base === lease.tree && after === found && !lease.beside.length)
+      record(observation(now, after, evidence.changes).filter(({ changes }) => !changes.length));
     return decided;
   });
   if (!decision) return undefined;
@@ -70,12 +73,13 @@ export async function judgeAgent(site: Site, id: string, ending: Ending): Promis
   return { banner };
 }
 
+/** `found` is the tree that the agent left, and `after` the one that the checks left. */
 async function gather(
   site: Site,
   m: Mission,
   lease: Lease,
   message: string,
-): Promise<{ m: Mission; lease: Lease; evidence: Evidence<Claim>; after: string }> {
+): Promise<{ m: Mission; lease: Lease; evidence: Evidence<Claim>; found: string; after: string }> {
   const claim = lease.role === 'worker' ? readHandoff(message) : readReport(message);
   const look = async (): Promise<Findings & { tree: string }> => {
     const tree = await treesAt(site).snapshot();
@@ -93,7 +97,7 @@ async function gather(
   const proved = await prove(site, m, found.tree, worthChecking ? requiredChecks(m, lease) : [], 'passes', lease.id);
   const flags = await weakeningsIn(site, m, lease.tree, found.tree, own);
   const evidence = { ...found, tree: proved.tree, results: proved.results, busy: writersOf(m).length > 1, flags };
-  return { m: proved.m, lease, evidence, after: proved.after };
+  return { m: proved.m, lease, evidence, found: found.tree, after: proved.after };
 }
 
 async function undo(site: Site, lease: Lease, paths: string[]): Promise<void> {

@@ -61,7 +61,7 @@ export async function weakeningsIn(
 export async function observe(site: Site, m: Mission, tree: string): Promise<Mission> {
   if (writersOf(m).length || (tree === m.base && tree === m.tree)) return m;
   const changes = await changesBetween(site, m.base, tree);
-  const outside = observation(m, tree, changes).flatMap((event) => (event.type === 'observed' ? event.changes : []));
+  const outside = observation(m, tree, changes).flatMap((event) => event.changes);
   const flags = (await weakeningsIn(site, m, m.base, tree, outside)).map((text): Event => ({ type: 'flagged', text }));
   return update(site, (now) => (now.base === m.base ? [...observation(now, tree, changes), ...flags] : []));
 }

@@ -33,7 +33,8 @@ function cacheIn(folder: string): void {
   extensions['.cjs'] = (module, filename) => {
     const code = CHUNK.test(filename) ? readFileSync(filename, 'utf8') : '';
     if (code.length < WORTHWHILE_LENGTH) return uncached(module, filename);
-    const path = join(folder, `${basename(filename)}.${process.version}`);
+    // One for each caller, since a cache holds only the functions that its first run used.
+    const path = join(folder, [basename(filename), basename(module.parent?.filename ?? ''), process.version].join('.'));
     const cachedData = cachedAt(path);
     const script = new Script(`(function(module,exports,require,__filename,__dirname){${code}\n})`, {
       filename,

@@ -1,4 +1,4 @@
-import { readSync, writeSync } from 'node:fs';
+import { read, writeSync } from 'node:fs';
 
 const MAX_INPUT_BYTES = 64 * 1024 * 1024;
 const FIRST_READ_BYTES = 256 * 1024;
@@ -10,14 +10,27 @@ const parse = (bytes: Buffer): unknown => JSON.parse(new TextDecoder().decode(by
 
 /** Reads one JSON value. If the host leaves stdin open, what has come by the time limit is taken as all of it. */
 export async function readInput(): Promise<unknown> {
-  const first = Buffer.allocUnsafe(FIRST_READ_BYTES);
-  let size = 0;
+  const first = await readFirst();
   try {
-    size = readSync(0, first);
-    return parse(first.subarray(0, size));
+    return parse(first);
   } catch {
-    return readRest(first.subarray(0, size));
+    return readRest(first);
   }
+}
+
+function readFirst(): Promise<Buffer> {
+  const buffer = Buffer.allocUnsafe(FIRST_READ_BYTES);
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => {
+      reject(new Error('The hook’s input cannot be read: none came.'));
+      // Node cannot exit while a read is waiting. By then the refusal has been written.
+      setImmediate(() => process.kill(process.pid));
+    }, INPUT_TIMEOUT_MS);
+    read(0, buffer, 0, buffer.length, null, (error, size) => {
+      clearTimeout(timer);
+      resolve(buffer.subarray(0, error ? 0 : size));
+    });
+  });
 }
 
 function readRest(first: Buffer): Promise<unknown> {

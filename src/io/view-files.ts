@@ -80,7 +80,7 @@ export function writeViews(site: Site, id: string, views: View[], expected: { na
   }
   for (const [name, { stamp }] of Object.entries(before))
     if (!files[name] && stamp === stampOf(join(site.dir, name))) rmSync(join(site.dir, name), { force: true });
-  writeScratch(stampsPath(site), { id, files });
+  if (JSON.stringify(files) !== JSON.stringify(before)) writeScratch(stampsPath(site), { id, files });
   if (errors.length) throw errors[0];
 }
 

@@ -71,3 +71,11 @@ test('a hook whose stdin stays open still answers and ends', async () => {
   const [[code], output] = await Promise.all([once(child, 'exit'), text(child.stdout)]);
   expect({ code, output }).toEqual({ code: 0, output: expect.stringContaining('[MISSION GUARD] orchestrator') });
 });
+
+test('a hook whose stdin stays open and silent refuses the call and ends', async () => {
+  const { cwd, home } = await entered();
+  const env = { ...bareEnv(home), CLAUDE_CODE_SESSION_ID: 'owner' };
+  const child = spawn(process.execPath, [join(ROOT, 'hooks/phase-guard.cjs')], { cwd, env });
+  const [, output] = await Promise.all([once(child, 'exit'), text(child.stdout)]);
+  expect(output).toMatch(/"deny".*none came/);
+});

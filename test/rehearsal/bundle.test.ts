@@ -83,7 +83,7 @@ test('--check names stale and extra files, --keep leaves old chunks, and a build
 
   const check = await bundle(root, '--check');
   expect(check.code).toBe(1);
-  expect(check.stderr).toMatch(/stale: hooks\/phase-guard.cjs[\s\S]*extra: dist\/chunk-/);
+  expect(check.stderr).toMatch(/stale: hooks\/phase-guard.cjs[\s\S]*extra: dist\/engine-/);
   expect(contents(root, 'dist')).toEqual(before);
 
   await bundle(root, '--keep');

@@ -1,6 +1,6 @@
 import type { Change } from '../evidence/change.ts';
 import { isTest, mayChange } from '../guard/areas.ts';
-import type { Event } from '../mission/events.ts';
+import type { EventOf } from '../mission/events.ts';
 import { actorOf, type Lease, type Mission, writersOf } from '../mission/mission.ts';
 
 export type Audit = {
@@ -47,7 +47,7 @@ const isSiblings = (m: Mission, lease: Lease, path: string): boolean =>
   lease.beside.some((other) => mayChange(other, path, m.settings.testGlobs));
 
 /** Accounts for everything since `base`. Only while nobody holds a lease to write is a change known to be nobody's. */
-export function observation(m: Mission, tree: string, changes: Change[]): Event[] {
+export function observation(m: Mission, tree: string, changes: Change[]): EventOf<'observed'>[] {
   const onlyOutput = (changes.length > 0 && !lessOutput(m, changes).length) || undefined;
   return writersOf(m).length ? [] : [{ type: 'observed', tree, changes: unexcused(m, changes), onlyOutput }];
 }

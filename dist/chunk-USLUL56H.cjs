@@ -1,4 +1,0 @@
-"use strict";var n=Object.defineProperty;var c=Object.getOwnPropertyDescriptor;var f=Object.getOwnPropertyNames;var b=Object.prototype.hasOwnProperty;var m=(r,a)=>{for(var o in a)n(r,o,{get:a[o],enumerable:!0})},v=(r,a,o,p)=>{if(a&&typeof a=="object"||typeof a=="function")for(let i of f(a))!b.call(r,i)&&i!==o&&n(r,i,{get:()=>a[i],enumerable:!(p=c(a,i))||p.enumerable});return r};var k=r=>v(n({},"__esModule",{value:!0}),r);var w={};m(w,{a:()=>s,b:()=>t,c:()=>d,d:()=>u,e:()=>l});module.exports=k(w);var e=require("./chunk-PQRNDLEL.cjs"),s={ok:0,failed:1,limit:2,badInput:3,waiting:4};function t(r){return process.stdout.write(`${(0,e.a)(r)}
-`),s.ok}var d=r=>t(JSON.stringify(r,null,2));function u(r,a=s.badInput){return process.stderr.write(`${(0,e.a)(r.join(`
-`))}
-`),a}var l=r=>r.ok?t(r.value):u(r.problems);
