@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-"use strict";module.exports=require("../dist/engine-XYEZ6CLN.cjs")["dist/resident"]();
+"use strict";module.exports=require("../dist/engine-T4FSRRLB.cjs")["dist/resident"]();

@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-"use strict";require("../dist/code-cache.cjs");module.exports=require("../dist/engine-XYEZ6CLN.cjs")["hooks/mission-session-start"]();
+"use strict";require("../dist/code-cache.cjs");module.exports=require("../dist/engine-T4FSRRLB.cjs")["hooks/mission-session-start"]();

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { personOnly } from '../app/person-only.ts';
 import { writeReport } from '../app/report.ts';
 import { statusOf } from '../app/status.ts';
@@ -54,6 +55,8 @@ export const run: Run = async ({ site: found, cwd, words, flags, options, rest }
     if (pid) return refuse([busyText(pid)]);
     return intent.ok ? conclude(dryRun(intent.value, claude.value)) : refuse(intent.problems);
   }
+  // The host's output is all short-lived garbage, for which V8 would otherwise keep enlarging the heap.
+  setFlagsFromString('--semi-space-growth-factor=1');
   const ran = await runMission({ site, claude: claude.value, audience: screen, signal: interruption() }, order).finally(
     screen.clear,
   );

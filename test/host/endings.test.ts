@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { copyWithoutModule } from '../../src/rehearsal/without-mods.ts';
 import {
   apiError,
   bash,
@@ -15,6 +16,7 @@ import {
   obey,
   openSession,
   openTerminal,
+  ROOT,
   readEvents,
   readRecord,
   readState,
@@ -70,6 +72,18 @@ test('a lease ends on an API error, on a kill and when another hook refuses the 
   ]);
   expect(run.heard('worker')).toContain('perhaps half done: src/half.js');
   expect(readState(run.cwd).phase).toBe('complete');
+});
+
+test('a lease ends when its agent reaches a turn limit', async () => {
+  const plugin = copyWithoutModule(ROOT, scratch());
+  const prompt = join(plugin, 'agents/mission-worker.md');
+  writeFileSync(prompt, readFileSync(prompt, 'utf8').replace('\n', '\nmaxTurns: 2\n'));
+  const endless = function* (opening) {
+    while (opening.attempt === 1) yield bash('true');
+    yield* worker(opening);
+  };
+  const { cwd } = await mission({ worker: endless }, { plugins: [plugin] });
+  expect(endings(cwd)).toEqual(['ended with no reply', 'handed off', 'PASS']);
 });
 
 test('agents in the foreground, and agents that hand back in auto mode, pass the same gates', async () => {
@@ -273,7 +287,12 @@ test('in the terminal, the host’s own prompt shows the checks, and approving i
   const terminal = await openTerminal({ ...place, cast: castOf(), args: ['--model', 'sonnet'] });
   await terminal.submit('/enter-mission Build the shop');
   await terminal.waitFor(/Mission will run these checks[\s\S]*sh check.sh a[\s\S]*1\. Yes/);
-  terminal.keys('Enter');
+  // The host ignores keys for a moment after a prompt appears.
+  await until(() => {
+    const asking = terminal.capture().includes('1. Yes');
+    if (asking) terminal.keys('Enter');
+    return !asking;
+  });
   const screen = await terminal.waitFor('Complete: 1 feature');
   terminal.close();
 

@@ -12,6 +12,7 @@ import {
   obey,
   openSession,
   read,
+  readEvents,
   readRecord,
   readState,
   readStatuses,
@@ -256,4 +257,34 @@ test('a check has a time limit, leaves no process, sees no key, and is no pass i
   expect(run.heard('worker')).toMatch(/sent back.*`node --test empty` ran no tests/);
   expect(existsSync(join(run.cwd, 'survivor.log'))).toBe(false);
   expect(readStatuses(run.cwd)).toEqual({ a: 'failed', b: 'failed' });
+});
+
+test('running in bypassPermissions approves the checks', async () => {
+  // The host allows that mode to root only in a sandbox.
+  const { cwd } = await mission(
+    {},
+    { home: homeWith({}), permissionMode: 'bypassPermissions', env: { IS_SANDBOX: '1' } },
+  );
+  expect(readState(cwd).phase).toBe('complete');
+});
+
+test('the engine picks the adviser’s brief by where the mission stands, and its findings reach the next brief', async () => {
+  const run = await mission({
+    *main() {
+      yield* delegate(dispatch('adviser'));
+      yield writePlan(ONE);
+      for (const role of ['adviser', 'worker', 'adviser', 'validator']) yield* delegate(dispatch(role, 'a'));
+      yield* obey(yield* delegate(dispatch('adviser')));
+    },
+    *adviser({ job }) {
+      expect((yield bash('echo x > src/app.js')).failed).toBe(true);
+      yield say(`Findings of the ${job}.`);
+    },
+  });
+  expect(readEvents(run.cwd, 'advised').map(({ text }) => text)).toEqual(
+    ['plan', 'design', 'review', 'summarise'].map((job) => `Findings of the ${job}.`),
+  );
+  expect(run.heard('worker')).toMatch(/Findings of the design[\s\S]*Findings of the plan/);
+  expect(run.heard('validator')).toContain('Findings of the review');
+  expect(readRecord(run.cwd, 'summary.md')).toContain('Findings of the summarise');
 });

@@ -1,3 +1,4 @@
+import { memoized } from '../memoized.ts';
 import { mergeLayers } from '../settings/assign.ts';
 import type { SettingsLayer } from '../settings/settings.ts';
 import { focusOf } from './bands.ts';
@@ -10,8 +11,10 @@ export type Difference = { decision: Decision; was: Outcome; now: Outcome };
 
 /** The decisions that come out otherwise under the given settings. Each keeps its recorded facts and answers. */
 export function differences(decisions: Decision[], { jev }: SettingsLayer): Difference[] {
+  // A long mission has many decisions and few policies.
+  const policyFor = memoized((recorded) => mergeLayers({ jev: JSON.parse(recorded) }, { jev }).jev as Policy);
   return decisions.flatMap((decision) => {
-    const policy = mergeLayers({ jev: decision.policy }, { jev }).jev as Policy;
+    const policy = policyFor(JSON.stringify(decision.policy));
     const focus = [focusOf(decision), focusOf({ ...decision, policy })];
     const withFocus = ({ rule, action }: Outcome, id: string | undefined): Outcome => ({
       rule,

@@ -1,4 +1,5 @@
 import { redact } from '../../engine/evidence/redact.ts';
+import { memoized } from '../../engine/memoized.ts';
 import { plain } from '../plain.ts';
 
 /** A folder of this machine, and what the report says in its place. */
@@ -27,8 +28,9 @@ export function shareable<Data>(data: Data, aliases: Alias[], secrets: string[])
       pattern: new RegExp(`${PATH_START}(?:${spellingsOf(folder).join('|')})${NAME_END}`, 'g'),
       shown,
     }));
-  const hide = (text: string): string =>
-    rules.reduce((now, { pattern, shown }) => now.replace(pattern, shown), redact(plain(text), secrets));
+  const hide = memoized((text) =>
+    rules.reduce((now, { pattern, shown }) => now.replace(pattern, shown), redact(plain(text), secrets)),
+  );
   return JSON.parse(
     JSON.stringify(data, (key, value) => {
       if (typeof value === 'string') return hide(value);
