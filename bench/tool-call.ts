@@ -9,7 +9,7 @@ import { childMemory } from './tool-call-memory.ts';
 
 const ROOT = resolve(import.meta.dirname, '..');
 const WARM_UP = 5;
-const ROUNDS = 60;
+const ROUNDS = 150;
 
 const CALLS = {
   Write: (path: string, round: number) => write(path, `export const value = ${round};\n`),

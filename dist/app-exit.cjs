@@ -1,1 +1,1 @@
-"use strict";module.exports=require("../dist/engine-T4FSRRLB.cjs")["dist/app-exit"]();
+"use strict";module.exports=require("../dist/engine-FSEPO2M7.cjs")["dist/app-exit"]();

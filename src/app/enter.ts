@@ -25,7 +25,7 @@ import { planFromFile } from './read-plan.ts';
 import { currentSettings, reconfigure } from './settings.ts';
 import { commitStart, locked, transact } from './transact.ts';
 
-export const MAX_TASK_CHARS = 100_000;
+const MAX_TASK_CHARS = 100_000;
 
 export type Order = { task: string; planFile?: string; cwd: string };
 export type Prepared = { task: string; resolved: Resolved; read?: ReadPlan & { file: string } };
@@ -89,7 +89,15 @@ export async function startMission(site: Site, { task, resolved, read }: Prepare
       planned,
     );
   });
-  return { m, notes: [...(read?.notes ?? []), ...resolved.ignored], inherited: read ? undefined : inherited };
+  const masked =
+    m.task === task
+      ? []
+      : ['Part of the task looks like a secret, so the records and the agents’ briefs have [redacted] there.'];
+  return {
+    m,
+    notes: [...(read?.notes ?? []), ...resolved.ignored, ...masked],
+    inherited: read ? undefined : inherited,
+  };
 }
 
 /** `renew` is for a person's own action: it renews the budgets and takes up changed settings. */

@@ -14,7 +14,7 @@ import { withLock } from '../io/lock.ts';
 import { runShell } from '../io/process.ts';
 import { writeScratch } from '../io/scratch-file.ts';
 import type { Site } from '../io/site.ts';
-import { switchedOn } from '../io/switch.ts';
+import { switchedOff } from '../io/switch.ts';
 import { type Trees, treesOf } from '../io/tree.ts';
 import { unapproved } from './consent.ts';
 import { update } from './transact.ts';
@@ -110,8 +110,10 @@ async function runCheck(site: Site, m: Mission, command: string): Promise<CheckR
   const exited = new AbortController();
   const onAlive = (): void => {
     writeScratch(heartbeatPath(site), Date.now());
-    if (!switchedOn(site)) exited.abort();
+    if (switchedOff(site)?.id === m.id) exited.abort();
   };
+  // A long series of short checks would otherwise give no sign of life, and never look at the switch.
+  onAlive();
   const signal = AbortSignal.any([exited.signal, ...(site.signal ? [site.signal] : [])]);
   const timeoutMs = m.settings.checkTimeoutSeconds * 1000;
   const run = await runShell(command, { cwd: site.root, timeoutMs, env: site.env, onAlive, signal });

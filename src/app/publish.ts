@@ -1,5 +1,6 @@
 import { redact, secretsIn } from '../engine/evidence/redact.ts';
 import { actorOf, type Mission } from '../engine/mission/mission.ts';
+import { inOrders } from '../engine/mission/redact-event.ts';
 import { DEFAULT_SETTINGS } from '../engine/settings/settings.ts';
 import { fileSafe, followUp } from '../io/markers.ts';
 import { writeScratch } from '../io/scratch-file.ts';
@@ -15,13 +16,9 @@ import { settingsOf } from './settings.ts';
 import { type Watch, watchPath, watchStamp } from './watch.ts';
 
 export function viewsAt(site: Site, m: Mission): View[] {
-  const secrets = secretsIn(site.env);
-  const notes = () =>
-    workerNotes(site, (name) => !name.endsWith(LOG_SUFFIX)).map(({ name, text }) => ({
-      name,
-      text: redact(text, secrets),
-    }));
-  return [...viewsOf(m, Date.now(), notes), ...spareMarker(m)];
+  const secrets = inOrders(secretsIn(site.env));
+  const notes = () => workerNotes(site, (name) => !name.endsWith(LOG_SUFFIX));
+  return [...viewsOf(m, Date.now(), notes, (text) => redact(text, secrets)), ...spareMarker(m)];
 }
 
 /** Lets the shell in hooks.json find the owner's session even when `~/.mission` has been deleted. */

@@ -1,7 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { inFile, type Parsed, quoted, refused } from '../engine/document/parsed.ts';
+import { secretsIn } from '../engine/evidence/redact.ts';
 import { judgeCheck } from '../engine/guard/command.ts';
+import { redactPlan } from '../engine/mission/redact-event.ts';
 import { checksOf } from '../engine/plan/plan.ts';
 import { type ReadPlan, readPlan } from '../engine/plan/read.ts';
 import { DEFAULT_SETTINGS } from '../engine/settings/settings.ts';
@@ -37,7 +39,10 @@ export function planFromText(site: Site, text: string, file = ''): Parsed<ReadPl
       ? [`The check ${quoted(command)} breaks the rule ${verdict.rule}: ${verdict.reason}`]
       : [];
   });
-  return denied.length ? refused(denied) : read;
+  // Masked as the journal will hold it, so that it can be compared with what is there.
+  return denied.length
+    ? refused(denied)
+    : { ok: true, value: { ...read.value, plan: redactPlan(read.value.plan, secretsIn(site.env)) } };
 }
 
 /** A plan file that a person named, relative to `cwd`. */

@@ -1,3 +1,4 @@
+import { appendFileSync } from 'node:fs';
 import { hasMarker, unmark } from '../io/markers.ts';
 import { writeOnce } from '../io/view-files.ts';
 import { block, page } from '../views/markdown.ts';
@@ -12,6 +13,9 @@ import { rejoin, siteOf } from './session.ts';
 
 export async function onSessionStart(call: HookCall, source: string): Promise<Reply | undefined> {
   const site = siteOf(call);
+  const { MISSION_RUN: run, CLAUDE_ENV_FILE: shellSetup } = call.env;
+  // The runner hands the hooks the key through the environment, which the agents' shells would inherit too.
+  if (run && shellSetup) appendFileSync(shellSetup, 'unset JEV_API_KEY TYPESAFE_API_KEY\n');
   const { mission: found } = await peek(site);
   // `/clear` gives a new session id with no link to the old, but the same process.
   const sameHost = found?.hostPid !== undefined && found.hostPid === call.env.CLAUDE_PID;
@@ -30,7 +34,7 @@ export async function onSessionStart(call: HookCall, source: string): Promise<Re
   if (watch.damage) return { context: `[MISSION] ${watch.damage}`, banner: `[MISSION] ${watch.damage}` };
   if (source === 'compact') return { context: await briefing(site, found) };
   // `mission run` follows with /enter-mission, which resumes and briefs.
-  if (call.env.MISSION_RUN) return undefined;
+  if (run) return undefined;
   return {
     context: await briefing(site, await resumeMission(site, driverOf(call), { renew: false, agentsLive: false })),
   };

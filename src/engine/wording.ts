@@ -9,7 +9,8 @@ export function listed(items: string[], max = 12): string {
   return items.slice(0, max).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }
 
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
+  `${count} ${count === 1 ? noun : plural}`;
 
 type Line = string | false | 0 | undefined;
 

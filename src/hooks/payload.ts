@@ -20,7 +20,7 @@ const payloadSchema = z.object({
   tool_input: z.nullish(z.record(z.string(), z.unknown())),
   tool_response: z.optional(z.unknown()),
   last_assistant_message: text,
-  background_tasks: z.nullish(z.array(z.object({ id: text, type: text, status: text }))),
+  background_tasks: z.nullish(z.array(z.object({ id: text, type: text }))),
   error: z.optional(z.unknown()),
   source: text,
   prompt: text,

@@ -5,8 +5,6 @@ import type { ShellRun } from '../engine/evidence/check-result.ts';
 import { cappedOutput } from './process-output.ts';
 import { killTree } from './process-tree.ts';
 
-export { killTree };
-
 export type ShellOptions = {
   cwd: string;
   timeoutMs: number;

@@ -2,10 +2,10 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { accessSync, constants, statSync } from 'node:fs';
 import { basename, delimiter, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { killTree, onOurDeath } from './process.ts';
+import { onOurDeath } from './process.ts';
 import { familyOf, killSurvivors, type Member, stillLiving } from './process-family.ts';
 import { cappedOutput } from './process-output.ts';
-import { processTable } from './process-tree.ts';
+import { killTree, processTable } from './process-tree.ts';
 import type { Env } from './site.ts';
 
 const CENSUS_EVERY_MS = 1000;

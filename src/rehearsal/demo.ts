@@ -6,6 +6,9 @@ import { temporaryFolder } from './project.ts';
 import { rehearse } from './rehearse.ts';
 import { stageStory } from './story.ts';
 
+// A reader such as `head` may leave early; the demo must still end its host and remove its folder.
+process.stdout.on('error', () => {});
+
 function print(lines: string[]): void {
   for (const line of lines) console.log(line);
 }

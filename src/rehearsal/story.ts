@@ -5,7 +5,7 @@ import { obey } from './orchestrator.ts';
 import { createHome, createProject } from './project.ts';
 import { bash, handoff, report, write, writePlan } from './replies.ts';
 
-export const TASK = 'Build a shopping cart with totals, coupons and a receipt';
+const TASK = 'Build a shopping cart with totals, coupons and a receipt';
 
 const checkOf = (id: string): string => `node --test test/${id}.test.js`;
 

@@ -6,12 +6,10 @@ import { readMission } from '../app/open.ts';
 import { update } from '../app/transact.ts';
 import type { Request } from '../engine/mission/dispatch.ts';
 import { idsOf, leaseOf, type Mission } from '../engine/mission/mission.ts';
-import { completedWork, nextStep } from '../engine/mission/next-step.ts';
+import { completedWork, MAX_FEATURES_PER_VALIDATOR, nextStep } from '../engine/mission/next-step.ts';
 import { moneyLeft } from '../engine/run/halt.ts';
 import { type Job, runAgent } from './direct-agent.ts';
 import { ongoing, type Runner } from './runner.ts';
-
-const FEATURES_FOR_A_DOUBT = 8;
 
 /** The running agents, by lease, each with the money that is set aside for it. */
 type Crew = Map<string, { done: Promise<void>; budgetUsd?: number }>;
@@ -91,7 +89,7 @@ async function finish(runner: Runner, crew: Crew, doubtHeard: boolean): Promise<
   if (notice) runner.tell({ event: 'note', text: notice });
   if (!refusal || nextStep(m, Date.now()).kind !== 'finish' || m.doubtedTree !== m.tree) return false;
   await update(site, () => [{ type: 'flagged', text: `At the last gate: ${refusal}` }]);
-  const features = idsOf(completedWork(m.features).slice(-FEATURES_FOR_A_DOUBT));
+  const features = idsOf(completedWork(m.features).slice(-MAX_FEATURES_PER_VALIDATOR));
   if (!doubtHeard) await hire(runner, crew, [{ role: 'validator', features }]);
   return true;
 }

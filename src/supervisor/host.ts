@@ -13,6 +13,7 @@ import type { Progress, Totals } from '../views/run.ts';
 
 const MAX_LINE_BYTES = 8 * 1024 * 1024;
 const WATCH_EVERY_MS = 250;
+const LINGER_MS = 2000;
 const NO_HOOKS =
   'Claude Code runs no hooks here, so nothing would guard or judge the work. Take disableAllHooks out of its settings.';
 
@@ -34,6 +35,8 @@ export type Errand = Launch & {
   hangMinutes: number;
   /** Changes while something that prints nothing, such as a check, is at work. */
   pulse?: () => string;
+  /** Whether the host's work is over. It stays for as long as a background command does, such as a dev server. */
+  isOver?: () => Promise<boolean>;
   onSpent?: (spent: Spending) => void;
   onDenial?: (denial: Denial) => void;
 };
@@ -72,6 +75,11 @@ export async function runHost(hosting: Hosting, errand: Errand): Promise<Outcome
     const before = pulse;
     pulse = errand.pulse?.();
     silentMs = pulse === before ? silentMs + WATCH_EVERY_MS : 0;
+    if (tally.result && silentMs >= LINGER_MS)
+      errand.isOver?.().then(
+        (over) => over && stop({ kind: 'ended', text: 'Claude Code had finished.' }),
+        () => {},
+      );
     if (silentMs > errand.hangMinutes * 60_000)
       stop({ kind: 'ended', text: `Claude Code gave no sign of life for ${duration(silentMs)}.` });
   }, WATCH_EVERY_MS);

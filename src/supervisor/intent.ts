@@ -7,6 +7,7 @@ import { transact } from '../app/transact.ts';
 import { type Parsed, refused } from '../engine/document/parsed.ts';
 import { redact, secretsIn } from '../engine/evidence/redact.ts';
 import type { Mission } from '../engine/mission/mission.ts';
+import { inOrders } from '../engine/mission/redact-event.ts';
 import { mergeLayers } from '../engine/settings/assign.ts';
 import { flatten, nest } from '../engine/settings/dotted.ts';
 import type { Resolved } from '../engine/settings/resolve.ts';
@@ -35,7 +36,7 @@ function isRepeat(site: Site, m: Mission, { task, planFile, cwd }: RunOrder): bo
   const read = planFile === undefined ? undefined : planFromFile(site, cwd, planFile);
   const plan = read?.ok ? read.value : undefined;
   const whole = [plan?.plan.goal, task].filter(Boolean).join('\n\n');
-  return (!read || plan?.file === m.planFile) && redact(whole, secretsIn(site.env)) === m.task;
+  return (!read || plan?.file === m.planFile) && redact(whole, inOrders(secretsIn(site.env))) === m.task;
 }
 
 /** What the order means here and now. Changes nothing. */

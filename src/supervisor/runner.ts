@@ -65,6 +65,10 @@ export async function launch(runner: Runner, m: Mission, errand: Omit<Errand, 'h
     plugin: pluginRoot(),
     hangMinutes: m.settings.hangMinutes,
     pulse: () => stampOf(heartbeatPath(runner.site)),
+    isOver: async () => {
+      const now = await readMission(runner.site);
+      return errand.agent ? !now.leases.some(({ agent }) => agent === errand.session) : now.paused || !now.active;
+    },
     onDenial: (denial) => noteDenial(runner, denial.agent ?? errand.session, denial),
   });
   if (outcome.kind === 'fatal') runner.halt({ why: 'configuration', problems: [outcome.text] });

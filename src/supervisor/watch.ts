@@ -13,8 +13,6 @@ import type { Runner } from './runner.ts';
 
 const LOOK_EVERY_MS = 100;
 const MAX_NEWS_BYTES = 32 * 1024 * 1024;
-/** Time for notify.command and the host's last words. A dev server that an agent left running keeps the host for ever. */
-const LINGER_MS = 15_000;
 
 export type Watcher = {
   /** Tells what is new in the journal. */
@@ -47,10 +45,9 @@ export function watch(runner: Runner, first: Mission, offset: number, onPulse: (
   async function follow(): Promise<void> {
     for (; !signal.aborted; await sleep(LOOK_EVERY_MS, 0, { signal }).catch(() => {})) {
       await catchUp();
-      const now = Date.now();
-      const halt = urgentHalt(m, claim, now);
+      const halt = urgentHalt(m, claim, Date.now());
       if (halt) runner.halt(halt);
-      else if (m.completedAt && now > m.completedAt + LINGER_MS) runner.halt({ why: 'complete' });
+
       onPulse(m);
     }
   }

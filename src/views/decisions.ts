@@ -20,7 +20,7 @@ function callText(jev: Opinion, mode: string): string {
     : `failed after ${jev.ms} ms (${jev.cause}: ${jev.detail})`;
 }
 
-export function readingText({ question, value, probability, margin, band }: Reading): string {
+function readingText({ question, value, probability, margin, band }: Reading): string {
   const past = margin === undefined ? '' : `margin ${margin < 0 ? '' : '+'}${margin.toFixed(2)}`;
   const chosen = value === undefined ? '' : `→ ${oneLine(String(value), 80)}`;
   return `${question.padEnd(15)}  ${probability.toFixed(2)}  ${past.padEnd(12)}  ${(band ?? '–').padEnd(6)}  ${chosen}`.trimEnd();

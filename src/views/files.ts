@@ -11,14 +11,15 @@ export const LOG_SUFFIX = '.handoffs.md';
 
 const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
-export function viewsOf(m: Mission, now: number, notes: () => Note[]): View[] {
+/** `mask` is for the pages that show checks' commands and workers' notes, which the journal has not masked. */
+export function viewsOf(m: Mission, now: number, notes: () => Note[], mask: (text: string) => string): View[] {
   const views: View[] = [
     { name: 'state.json', render: () => json(stateOf(m, now)) },
-    { name: 'mission-brief.md', render: () => briefPage(m) },
+    { name: 'mission-brief.md', render: () => mask(briefPage(m)) },
   ];
   if (m.plan) views.push({ name: PLAN_VIEW, render: () => json(featuresFile(m)) });
   if (m.questions.length) views.push({ name: 'NEEDS_HUMAN.md', render: () => needsHumanPage(m) });
-  if (m.completedAt) views.push({ name: 'summary.md', render: () => summaryPage(m, notes()) });
+  if (m.completedAt) views.push({ name: 'summary.md', render: () => mask(summaryPage(m, notes())) });
   for (const [index, report] of m.reports.entries())
     views.push({ name: `reports/round-${index + 1}.md`, version: 1, render: () => reportPage(report, index + 1) });
   for (const [index, feature] of m.features.entries()) {

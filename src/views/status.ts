@@ -1,3 +1,4 @@
+import { redact } from '../engine/evidence/redact.ts';
 import { budgetsOf, budgetText, spentBudgets } from '../engine/mission/budgets.ts';
 import { outcomeText } from '../engine/mission/checks.ts';
 import { type Feature, isSettled, type Mission, phaseOf, roundOf, type Status } from '../engine/mission/mission.ts';
@@ -73,7 +74,7 @@ export function statusText(m: Mission, now: number, jevOff: string | undefined):
       ),
       m.features.length > shown.length && `  and ${m.features.length - shown.length} more in .mission/features.json`,
       m.leases.map((lease) => `Running: ${holderText(lease)} (${modelOf(lease.id)}, ${duration(now - lease.at)})`),
-      checks.slice(0, CHECKS_SHOWN).map(({ result }) => `Check: ${oneLine(outcomeText(result), 160)}`),
+      checks.slice(0, CHECKS_SHOWN).map(({ result }) => `Check: ${oneLine(redact(outcomeText(result), []), 160)}`),
       checks.length > CHECKS_SHOWN && `and ${checks.length - CHECKS_SHOWN} more checks`,
       m.reports.length &&
         `Issues by round: ${issuesTrend(m)
@@ -112,7 +113,7 @@ export function statusData(m: Mission, now: number, jevOff: string | undefined):
     })),
     agents: m.leases.map(({ role, features, agent, model }) => ({ role, features, agent, model })),
     checks: Object.values(m.checks).map(({ result: { command, outcome }, everFailed }) => ({
-      command,
+      command: redact(command, []),
       outcome,
       everFailed,
     })),

@@ -36,7 +36,7 @@ export function summaryPage(m: Mission, notes: Note[]): string {
   });
   const figures = [
     duration(elapsedOf(m, now)),
-    counted(m.runs.length, 'dispatch').replace('chs', 'ches'),
+    counted(m.runs.length, 'dispatch', 'dispatches'),
     counted(m.reports.length, 'validation round'),
     counted(m.jev.calls, 'Jev call'),
     m.costUsd && dollars(m.costUsd),

@@ -3,8 +3,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { killTree, runShell } from '../../src/io/process.ts';
+import { runShell } from '../../src/io/process.ts';
 import { cappedOutput } from '../../src/io/process-output.ts';
+import { killTree } from '../../src/io/process-tree.ts';
 import { scratch } from '../evidence/scratch.ts';
 
 const run = (command, options = {}) => runShell(command, { cwd: scratch(), timeoutMs: 60_000, ...options });

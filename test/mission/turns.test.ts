@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { changedCheckScripts } from '../../src/engine/evidence/weakening.ts';
+import { reviewPlan } from '../../src/engine/mission/proposal.ts';
 import { leavesOpen } from '../../src/engine/mission/replies.ts';
 import { planOf, world } from './world.ts';
 
@@ -84,7 +85,8 @@ test('the worker after a FAIL answers for the mission-wide check that was red al
 test('a check’s own output and a lock file are nobody’s stray, and output alone voids no PASS', () => {
   const w = world(planOf({ features: [feature('a')] }));
   const made = [{ path: 'junit.xml', kind: 'added', blob: 'x', added: 1, removed: 0 }];
-  w.commit([{ type: 'checked', before: 't0', tree: 't0', after: 't0', made, results: [] }]);
+  const run = { type: 'checked', before: 't0', tree: 't0', after: 't0', made, results: [] };
+  w.commit([run, run]);
   play(w, 'worker', 'a');
   const { lease } = w.dispatch('validator', ['a']);
   for (const path of ['junit.xml', 'package-lock.json']) w.edit(path);
@@ -120,4 +122,50 @@ test('a changed script that a check runs is flagged, and a file that it only rea
     'check.sh, which a check runs, was modified.',
     'scripts/verify.py, which a check runs, was modified.',
   ]);
+});
+
+test('a file that appeared during one run of the checks is not their output: changing it voids the PASS', () => {
+  const w = world(planOf({ features: [feature('a')] }));
+  const made = [{ path: 'src/pay.js', kind: 'added', blob: 'x', added: 1, removed: 0 }];
+  w.commit([{ type: 'checked', before: 't0', tree: 't0', after: 't0', made, results: [] }]);
+  finish(w, 'a');
+  w.edit('src/pay.js');
+  w.stop();
+  expect(offered(w)).toBe('validator revalidate a');
+});
+
+test('a feature cannot be reworded under its validator', () => {
+  const w = world(TWO);
+  play(w, 'worker', 'a');
+  w.dispatch('validator', ['a']);
+  const reworded = (index) => ({
+    ...TWO,
+    features: TWO.features.with(index, { ...TWO.features[index], description: 'More' }),
+  });
+  expect(reviewPlan(w.m, reworded(0)).refusals).toEqual([expect.stringContaining('A validator is judging a')]);
+  expect(reviewPlan(w.m, reworded(1)).refusals).toEqual([]);
+});
+
+test.each(['blocked', 'killed'])('a shared check that a %s sibling left red counts against that sibling', (how) => {
+  const w = world(
+    planOf({ checks: ['check all'], features: ['a', 'b'].map((id) => feature(id, { files: [`src/${id}.js`] })) }),
+  );
+  const [a, b] = ['a', 'b'].map((id) => w.dispatch('worker', [id]).lease);
+  w.edit('src/b.js', ['check all']);
+  w.reply(a, {});
+  if (how === 'killed') w.kill(b);
+  else w.reply(b, { status: 'blocked' });
+  expect(w.m.features.map(({ status, owed }) => [status, owed])).toEqual([
+    ['implemented', []],
+    ['failed', ['check all']],
+  ]);
+});
+
+test('a check that fails and then passes on the same files is flagged', () => {
+  const w = world(TWO);
+  play(w, 'worker', 'a', {}, ['check a']);
+  expect(w.m.flags).toEqual([]);
+  w.red.clear();
+  w.reply(w.m.leases[0], {});
+  expect(w.m.flags).toEqual([{ text: expect.stringContaining('`check a` both passed and failed') }]);
 });

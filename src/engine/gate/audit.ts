@@ -16,7 +16,7 @@ export const pathsOf = (changes: Change[]): string[] => changes.map((change) => 
 const LOCK_FILE =
   /(?:^|\/)(?:package-lock\.json|pnpm-lock\.yaml|go\.sum|(?:yarn|bun|uv|poetry|Pipfile|Cargo|Gemfile|composer)\.lock)$/;
 
-/** Less what the checks created, such as a coverage file: whoever runs them rewrites it. */
+/** Less what the checks keep writing, such as a coverage file: whoever runs them rewrites it. */
 function lessOutput(m: Mission, changes: Change[]): Change[] {
   const outputs = new Set(m.outputs);
   return changes.filter(({ path }) => !outputs.has(path) || isTest(path, m.settings.testGlobs));

@@ -1,12 +1,22 @@
 import type { CheckResult } from '../evidence/check-result.ts';
 import { commandsOf, failedOf, failureText, ownChecks } from '../mission/checks.ts';
 import type { Event } from '../mission/events.ts';
-import type { Feature, Mission } from '../mission/mission.ts';
+import { isWaiting } from '../mission/graph.ts';
+import type { Feature, Mission, Run } from '../mission/mission.ts';
+import { lines } from '../wording.ts';
 import { onlyLoopFails } from './worker.ts';
 
+/** A worker that ran beside these and did not finish, so its files may be half written. */
+function unfinishedSibling(m: Mission, features: Feature[]): Feature | undefined {
+  const lastRun = ({ spec }: Feature): Run | undefined =>
+    m.runs.findLast((run) => run.role === 'worker' && run.features.includes(spec.id));
+  const since = Math.min(...features.map((feature) => lastRun(feature)?.from ?? Infinity));
+  return m.features.find((other) => isWaiting(other) && other.attempts > 0 && (lastRun(other)?.to ?? 0) >= since);
+}
+
 /**
- * Judges the checks that failed beside other workers, now that all have returned. A shared check counts against a feature
- * only when no feature's own check explains it, and then against the first that saw it fail.
+ * Judges the checks that failed beside other workers, now that all have returned. A shared check that no feature's own
+ * check explains counts against a sibling that did not finish, or else against the plan's first feature that saw it fail.
  */
 export function recheck(m: Mission, results: CheckResult[]): Event[] {
   const known = new Set(commandsOf(results));
@@ -20,8 +30,9 @@ export function recheck(m: Mission, results: CheckResult[]): Event[] {
   const guilty = features.filter((feature) =>
     failing(feature).some(({ command }) => ownChecks(feature).includes(command)),
   );
-  const blamed = guilty.length ? guilty : features.filter((feature) => failing(feature).length).slice(0, 1);
-  return features.map((feature): Event => {
+  const sibling = failed.length && !guilty.length ? unfinishedSibling(m, features) : undefined;
+  const blamed = guilty.length || sibling ? guilty : features.filter((feature) => failing(feature).length).slice(0, 1);
+  const events = features.map((feature): Event => {
     const { id } = feature.spec;
     const its = failing(feature);
     if (!blamed.includes(feature)) return { type: 'implemented', feature: id, owed: [], deferred: [] };
@@ -34,4 +45,7 @@ export function recheck(m: Mission, results: CheckResult[]): Event[] {
       alone: true,
     };
   });
+  if (!sibling) return events;
+  const reason = lines(sibling.findings, `With its files as they were left, ${failureText(failed)}`);
+  return [...events, { type: 'reopened', feature: sibling.spec.id, reason, owed: commandsOf(failed) }];
 }

@@ -108,14 +108,22 @@ export function digestOf(m: Mission, seen: Observed, secrets: readonly string[] 
     finished: list(
       settled
         .toReversed()
-        .map(({ spec, handoffs }) => `${spec.id}: ${withoutCodeBlocks(handoffs.at(-1)?.summary ?? spec.description)}`),
+        .map(
+          ({ spec, handoffs }) =>
+            `${spec.id}: ${withoutFolders(withoutCodeBlocks(handoffs.at(-1)?.summary ?? spec.description))}`,
+        ),
       240,
     ),
     plan: list(
       open.map(({ spec, status }) => `${spec.id} (${status}): ${spec.description}`),
       160,
     ),
-    lastMessage: fitted(diff === undefined ? withoutCodeBlocks(seen.message) : seen.message, 600, secrets, 'end'),
+    lastMessage: fitted(
+      withoutFolders(redact(diff === undefined ? withoutCodeBlocks(seen.message) : seen.message, secrets)),
+      600,
+      secrets,
+      'end',
+    ),
     // Masked whole first, since a private key spans lines.
     ...(diff
       ? {

@@ -59,7 +59,7 @@ export function requiredChecks(m: Mission, lease: Pick<Lease, 'job' | 'features'
   );
 }
 
-/** A known result for this very tree. A failure is reused only where it decides nothing against an agent. */
+/** A known result for this very tree. A gate reuses only passes: no agent is refused on an old failure. */
 export function reusable(
   m: Mission,
   command: string,

@@ -18,7 +18,8 @@ const fresh = (spec: FeatureSpec): Feature => ({
   failures: [],
 });
 
-const proofOf = ({ description, check, loop, doneWhen }: FeatureSpec): string =>
+/** What a validator is asked to prove. */
+export const proofOf = ({ description, check, loop, doneWhen }: FeatureSpec): string =>
   JSON.stringify([description, check, loop?.until, doneWhen]);
 
 export function adoptPlan(m: Mission, { features, ...plan }: Plan): void {

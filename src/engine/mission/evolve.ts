@@ -1,5 +1,6 @@
 import { focusOf } from '../judgment/bands.ts';
 import type { Receipt } from '../judgment/receipt.ts';
+import { clip } from '../wording.ts';
 import type { Event, EventOf } from './events.ts';
 import { adoptPlan, evolveFeature } from './evolve-features.ts';
 import { evolveLeases, excuse } from './evolve-leases.ts';
@@ -23,6 +24,7 @@ export function begin({ type: _, ...started }: EventOf<'started'>, at: number): 
     outside: [],
     unseen: [],
     madeByChecks: [],
+    created: [],
     outputs: [],
     checks: {},
     reports: [],
@@ -101,8 +103,7 @@ function evolveMission(m: Mission, event: Event, at: number): void {
       if (!event.features.length) m.advice = event.text;
       return;
     case 'flagged':
-      if (!m.flags.some(({ feature, text }) => feature === event.feature && text === event.text))
-        m.flags.push({ feature: event.feature, text: event.text });
+      flag(m, event);
       return;
     case 'asked':
       m.questions.push(event.question);
@@ -134,6 +135,10 @@ function evolveMission(m: Mission, event: Event, at: number): void {
   }
 }
 
+function flag(m: Mission, { feature, text }: Mission['flags'][number]): void {
+  if (!m.flags.some((known) => known.feature === feature && known.text === text)) m.flags.push({ feature, text });
+}
+
 function renew(m: Mission, at: number): void {
   Object.assign(m, { spent: unspent(at), stalls: 0, stuckStops: 0 });
   for (const feature of m.features) feature.rounds = 0;
@@ -151,7 +156,12 @@ function recordAnswer(m: Mission, text: string, at: number): void {
 
 function recordChecks(m: Mission, { before, tree, after, made, results }: EventOf<'checked'>): void {
   for (const result of results) {
-    const everFailed = checkOf(m, result.command)?.everFailed || result.outcome === 'fail';
+    const known = checkOf(m, result.command);
+    const everFailed = known?.everFailed || result.outcome === 'fail';
+    if (known?.tree === before && (known.result.outcome === 'pass') !== (result.outcome === 'pass'))
+      flag(m, {
+        text: `\`${clip(result.command, 200)}\` both passed and failed on the same files, so it may be flaky.`,
+      });
     m.checks[`$ ${result.command}`] = { result, tree, everFailed };
   }
   if (m.passTree === before) m.passTree = tree;
@@ -160,8 +170,13 @@ function recordChecks(m: Mission, { before, tree, after, made, results }: EventO
   const paths = made.map((change) => change.path);
   if (!paths.length) return;
   m.madeByChecks = union(m.madeByChecks, paths);
+  const created = new Set(m.created);
   m.outputs = union(
     m.outputs,
+    paths.filter((path) => created.has(path)),
+  );
+  m.created = union(
+    m.created,
     made.flatMap(({ kind, path }) => (kind === 'added' ? [path] : [])),
   );
 }

@@ -93,7 +93,8 @@ export type Mission = Driver & {
   outside: string[];
   unseen: string[];
   madeByChecks: string[];
-  /** Those of them that checks created. */
+  /** Those that appeared while checks ran, and of these the ones that a later run rewrote, as no person would. */
+  created: string[];
   outputs: string[];
   /** Keyed by `$ command`, so that no command can name a property of Object. */
   checks: Record<string, CheckRecord>;

@@ -5,7 +5,7 @@ import { type Feature, idsOf, isSettled, type Mission, writersOf } from './missi
 import { budgetQuestion, questionOn } from './questions.ts';
 import { canRunBeside, runningFeatures } from './side-by-side.ts';
 
-const MAX_FEATURES_PER_VALIDATOR = 8;
+export const MAX_FEATURES_PER_VALIDATOR = 8;
 
 export type Offer = Pick<Grant, 'role' | 'job' | 'features'>;
 

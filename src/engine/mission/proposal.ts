@@ -1,7 +1,8 @@
 import type { Plan } from '../plan/plan.ts';
 import { type Review, reviewRevision } from '../plan/revision.ts';
 import { listed } from '../wording.ts';
-import { type Feature, idsOf, type Mission, planOf } from './mission.ts';
+import { proofOf } from './evolve-features.ts';
+import { type Feature, featureOf, idsOf, type Mission, planOf } from './mission.ts';
 
 const hasBegun = (feature: Feature): boolean =>
   feature.attempts > 0 || (feature.status !== 'pending' && feature.skipped !== 'standby');
@@ -18,5 +19,13 @@ export function reviewPlan(m: Mission, next: Plan): Review {
   const kept = new Set(next.features.map(({ id }) => id));
   const busy = m.leases.flatMap((lease) => lease.features).filter((id) => !kept.has(id));
   if (busy.length) refusals.push(`An agent is working on ${listed(busy)}. Keep that in the plan until it returns.`);
+  const judged = new Set(m.leases.flatMap((lease) => (lease.role === 'validator' ? lease.features : [])));
+  const reworded = next.features.filter(
+    (spec) => judged.has(spec.id) && proofOf(spec) !== proofOf(featureOf(m, spec.id)?.spec ?? spec),
+  );
+  if (reworded.length)
+    refusals.push(
+      `A validator is judging ${listed(reworded.map(({ id }) => id))}. Change that once it returns, or add a feature.`,
+    );
   return { refusals, needsApproval: needsApproval.map((what) => `The new plan would ${what}`) };
 }

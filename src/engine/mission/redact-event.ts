@@ -1,4 +1,5 @@
 import { redact } from '../evidence/redact.ts';
+import type { Plan } from '../plan/plan.ts';
 import type { Event } from './events.ts';
 
 /** Where events hold prose. Commands, ids and paths must stay exact, or the mission could not go on from them. */
@@ -9,7 +10,19 @@ const PROSE = new Set(
 );
 const EXACT = new Set(['feature', 'options', 'commands', 'kind']);
 
-export function redactEvent(event: Event, secrets: string[]): unknown {
+/**
+ * Agents work from the stored task, plan and answers. A password such as `postgres` is also a word, and masking it there
+ * would change the order. It is still masked in output, and in all that goes to Jev.
+ */
+export const inOrders = (secrets: string[]): string[] => secrets.filter((secret) => !/^[a-z]{1,12}$/.test(secret));
+
+const ORDERS = new Set<Event['type']>(['started', 'proposed', 'planned', 'answered']);
+
+export const redactPlan = (plan: Plan, secrets: string[]): Plan =>
+  (redactEvent({ type: 'planned', plan }, secrets) as { plan: Plan }).plan;
+
+export function redactEvent(event: Event, known: string[]): unknown {
+  const secrets = ORDERS.has(event.type) ? inOrders(known) : known;
   const walk = (value: unknown, isProse: boolean): unknown => {
     if (typeof value === 'string') return isProse ? redact(value, secrets) : value;
     if (Array.isArray(value)) return value.map((item) => walk(item, isProse));

@@ -59,7 +59,7 @@ const unstarred = z.object({
   jev: z.object({ ...jev, thresholds: z.object(perQuestion(z.object(band))) }),
 });
 
-export const settingsSchema = z.object({
+const settingsSchema = z.object({
   ...unstarred.shape,
   jev: z.object({ ...unstarred.shape.jev.shape, baseUrl: z.optional(baseUrl) }),
   gates: z.object(gates),
