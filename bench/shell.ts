@@ -32,8 +32,8 @@ export async function run(): Promise<string[]> {
   const growth = (name: string, delimiter: string): string => {
     const line = 'const total = items.reduce((sum, item) => sum + item.price, $x);\n';
     const heredoc = (size: number): string => `cat > src/a.js <<${delimiter}\n${line.repeat(size / line.length)}END`;
-    const [small = 0, large = 0] = [100_000, 1_000_000].map((size) => time(heredoc(size), 21));
-    return `${name}: 100 KB ${small.toFixed(1)} ms, 1 MB ${large.toFixed(1)} ms (${(large / small).toFixed(1)}x for 10x the text)`;
+    const cells = [100, 500, 1000, 1900].map((kb) => `${kb} KB ${time(heredoc(kb * 1000), 21).toFixed(1)} ms`);
+    return `${name}: ${cells.join(', ')}`;
   };
   return [
     `usual commands, median once warm: ${Math.min(...usual).toFixed(2)} to ${Math.max(...usual).toFixed(2)} ms`,
