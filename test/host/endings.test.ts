@@ -65,7 +65,8 @@ test('a lease ends on an API error, on a kill and when another hook refuses the 
   const run = await mission(cast, { args: ['--settings', JSON.stringify({ hooks })] });
   expect(endings(run.cwd)).toEqual([
     'dispatch failed',
-    expect.stringMatching(/API error|failed to run/),
+    // StopFailure, the notification and the orchestrator's stop race to report it.
+    expect.stringMatching(/API error|failed to run|ended with no reply/),
     'was killed',
     'handed off',
     'PASS',
