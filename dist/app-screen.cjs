@@ -1,1 +1,1 @@
-"use strict";module.exports=require("../dist/engine-FSEPO2M7.cjs")["dist/app-screen"]();
+"use strict";module.exports=require("../dist/engine-C5HICQG6.cjs")["dist/app-screen"]();

@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-"use strict";module.exports=require("../dist/engine-FSEPO2M7.cjs")["dist/mission"]();
+"use strict";module.exports=require("../dist/engine-C5HICQG6.cjs")["dist/mission"]();

@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-"use strict";require("../dist/code-cache.cjs");module.exports=require("../dist/engine-FSEPO2M7.cjs")["hooks/mission-stop"]();
+"use strict";require("../dist/code-cache.cjs");module.exports=require("../dist/engine-C5HICQG6.cjs")["hooks/mission-stop"]();

@@ -1,5 +1,5 @@
 import { decideStop, type Proof } from '../engine/gate/stop.ts';
-import { regressions, standingChecks } from '../engine/mission/checks.ts';
+import { standingChecks } from '../engine/mission/checks.ts';
 import { isSettled, type Mission } from '../engine/mission/mission.ts';
 import { nextStep } from '../engine/mission/next-step.ts';
 import { lines } from '../engine/wording.ts';
@@ -7,9 +7,9 @@ import type { Site } from '../io/site.ts';
 import { advance } from './advance.ts';
 import { consultAtGate, jevNotice } from './consult.ts';
 import type { Ending } from './handoff-gate.ts';
-import { inspecting, observe, prove, treesAt } from './inspect.ts';
+import { inspecting, observe, prove, reopenBroken, treesAt } from './inspect.ts';
 import { readMission } from './open.ts';
-import { transact, update } from './transact.ts';
+import { transact } from './transact.ts';
 
 export type Closing = { m: Mission; refusal?: string; notice?: string };
 
@@ -54,8 +54,7 @@ async function gather(site: Site): Promise<{ m: Mission; proof?: Proof }> {
     standingChecks(m),
     nextStep(m, Date.now()).kind === 'finish' ? 'none' : 'passes',
   );
-  const broken = regressions(proof.m, proof.results).length > 0;
-  return { m: broken ? await update(site, (now) => regressions(now, proof.results)) : proof.m, proof };
+  return { m: await reopenBroken(site, proof), proof };
 }
 
 async function reportTrouble(site: Site): Promise<string | undefined> {

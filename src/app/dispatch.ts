@@ -1,10 +1,10 @@
-import { ownChecks, regressions, standingChecks } from '../engine/mission/checks.ts';
+import { ownChecks, standingChecks } from '../engine/mission/checks.ts';
 import { admit, castOf, type Refusal, type Request } from '../engine/mission/dispatch.ts';
 import type { Grant } from '../engine/mission/events.ts';
 import { featuresOf, type Mission, union, writersOf } from '../engine/mission/mission.ts';
 import type { Site } from '../io/site.ts';
 import { briefOf } from '../views/brief.ts';
-import { inspecting, observe, prove, treesAt } from './inspect.ts';
+import { inspecting, observe, prove, reopenBroken, treesAt } from './inspect.ts';
 import { readMission } from './open.ts';
 import { transact, update } from './transact.ts';
 
@@ -46,7 +46,6 @@ async function baseline(site: Site, ids: string[]): Promise<string> {
   const quiet = !writersOf(m).length;
   const commands = union(featuresOf(m, ids).flatMap(ownChecks), quiet ? standingChecks(m) : []);
   const proved = await prove(site, m, tree, commands, 'any');
-  if (quiet && regressions(proved.m, proved.results).length)
-    await update(site, (now) => regressions(now, proved.results));
+  if (quiet) await reopenBroken(site, proved);
   return proved.after;
 }

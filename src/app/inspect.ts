@@ -6,7 +6,7 @@ import { secretsIn } from '../engine/evidence/redact.ts';
 import { changedCheckScripts, pathsToInspect, weakenings } from '../engine/evidence/weakening.ts';
 import { checkEffects, observation } from '../engine/gate/audit.ts';
 import { isTest } from '../engine/guard/areas.ts';
-import { reusable } from '../engine/mission/checks.ts';
+import { regressions, reusable } from '../engine/mission/checks.ts';
 import type { Event } from '../engine/mission/events.ts';
 import { type Mission, planOf, writersOf } from '../engine/mission/mission.ts';
 import { checksOf } from '../engine/plan/plan.ts';
@@ -96,6 +96,11 @@ export async function prove(
     return [{ type: 'checked', before, after, ...effects, results: ran }];
   });
   return { m: updated, results, tree, after };
+}
+
+/** Reopens the finished features whose checks these results show broken. */
+export async function reopenBroken(site: Site, { m, results }: Proved): Promise<Mission> {
+  return regressions(m, results).length ? update(site, (now) => regressions(now, results)) : m;
 }
 
 const notRun = (command: string): CheckResult =>
