@@ -1,4 +1,3 @@
-import { secretsIn } from '../engine/evidence/redact.ts';
 import { recheck } from '../engine/gate/recheck.ts';
 import { decideRoute } from '../engine/gate/route.ts';
 import { digestOf } from '../engine/judgment/digest.ts';
@@ -6,6 +5,7 @@ import { routeQuestions } from '../engine/judgment/questions.ts';
 import { ownChecks } from '../engine/mission/checks.ts';
 import { checkOf, featureOf, featuresOf, type Mission, union } from '../engine/mission/mission.ts';
 import { nextStep } from '../engine/mission/next-step.ts';
+import { secretsOf } from '../io/secrets.ts';
 import type { Site } from '../io/site.ts';
 import { consult } from './consult.ts';
 import { inspecting, prove, treesAt } from './inspect.ts';
@@ -40,7 +40,7 @@ async function decide(site: Site, m: Mission, id: string): Promise<Mission> {
   );
   const message = before.map(({ spec, handoffs }) => `${spec.id}: ${handoffs.at(-1)?.summary ?? ''}`).join('\n');
   const counsel = await consult(site, m, routeQuestions(decision.spec), () =>
-    digestOf(m, { features: [decision], results, changes: [], actions: [], message }, secretsIn(site.env)),
+    digestOf(m, { features: [decision], results, changes: [], actions: [], message }, secretsOf(site)),
   );
   return update(site, (now) => {
     const still = featureOf(now, id);

@@ -1,9 +1,10 @@
-import { redact, secretsIn } from '../engine/evidence/redact.ts';
+import { redact } from '../engine/evidence/redact.ts';
 import { MAX_REFUSALS } from '../engine/gate/handoff.ts';
 import { markedJson } from '../engine/gate/reply.ts';
 import type { Event } from '../engine/mission/events.ts';
 import { leaseOf } from '../engine/mission/mission.ts';
 import { clip, lines } from '../engine/wording.ts';
+import { secretsOf } from '../io/secrets.ts';
 import type { Site } from '../io/site.ts';
 import { planFromText } from './read-plan.ts';
 import { guardText, type Reply } from './reply.ts';
@@ -19,7 +20,7 @@ export async function judgeAdviser(site: Site, id: string, message: string): Pro
     const release = (how: string, event: Event): undefined =>
       void record([event, { type: 'released', lease: id, how, changes: [] }]);
     if (lease.job !== 'plan' || m.mode !== 'direct') {
-      const text = clip(redact(message.trim(), secretsIn(site.env)), FINDINGS_CHARS);
+      const text = clip(redact(message.trim(), secretsOf(site)), FINDINGS_CHARS);
       return release('advised', { type: 'advised', features: lease.features, text });
     }
     const json = markedJson(message, 'PLAN');

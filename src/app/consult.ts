@@ -1,4 +1,3 @@
-import { secretsIn } from '../engine/evidence/redact.ts';
 import type { Question } from '../engine/judgment/answers.ts';
 import { digestOf, type Observed } from '../engine/judgment/digest.ts';
 import { gateQuestions } from '../engine/judgment/questions.ts';
@@ -8,6 +7,7 @@ import { recentActions } from '../engine/mission/transcript.ts';
 import type { Settings } from '../engine/settings/settings.ts';
 import { lines } from '../engine/wording.ts';
 import { askJev, jevKey } from '../io/jev.ts';
+import { secretsOf } from '../io/secrets.ts';
 import type { Site } from '../io/site.ts';
 import { tailOf } from '../io/transcript.ts';
 import { absenceText, warningText } from '../views/jev-notices.ts';
@@ -47,7 +47,7 @@ export async function consult(
     model,
     state: digest,
     questions,
-    secrets: secretsIn(site.env),
+    secrets: secretsOf(site),
   });
   return { policy, jev, digest };
 }
@@ -67,7 +67,7 @@ export function consultAtGate(
   return consult(site, m, gateQuestions(open, looks), async ({ privacy }) => {
     const actions = recentActions(tailOf(transcript, TAIL_BYTES).lines, site.root);
     const patch = privacy.sendDiff ? ((await diff?.()) ?? '') : undefined;
-    return digestOf(m, { ...seen, actions, diff: patch }, secretsIn(site.env));
+    return digestOf(m, { ...seen, actions, diff: patch }, secretsOf(site));
   });
 }
 

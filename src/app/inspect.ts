@@ -2,7 +2,6 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Change } from '../engine/evidence/change.ts';
 import { type CheckResult, readCheck } from '../engine/evidence/check-result.ts';
-import { secretsIn } from '../engine/evidence/redact.ts';
 import { changedCheckScripts, pathsToInspect, weakenings } from '../engine/evidence/weakening.ts';
 import { checkEffects, observation } from '../engine/gate/audit.ts';
 import { isTest } from '../engine/guard/areas.ts';
@@ -13,6 +12,7 @@ import { checksOf } from '../engine/plan/plan.ts';
 import { withLock } from '../io/lock.ts';
 import { runShell } from '../io/process.ts';
 import { writeScratch } from '../io/scratch-file.ts';
+import { secretsOf } from '../io/secrets.ts';
 import type { Site } from '../io/site.ts';
 import { switchedOff } from '../io/switch.ts';
 import { type Trees, treesOf } from '../io/tree.ts';
@@ -123,5 +123,5 @@ async function runCheck(site: Site, m: Mission, command: string): Promise<CheckR
   const timeoutMs = m.settings.checkTimeoutSeconds * 1000;
   const run = await runShell(command, { cwd: site.root, timeoutMs, env: site.env, onAlive, signal });
   if (signal.aborted) throw new Error('The mission was stopped while a check ran.');
-  return readCheck(command, run, secretsIn(site.env));
+  return readCheck(command, run, secretsOf(site));
 }

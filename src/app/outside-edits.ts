@@ -6,7 +6,6 @@ import { keep } from '../io/own-folder.ts';
 import type { Site } from '../io/site.ts';
 import { editedViews, exists, viewText } from '../io/view-files.ts';
 import { PLAN_VIEW, type View } from '../views/files.ts';
-import { hold } from './banners.ts';
 
 const same = (a: unknown, b: unknown): boolean =>
   b !== undefined && isDeepStrictEqual(JSON.parse(JSON.stringify(a)), JSON.parse(JSON.stringify(b)));
@@ -27,8 +26,10 @@ export async function outsideEdits(site: Site, m: Mission, views: View[], byPers
   const events = names.filter((name) => name !== PLAN_VIEW).flatMap((name) => setAside(site, name, ''));
   const planEdited = names.includes(PLAN_VIEW) || (!m.plan && exists(site, PLAN_VIEW));
   const ofPlan = planEdited ? await editOfPlan(site, m, byPerson) : [];
-  for (const event of ofPlan) if (event.type === 'flagged') hold(site, m.owner, `[MISSION] ${event.text}`);
-  return [...events, ...ofPlan];
+  return [
+    ...events,
+    ...ofPlan.map((event): Event => (event.type === 'flagged' ? { ...event, type: 'alerted' } : event)),
+  ];
 }
 
 /** Unless a person has just acted, the editor may be a model's script: it gets no more rights than the orchestrator. */

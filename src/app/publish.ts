@@ -1,9 +1,10 @@
-import { redact, secretsIn } from '../engine/evidence/redact.ts';
+import { redact } from '../engine/evidence/redact.ts';
 import { actorOf, type Mission } from '../engine/mission/mission.ts';
 import { inOrders } from '../engine/mission/redact-event.ts';
 import { DEFAULT_SETTINGS } from '../engine/settings/settings.ts';
 import { fileSafe, followUp } from '../io/markers.ts';
 import { writeScratch } from '../io/scratch-file.ts';
+import { secretsOf } from '../io/secrets.ts';
 import type { Site } from '../io/site.ts';
 import { cache, type Stored } from '../io/store.ts';
 import { switchedOff, switchedOn } from '../io/switch.ts';
@@ -16,7 +17,7 @@ import { settingsOf } from './settings.ts';
 import { type Watch, watchPath, watchStamp } from './watch.ts';
 
 export function viewsAt(site: Site, m: Mission): View[] {
-  const secrets = inOrders(secretsIn(site.env));
+  const secrets = inOrders(secretsOf(site));
   const notes = () => workerNotes(site, (name) => !name.endsWith(LOG_SUFFIX));
   return [...viewsOf(m, Date.now(), notes, (text) => redact(text, secrets)), ...spareMarker(m)];
 }

@@ -1,13 +1,13 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { inFile, type Parsed, quoted, refused } from '../engine/document/parsed.ts';
-import { secretsIn } from '../engine/evidence/redact.ts';
 import { judgeCheck } from '../engine/guard/command.ts';
 import { redactPlan } from '../engine/mission/redact-event.ts';
 import { checksOf } from '../engine/plan/plan.ts';
 import { type ReadPlan, readPlan } from '../engine/plan/read.ts';
 import { DEFAULT_SETTINGS } from '../engine/settings/settings.ts';
 import { jevKey } from '../io/jev.ts';
+import { secretsOf } from '../io/secrets.ts';
 import type { Site } from '../io/site.ts';
 import { readText } from '../io/text-file.ts';
 import { placeOf } from './place.ts';
@@ -42,7 +42,7 @@ export function planFromText(site: Site, text: string, file = ''): Parsed<ReadPl
   // Masked as the journal will hold it, so that it can be compared with what is there.
   return denied.length
     ? refused(denied)
-    : { ok: true, value: { ...read.value, plan: redactPlan(read.value.plan, secretsIn(site.env)) } };
+    : { ok: true, value: { ...read.value, plan: redactPlan(read.value.plan, secretsOf(site)) } };
 }
 
 /** A plan file that a person named, relative to `cwd`. */

@@ -1,6 +1,6 @@
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
-import { secretsIn } from '../engine/evidence/redact.ts';
+import { secretsOf } from '../io/secrets.ts';
 import type { Site } from '../io/site.ts';
 import { writeOnce } from '../io/view-files.ts';
 import { emptyLedger, enter } from '../views/report/ledger.ts';
@@ -19,6 +19,6 @@ export async function writeReport(site: Site, id?: string): Promise<string> {
   const folder = await folderOf(site, id);
   const ledger = emptyLedger();
   const mission = history(folder, (entry, m) => enter(ledger, entry, m.questions.length > 0 || m.paused));
-  const shown = shareable({ mission, ledger }, aliasesAt(site), secretsIn(site.env));
+  const shown = shareable({ mission, ledger }, aliasesAt(site), secretsOf(site));
   return writeOnce(site, join(relative(site.dir, folder), 'report.html'), reportHtml(shown.mission, shown.ledger));
 }

@@ -1,4 +1,3 @@
-import { secretsIn } from '../engine/evidence/redact.ts';
 import { projectPath } from '../engine/guard/paths.ts';
 import type { Question } from '../engine/judgment/answers.ts';
 import { bothEnds, withoutWrittenText } from '../engine/judgment/outbound.ts';
@@ -6,6 +5,7 @@ import { INJECTION_QUESTIONS, RISK_QUESTIONS } from '../engine/judgment/question
 import { type Outcome, ruleOnInjection, ruleOnRisk } from '../engine/judgment/ruling.ts';
 import type { Mission } from '../engine/mission/mission.ts';
 import { lines } from '../engine/wording.ts';
+import { secretsOf } from '../io/secrets.ts';
 import type { Site } from '../io/site.ts';
 import { absenceText } from '../views/jev-notices.ts';
 import { consult } from './consult.ts';
@@ -31,7 +31,7 @@ async function screen(
   text: string,
 ): Promise<Outcome & { banner?: string }> {
   const { field, questions, rule } = GATES[gate];
-  const counsel = await consult(site, m, questions, () => ({ [field]: bothEnds(text, secretsIn(site.env)) }));
+  const counsel = await consult(site, m, questions, () => ({ [field]: bothEnds(text, secretsOf(site)) }));
   const outcome = rule(counsel.jev, counsel.policy);
   if (!counsel.jev.ok && counsel.jev.cause === 'not-asked') return outcome;
   const after = await update(site, () => [

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { secretsIn } from '../engine/evidence/redact.ts';
 import { type Event, type EventOf, eventSchema, JOURNAL_VERSION } from '../engine/mission/events.ts';
 import { begin, evolve } from '../engine/mission/evolve.ts';
 import type { Mission } from '../engine/mission/mission.ts';
@@ -9,9 +8,11 @@ import { appendEntry, type JournalEnd } from '../io/journal.ts';
 import { withLock } from '../io/lock.ts';
 import { ownFolder } from '../io/own-folder.ts';
 import { stampOf } from '../io/scratch-file.ts';
+import { secretsOf } from '../io/secrets.ts';
 import type { Site } from '../io/site.ts';
 import { switchedOff, switchedOn, switchOff, switchOn } from '../io/switch.ts';
 import { PLAN_VIEW } from '../views/files.ts';
+import { hold } from './banners.ts';
 import { consentUpkeep } from './consent.ts';
 import { LOCK_PATIENCE_MS, lockPath, missionIn, open } from './open.ts';
 import { outsideEdits } from './outside-edits.ts';
@@ -22,7 +23,7 @@ export type Recorder = (events: Event[]) => void;
 export type Committed<T> = { m: Mission; result: T; events: Event[] };
 
 /** Parsing here means that nothing is written which a later replay would read differently, or not at all. */
-const storable = (site: Site, event: Event): Event => eventSchema.parse(redactEvent(event, secretsIn(site.env)));
+const storable = (site: Site, event: Event): Event => eventSchema.parse(redactEvent(event, secretsOf(site)));
 
 /** What a transaction found on disk, and the events that it starts with. */
 type Basis = { m: Mission; end: JournalEnd; planStamp: string; at: number; events: Event[] };
@@ -46,6 +47,7 @@ function commit<T>(
   const revived = events.some(({ type }) => type === 'started' || type === 'resumed');
   if (!m.active) switchOff(site);
   else if (revived || (switchedOff(site)?.id !== m.id && switchedOn(site)?.owner !== m.owner)) switchOn(site, m);
+  for (const event of events) if (event.type === 'alerted') hold(site, m.owner, `[MISSION] ${event.text}`);
   publish(site, { mission: m, end: written }, events.length > 0, planStamp);
   return { m, result, events };
 }

@@ -3,11 +3,12 @@ import { personOnly } from '../app/person-only.ts';
 import { writeReport } from '../app/report.ts';
 import { statusOf } from '../app/status.ts';
 import { completionText } from '../app/stop-gate.ts';
-import { redact, secretsIn } from '../engine/evidence/redact.ts';
+import { redact } from '../engine/evidence/redact.ts';
 import { readWords } from '../engine/run/arguments.ts';
 import type { Halt } from '../engine/run/halt.ts';
 import { lines } from '../engine/wording.ts';
 import { livingRunner } from '../io/runner-lease.ts';
+import { secretsOf } from '../io/secrets.ts';
 import type { Site } from '../io/site.ts';
 import { dryRun } from '../supervisor/dry-run.ts';
 import { findClaude } from '../supervisor/host.ts';
@@ -35,7 +36,7 @@ export const run: Run = async ({ site: found, cwd, words, flags, options, rest }
   const conclude = (progress: Progress): number => {
     screen.clear();
     if (json) screen.tell(progress);
-    else print(redact(progress.text, secretsIn(found.env)));
+    else print(redact(progress.text, secretsOf(found)));
     return EXIT.ok;
   };
   const refuse = (problems: string[]): number => {

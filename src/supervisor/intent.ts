@@ -5,7 +5,7 @@ import { planFromFile } from '../app/read-plan.ts';
 import { currentSettings, reconfigure } from '../app/settings.ts';
 import { transact } from '../app/transact.ts';
 import { type Parsed, refused } from '../engine/document/parsed.ts';
-import { redact, secretsIn } from '../engine/evidence/redact.ts';
+import { redact } from '../engine/evidence/redact.ts';
 import type { Mission } from '../engine/mission/mission.ts';
 import { inOrders } from '../engine/mission/redact-event.ts';
 import { mergeLayers } from '../engine/settings/assign.ts';
@@ -14,6 +14,7 @@ import type { Resolved } from '../engine/settings/resolve.ts';
 import { isStarred, type SettingsLayer } from '../engine/settings/settings.ts';
 import { oneLine } from '../engine/wording.ts';
 import { unmark } from '../io/markers.ts';
+import { secretsOf } from '../io/secrets.ts';
 import type { Site } from '../io/site.ts';
 
 const NOTHING = 'There is no mission to resume. Start one: mission run "<task>", or mission run --plan <file>.';
@@ -36,7 +37,7 @@ function isRepeat(site: Site, m: Mission, { task, planFile, cwd }: RunOrder): bo
   const read = planFile === undefined ? undefined : planFromFile(site, cwd, planFile);
   const plan = read?.ok ? read.value : undefined;
   const whole = [plan?.plan.goal, task].filter(Boolean).join('\n\n');
-  return (!read || plan?.file === m.planFile) && redact(whole, inOrders(secretsIn(site.env))) === m.task;
+  return (!read || plan?.file === m.planFile) && redact(whole, inOrders(secretsOf(site))) === m.task;
 }
 
 /** What the order means here and now. Changes nothing. */

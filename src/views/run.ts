@@ -35,6 +35,8 @@ export function progressOf(event: Event, m: Mission): Progress | undefined {
       return told(`✗ ${event.feature}: ${oneLine(event.reason, 160)}`, { feature: event.feature });
     case 'routed':
       return told(`${event.feature} → ${event.route}`, { feature: event.feature, route: event.route });
+    case 'alerted':
+      return { event: 'note', text: event.text };
     case 'stop-refused':
       return told(`↩ ${oneLine(event.reason, 160)}`);
     default:

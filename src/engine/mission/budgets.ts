@@ -12,7 +12,7 @@ export function budgetsOf(m: Mission, now: number): Budget[] {
   const rounds = open.reduce((most, feature) => Math.max(most, feature.rounds), 0);
   const [of] = rounds ? idsOf(open.filter((feature) => feature.rounds === rounds)) : [];
   const maxSteps = settings.maxSteps ?? STEPS_PER_FEATURE * Math.max(1, m.features.length);
-  const minutes = (now - spent.since) / 60_000;
+  const minutes = (Math.max(now, m.limit?.until ?? 0) - spent.since) / 60_000;
   const budgets: Budget[] = [
     { key: 'maxDurationMinutes', used: minutes, limit: settings.maxDurationMinutes, hard: strict || unattended },
     { key: 'maxRounds', used: rounds, limit: settings.maxRounds, hard: strict, of },

@@ -6,7 +6,8 @@ import { FRESH_LOOKS, receiptSchema } from '../judgment/receipt.ts';
 import { planSchema } from '../plan/plan.ts';
 import { layerSchema, pinnedSchema } from '../settings/settings.ts';
 
-export const JOURNAL_VERSION = 1;
+/** Format 2 only adds events and fields, so a line of format 1 is read as it is. */
+export const JOURNAL_VERSION = 2;
 
 const text = z.string();
 const names = z.array(text);
@@ -115,6 +116,10 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('second-look', { feature: text, look: z.enum(FRESH_LOOKS) }),
   event('advised', { features: names, text }),
   event('flagged', { feature: maybe(text), text }),
+  // A flag that the person is also shown at once.
+  event('alerted', { feature: maybe(text), text }),
+  // The account is out of use until then; a time already past lifts the limit. `lease` is a dispatch that it cut short.
+  event('limited', { name: text, until: z.number(), lease: maybe(text) }),
   event('held', { question: questionSchema }),
   event('asked', { question: questionSchema }),
   event('answered', { text }),
@@ -125,7 +130,11 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('stop-refused', { reason: text, streak: z.number(), byJev: z.boolean() }),
 ]);
 
-export const entrySchema = z.object({ v: z.literal(JOURNAL_VERSION), at: z.number(), events: z.array(eventSchema) });
+export const entrySchema = z.object({
+  v: z.literal([1, JOURNAL_VERSION]),
+  at: z.number(),
+  events: z.array(eventSchema),
+});
 
 export type Event = z.infer<typeof eventSchema>;
 export type EventOf<T extends Event['type']> = Extract<Event, { type: T }>;

@@ -105,6 +105,13 @@ function evolveMission(m: Mission, event: Event, at: number): void {
     case 'flagged':
       flag(m, event);
       return;
+    case 'alerted':
+      flag(m, event);
+      m.alert = event.text;
+      return;
+    case 'limited':
+      recordLimit(m, event, at);
+      return;
     case 'asked':
       m.questions.push(event.question);
       // The orchestrator's own question is on the screen already, even if the mission does not pause yet.
@@ -139,8 +146,15 @@ function flag(m: Mission, { feature, text }: Mission['flags'][number]): void {
   if (!m.flags.some((known) => known.feature === feature && known.text === text)) m.flags.push({ feature, text });
 }
 
+/** The wait is on no budget: the clock's start moves on by as much, and back again if the limit ends early. */
+function recordLimit(m: Mission, { name, until, lease }: EventOf<'limited'>, at: number): void {
+  m.spent.since += Math.max(until, at) - Math.max(m.limit?.until ?? 0, at);
+  m.limit = until > at ? { name, until } : undefined;
+  if (lease) m.spent.steps = Math.max(0, m.spent.steps - 1);
+}
+
 function renew(m: Mission, at: number): void {
-  Object.assign(m, { spent: unspent(at), stalls: 0, stuckStops: 0 });
+  Object.assign(m, { spent: unspent(at), limit: undefined, stalls: 0, stuckStops: 0 });
   for (const feature of m.features) feature.rounds = 0;
 }
 

@@ -100,6 +100,10 @@ export type Mission = Driver & {
   checks: Record<string, CheckRecord>;
   reports: Reported[];
   flags: { feature?: string; text: string }[];
+  /** The latest flag that the person must see at once. */
+  alert?: string;
+  /** The account's usage limit, which holds while `until` is ahead. */
+  limit?: { name: string; until: number };
   advice?: string;
   questions: Question[];
   /** The question that the last pause showed. Words in the conversation can answer no other. */

@@ -99,7 +99,7 @@ export const DEFAULT_SETTINGS: Settings = {
   maxRestarts: 5,
   maxJevCalls: 500,
   hangMinutes: 10,
-  checkTimeoutSeconds: 300,
+  checkTimeoutSeconds: 3600,
   testGlobs: [...DEFAULT_TEST_GLOBS],
   jev: { mode: 'enforce', model: 'jev-latest', thresholds: DEFAULT_THRESHOLDS },
   gates: { preTool: false, injection: false },

@@ -1,0 +1,5 @@
+import { secretsIn } from '../engine/evidence/redact.ts';
+import type { Site } from './site.ts';
+
+/** The values to mask in all that is stored, shown or sent. */
+export const secretsOf = (site: Site): string[] => secretsIn(site.env);
