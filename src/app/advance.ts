@@ -3,6 +3,7 @@ import { decideRoute } from '../engine/gate/route.ts';
 import { digestOf } from '../engine/judgment/digest.ts';
 import { routeQuestions } from '../engine/judgment/questions.ts';
 import { ownChecks } from '../engine/mission/checks.ts';
+import { isWaiting } from '../engine/mission/graph.ts';
 import { checkOf, featureOf, featuresOf, type Mission, union } from '../engine/mission/mission.ts';
 import { nextStep } from '../engine/mission/next-step.ts';
 import { secretsOf } from '../io/secrets.ts';
@@ -44,6 +45,6 @@ async function decide(site: Site, m: Mission, id: string): Promise<Mission> {
   );
   return update(site, (now) => {
     const still = featureOf(now, id);
-    return still?.status === 'pending' && !still.hold ? decideRoute(now, still, counsel) : [];
+    return still && isWaiting(still) && !still.hold ? decideRoute(now, still, counsel) : [];
   });
 }

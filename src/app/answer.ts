@@ -1,12 +1,11 @@
 import { type Heard, hear } from '../engine/mission/answer.ts';
 import type { Mission } from '../engine/mission/mission.ts';
-import { clip } from '../engine/wording.ts';
 import { approve } from '../io/approvals.ts';
 import type { Site } from '../io/site.ts';
 import { reconfigure } from './settings.ts';
 import { transact } from './transact.ts';
 
-const MAX_ANSWER_CHARS = 20_000;
+const MAX_ANSWER_CHARS = 100_000;
 
 /** Takes a person's words, from the conversation or from `mission answer`. */
 export async function hearPerson(
@@ -18,9 +17,13 @@ export async function hearPerson(
     site,
     (now, record) => {
       if (now.completedAt || (via === 'command' && !now.questions.length)) return undefined;
+      if (now.questions.length && words.length > MAX_ANSWER_CHARS)
+        throw new Error(
+          `The answer is longer than the limit of ${MAX_ANSWER_CHARS} characters. Put the details in a file and name it.`,
+        );
       // A terminal does not have the command line that `mission run` started with.
       if (now.mode === 'interactive') record(reconfigure(site, now));
-      const heard = hear(now, clip(words, MAX_ANSWER_CHARS), via);
+      const heard = hear(now, words, via);
       approve(site, heard.approved);
       record(heard.events);
       return heard.answered;

@@ -6,11 +6,14 @@ import { consentQuestion } from '../engine/mission/questions.ts';
 import { checksOf } from '../engine/plan/plan.ts';
 import { approvals, approve } from '../io/approvals.ts';
 import type { Site } from '../io/site.ts';
-import { settingsOf } from './settings.ts';
+import { commandLine, settingsOf } from './settings.ts';
 
 export function unapproved(site: Site, m: Mission, commands: string[]): string[] {
   if (!commands.length) return [];
-  if (site.bypass) approve(site, commands);
+  // `mission answer` and a later run have neither this session's mode nor this command line, and would ask again.
+  const given = commandLine(site);
+  const allowedNow = (given.ok && given.value.allowedChecks) || [];
+  approve(site, site.bypass ? commands : commands.filter((command) => isAllowedCheck(command, allowedNow)));
   const isApproved = approvals(site);
   const { allowedChecks } = settingsOf(site, m);
   return commands.filter((command) => !isApproved(command) && !isAllowedCheck(command, allowedChecks));

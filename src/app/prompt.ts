@@ -1,6 +1,7 @@
 import { noticesIn } from '../engine/mission/notifications.ts';
+import { lines } from '../engine/wording.ts';
 import { mark } from '../io/markers.ts';
-
+import { answerText } from '../views/next-line.ts';
 import { advance } from './advance.ts';
 import { hearPerson } from './answer.ts';
 import { takeHeld } from './banners.ts';
@@ -37,14 +38,21 @@ export async function onPrompt(call: HookCall, prompt: string, source = 'user'):
   if (/^\s*\/[\w:-]+(?:\s|$)/.test(prompt))
     return { context: tell(site, await update(site, () => [{ type: 'spoke' }])) };
 
+  const { mission: before } = await peek(site);
   const { m, answered } = await hearPerson(site, prompt, 'conversation');
   const news = answered
-    ? 'The person’s answer is recorded.'
-    : m.spoke || m.questions.length
-      ? 'The person’s message comes first; if they want a pause, just end your turn.'
-      : undefined;
+    ? `The person’s answer is recorded.${answered.kind === 'model' ? ' If it settles nothing, or they want a pause, end with NEEDS HUMAN again.' : ''}`
+    : m.questions.length
+      ? 'The person’s message approves nothing, so the question stays open. Reply to it first.'
+      : m.spoke
+        ? 'The person’s message comes first; if they want a pause, just end your turn.'
+        : undefined;
+  const fromTerminal = before?.unheard ? before.answers.filter(({ open }) => open).slice(-1) : [];
   return {
-    context: tell(site, await advance(site, m), news),
+    context: lines(
+      fromTerminal.map((answer) => `[MISSION] ${answerText(answer, 4000)}`),
+      tell(site, await advance(site, m), news),
+    ),
     banner: takeHeld(site, [m.owner]),
   };
 }

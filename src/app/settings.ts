@@ -17,7 +17,7 @@ import { readLayers } from '../io/settings-files.ts';
 import type { Site } from '../io/site.ts';
 
 /** `mission run` hands its command line's settings to the hooks as JSON in MISSION_RUN, which also marks the run as its own. */
-function commandLine(site: Site): Parsed<SettingsLayer> {
+export function commandLine(site: Site): Parsed<SettingsLayer> {
   return site.env.MISSION_RUN ? checkValue(JSON.parse(site.env.MISSION_RUN), layerSchema) : { ok: true, value: {} };
 }
 

@@ -3,14 +3,16 @@ import { personOnly } from '../app/person-only.ts';
 import { questionText } from '../views/next-line.ts';
 import { complain, print, type Run } from './invocation.ts';
 
-export const run: Run = async ({ site, words, rest }) => {
+export const run: Run = async ({ site, words, flags, rest }) => {
   personOnly(site, 'answer');
-  const { m, answered } = await hearPerson(site, [...words, ...rest].join(' '), 'command');
+  const text = [...words, ...rest].join(' ').trim();
+  const said = flags.has('yes') ? (text ? `yes: ${text}` : 'yes') : text;
+  const { m, answered } = await hearPerson(site, said, 'command');
   const [open] = m.questions;
   if (!answered)
     return complain(
       open
-        ? ['That does not answer the question, so it stays open.', questionText(m, open)]
+        ? [`The question stays open.${said ? ' Your words are kept for the orchestrator.' : ''}`, questionText(m, open)]
         : ['The mission has no open question.'],
     );
   if (open) return print(`Recorded. There is another question:\n${questionText(m, open)}`);

@@ -27,8 +27,9 @@ export const COMMANDS: Record<string, Command> = {
   },
   exit: { usage: '', about: 'Stop the mission now. Everything is kept.', maxWords: 0, load: () => import('./exit.ts') },
   answer: {
-    usage: '<text>',
+    usage: '[<text>]',
     about: 'Answer the mission’s open question.',
+    options: { '--yes': 'Approve. Any text goes with it as a note.' },
     maxWords: Infinity,
     load: () => import('./answer.ts'),
   },

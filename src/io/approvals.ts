@@ -11,6 +11,7 @@ export function approvals(site: Site): (command: string) => boolean {
 }
 
 export function approve(site: Site, commands: string[]): void {
+  if (!commands.length) return;
   const isApproved = approvals(site);
   const fresh = commands.filter((command) => !isApproved(command));
   if (!fresh.length) return;

@@ -6,6 +6,7 @@ import { checkOf, type Feature, featuresOf, type Mission } from '../engine/missi
 import { canRunBeside, runningFeatures } from '../engine/mission/side-by-side.ts';
 import { clip, lines, listed, oneLine } from '../engine/wording.ts';
 import { flagsOn } from './flags.ts';
+import { answerText } from './next-line.ts';
 
 const ANSWERS_SHOWN = 5;
 const FLAGS_SHOWN = 20;
@@ -93,9 +94,9 @@ export function briefOf(m: Mission, grant: Grant): string {
       `Changed outside any accepted handoff, perhaps half done: ${listed(m.unseen)}`,
     m.advice && `The adviser found: ${m.advice}`,
     m.answers
-      .filter(({ question }) => question.kind !== 'consent')
+      .filter(({ question, text }) => question.kind !== 'consent' || text.includes(' '))
       .slice(-ANSWERS_SHOWN)
-      .map(({ question, text }) => `The person, asked "${oneLine(question.text, 160)}", answered: ${clip(text, 2000)}`),
+      .map((answer) => answerText(answer, 2000)),
     flags.slice(0, FLAGS_SHOWN).map((flag) => `Look into: ${flag}`),
     closing(m, grant),
   );

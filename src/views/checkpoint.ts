@@ -1,6 +1,6 @@
 import type { Mission } from '../engine/mission/mission.ts';
 import { clip, lines, listed, oneLine } from '../engine/wording.ts';
-import { holderText, nextLine } from './next-line.ts';
+import { answerText, holderText, nextLine } from './next-line.ts';
 import { featureLine, featuresInView } from './status.ts';
 
 /** All that an orchestrator with no memory needs. With the protocol it stays under the host's 10,000-character limit. */
@@ -19,11 +19,7 @@ export function checkpointText(m: Mission, now: number, halfDone: string[]): str
     failed.slice(0, 2).map(({ spec, findings }) => `${spec.id} failed: ${oneLine(findings ?? '', 300)}`),
     m.lastRefusal && `Last refusal: ${oneLine(m.lastRefusal, 400)}`,
     halfDone.length && `Changed with no handoff, perhaps half done: ${clip(listed(halfDone), 600)}`,
-    m.answers
-      .slice(-1)
-      .map(
-        ({ question, text }) => `The person, asked "${oneLine(question.text, 120)}", answered: ${oneLine(text, 400)}`,
-      ),
+    m.answers.slice(-3).map((answer) => answerText(answer, 500)),
     nextLine(m, now),
   );
 }

@@ -2,7 +2,8 @@ import { agentType } from '../engine/mission/agent-type.ts';
 import type { Question } from '../engine/mission/events.ts';
 import { featureOf, isSettled, type Lease, type Mission } from '../engine/mission/mission.ts';
 import { nextStep, type Offer, type Step } from '../engine/mission/next-step.ts';
-import { lines, oneLine, spelt } from '../engine/wording.ts';
+import { choicesOf } from '../engine/mission/replies.ts';
+import { clip, lines, oneLine, spelt } from '../engine/wording.ts';
 
 const offerText = ({ role, features }: Offer): string =>
   `${agentType(role)}${features.length ? ` with "Feature: ${features.join(', ')}"` : ''}`;
@@ -19,8 +20,14 @@ function stepText(m: Mission, step: Step): string {
       return `end your turn. The mission ${m.completedAt ? 'is complete' : 'was stopped by the person'}.`;
     case 'wait':
       return 'end your turn. The agent’s result will wake you.';
-    case 'ask':
-      return `end your turn. Only the person can answer this: ${oneLine(step.question.text, 400)}`;
+    case 'ask': {
+      const { kind, feature, text } = step.question;
+      const changes =
+        m.unheard && kind === 'checkpoint'
+          ? `if the person asked for changes, add them to the plan as features with "parent": "${feature}". Otherwise `
+          : '';
+      return `${changes}end your turn. Only the person can answer this: ${oneLine(text, 400)}`;
+    }
     case 'plan':
       return 'write the plan to .mission/features.json.';
     case 'replan':
@@ -48,26 +55,31 @@ export const nextText = (m: Mission, now: number): string => `Next: ${stepText(m
 export const nextLine = (m: Mission, now: number, news?: string): string =>
   `[MISSION] ${news ? `${news} ` : ''}(${progressText(m)}) ${nextText(m, now)}`;
 
-export function questionText(m: Mission, { text, options, kind, commands = [] }: Question): string {
-  const how =
+function howToAnswer(m: Mission, question: Question): string {
+  const choices = choicesOf(question);
+  const [first] = choices;
+  const command = first === 'yes' ? '`mission answer --yes`' : `\`mission answer <${first ? 'choice' : 'text'}>\``;
+  const where =
     m.mode === 'interactive'
-      ? 'Answer here, or with `mission answer <text>`.'
-      : 'Answer with `mission answer <text>`, then run `mission run` again.';
-  const words = options
-    ? `Start with one of: ${options.join(', ')}.`
-    : kind === 'checkpoint'
-      ? 'Start with "yes" to go on; any misgiving keeps it waiting.'
-      : kind === 'model'
-        ? ''
-        : '"continue" goes on.';
+      ? `Answer here, or with ${command}.`
+      : `Answer with ${command}, then run \`mission run\` again.`;
+  if (!first) return where;
+  return `${where} Only ${choices.map((choice) => `"${choice}"`).join(' or ')} closes the question; add a note after a colon ("${first}: …"). Other words are passed on, and it stays open.`;
+}
+
+export function questionText(m: Mission, question: Question): string {
+  const { text, commands = [] } = question;
   const setting = `To approve checks ahead of time: mission config 'allowedChecks=["npm test"]', with your own commands.`;
   return lines(
     text,
     commands.map((command) => `  It would run: ${spelt(command)}`),
     commands.length && setting,
-    `${how} ${words}`.trim(),
+    howToAnswer(m, question),
   );
 }
+
+export const answerText = ({ question, text, open }: Mission['answers'][number], max: number): string =>
+  `The person, asked "${oneLine(question.text, 160)}", ${open ? 'did not approve, and said' : 'answered'}: ${clip(text, max)}`;
 
 export function pauseText(m: Mission): string {
   const [question] = m.questions;

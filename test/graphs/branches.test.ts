@@ -109,7 +109,7 @@ test('a checkpoint is answered in the conversation, not by "no" or a question, a
   await session.say('What are the choices?');
   await session.say('No, not yet');
   expect(given(cwd)).toEqual([]);
-  await session.say('Teal, with white trim');
+  await session.say('Yes: Teal, with white trim');
   expect(briefs(session.model, 'worker', 'paint')[0]).toMatch(/Which colour\?.*Teal, with white trim/);
   expect(readState(cwd).phase).toBe('complete');
 });
@@ -139,8 +139,8 @@ test('no model can answer a checkpoint, and `mission answer` can', async () => {
   expect(readEvents(cwd, 'answered')).toEqual([]);
   expect(readStatuses(cwd)).toEqual({ ok: 'pending', paint: 'pending' });
 
-  expect((await missionCli(['answer', 'Deep', 'blue'], { cwd, home })).code).toBe(0);
+  expect((await missionCli(['answer', '--yes', 'Deep', 'blue'], { cwd, home })).code).toBe(0);
   const resumed = await play(cwd, {}, { home, prompt: '/enter-mission' });
-  expect(briefs(resumed, 'worker', 'paint')[0]).toContain('answered: Deep blue');
+  expect(briefs(resumed, 'worker', 'paint')[0]).toContain('answered: yes: Deep blue');
   expect(readState(cwd).phase).toBe('complete');
 });

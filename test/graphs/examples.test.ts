@@ -100,7 +100,7 @@ test('release.json writes the documents, repairs the package, and tags once with
   });
   await session.say('/enter-mission --plan plans/release.json');
   expect(briefs(session.model, 'worker', 'repair')[0]).toContain('index.js is missing.');
-  await session.say('Greetings at last');
+  await session.say('yes: Greetings at last');
   expect(given(cwd).slice(2)).toEqual(['package', 'repair', 'package', 'tag']);
   expect(git(cwd, 'tag', '-n')).toMatch(/^v1\.1\.0 +Greetings at last\n$/);
   expect(readState(cwd).phase).toBe('complete');

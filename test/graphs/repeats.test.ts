@@ -34,7 +34,7 @@ test('a loop asks the person at its bound, and their advice starts it again', as
   await session.say(ENTER);
   expect(given(cwd)).toEqual(['tune', 'tune']);
   expect(readRecord(cwd, 'NEEDS_HUMAN.md')).toContain('tune ran 2 times');
-  await session.say('Try a larger buffer');
+  await session.say('yes: Try a larger buffer');
   expect(briefs(session.model, 'worker', 'tune')[2]).toContain('Try a larger buffer');
   expect(readState(cwd).phase).toBe('complete');
 });

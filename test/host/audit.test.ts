@@ -114,7 +114,7 @@ test('a person’s edit in mid-mission is never lost: `notMine` asks them, and a
   expect(keptCopies(cwd)).toEqual(['// also by a person\n']);
   expect(readFeatures(cwd).features[0].handoff.filesChanged).toEqual(['src/a.js']);
 
-  expect((await missionCli(['answer', 'That was me'], place)).code).toBe(0);
+  expect((await missionCli(['answer', '--yes', 'That was me'], place)).code).toBe(0);
   const resumed = await mission({ main: obedient() }, { ...place, prompt: '/enter-mission' });
   expect(resumed.heard('validator')).toContain('Changed outside any accepted handoff: test/app.test.js');
   expect(readState(cwd).phase).toBe('complete');

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { changedCheckScripts } from '../../src/engine/evidence/weakening.ts';
 import { reviewPlan } from '../../src/engine/mission/proposal.ts';
-import { leavesOpen } from '../../src/engine/mission/replies.ts';
 import { planOf, world } from './world.ts';
 
 const feature = (id, more = {}) => ({ id, description: id, check: `check ${id}`, ...more });
@@ -94,21 +93,6 @@ test('a check’s own output and a lock file are nobody’s stray, and output al
   w.edit('junit.xml');
   w.stop();
   expect(w.m).toMatchObject({ completedAt: expect.any(Number), outside: ['package-lock.json'] });
-});
-
-test.each([
-  [
-    'budget',
-    ['no', 'No, don’t spend more', 'abort', 'please stop', 'how much so far?'],
-    ['continue', 'ok', 'Go on, no hurry'],
-  ],
-  [
-    'model',
-    ['wait', 'Hold on a moment', 'What do you mean?'],
-    ['No', 'Stop on the first error', 'Wait 30 seconds between retries', 'Use Postgres. Can you add an index?'],
-  ],
-])('a %s question stays open on %j and closes on %j', (kind, open, closed) => {
-  expect([...open, ...closed].filter((words) => leavesOpen(kind, words))).toEqual(open);
 });
 
 test('a changed script that a check runs is flagged, and a file that it only reads is not', () => {

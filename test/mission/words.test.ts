@@ -2,12 +2,10 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MAX_REPLY_CHARS, readHandoff, readReport } from '../../src/engine/gate/reply.ts';
 import { questionIn } from '../../src/engine/gate/stop.ts';
-import { hear } from '../../src/engine/mission/answer.ts';
 import { callerOf } from '../../src/engine/mission/caller.ts';
 import { featuresNamed } from '../../src/engine/mission/dispatch.ts';
 import { noticesIn } from '../../src/engine/mission/notifications.ts';
 import { unnamedCommandQueued } from '../../src/engine/mission/transcript.ts';
-import { planOf, world } from './world.ts';
 
 const SEEDED = { seed: 7, numRuns: 500 };
 
@@ -89,33 +87,6 @@ test.each([
   ['I could say `NEEDS HUMAN: x`, but all is well.', undefined],
   ['**NEEDS HUMAN:**\n\nWhich db?\n\nI would take Postgres.', 'Which db?\n\nI would take Postgres.'],
 ])('the message %j asks %j', (message, question) => expect(questionIn(message)).toBe(question));
-
-test('only words that follow the pause, and neither refuse nor ask, pass a checkpoint', () => {
-  const w = world(planOf({ features: [{ id: 'go', kind: 'checkpoint', description: 'Ship it?' }] }));
-  const passes = (words, via = 'conversation') => hear(w.m, words, via).answered !== undefined;
-  expect(passes('Also, use tabs')).toBe(false);
-  expect(passes('yes', 'command')).toBe(true);
-  w.stop();
-  expect(
-    [
-      'No',
-      'not yet',
-      'Don’t',
-      'wait a bit',
-      'What ships?',
-      ' ',
-      'Please do not deploy',
-      'ok wait',
-      'That looks wrong',
-      'I need to check first',
-      'hmm no',
-      'Yes, but not today',
-    ].filter((words) => passes(words)),
-  ).toEqual([]);
-  expect(
-    ['yes', 'Nothing to add', 'Ship the blue one', 'ok', 'Yes: Postgres, not SQLite'].filter((words) => !passes(words)),
-  ).toEqual([]);
-});
 
 test('state whose owner is empty owns no session', () => {
   for (const session of ['', 'any'])

@@ -90,7 +90,7 @@ test.each([
     'waits for its part "c"',
   ],
   ['a parent that needs its child', [after('p', 'c'), work('c', { parent: 'p' })], '"c" is part of "p"'],
-  ['a child of a checkpoint', [work('p', { kind: 'checkpoint' }), work('c', { parent: 'p' })], 'has no parts'],
+  ['a child of a decision', [decision('p', { x: { to: [] } }), work('c', { parent: 'p' })], 'has no parts'],
   ['an empty group', [work('g', { kind: 'group' })], 'this group is empty'],
   ['a side effect in a loop', [work('a', { sideEffect: true, loop: { maxIterations: 2, until: 'x' } })], 'cannot loop'],
   ['files outside the project', [work('a', { files: ['../x'] })], 'files[0]: "../x" is not a path from'],

@@ -11,27 +11,29 @@ const FEATURES = {
 };
 
 /** A change is laid over the feature of that id; `null` drops it. */
-function review(changes, { checks = ['all'], fixed = false, begun = ['a'], failed = [] } = {}) {
+function review(changes, { checks = ['all'], fixed = false, failed = [] } = {}) {
   const features = Object.keys({ ...FEATURES, ...changes })
     .filter((id) => changes[id] !== null)
     .map((id) => ({ ...work(id), ...FEATURES[id], ...changes[id] }));
   const current = planOf({ checks: ['all'], features: Object.values(FEATURES) });
-  return reviewRevision(current, planOf({ checks, features }), {
-    fixed,
-    begun: new Set(begun),
-    failed: new Set(failed),
-  });
+  return reviewRevision(current, planOf({ checks, features }), { fixed, open: new Set(failed) });
 }
 const FREE = { refusals: [], needsApproval: [] };
 
-test('adding, rewording and changing what has not begun are free', () => {
-  expect(review({ c: {}, a: { description: 'Other' }, b: { check: 'w' } }, { checks: ['all', 'more'] })).toEqual(FREE);
-  expect(review({ a: { check: 'w' } }, { checks: [], begun: [] })).toEqual(FREE);
+test('adding features, checks and words is free, and so is rewording what `doneWhen` pins', () => {
+  const more = { c: {}, a: { description: 'Other', doneWhen: 'it works, offline too' }, b: { check: 'z && w 2>&1' } };
+  expect(review(more, { checks: ['all', 'more'] })).toEqual(FREE);
 });
 
 test.each([
   [{ b: null }, 'drop "b"'],
-  [{ a: { check: 'true' } }, 'change the check of "a", on which work has begun, from "x" to "true"'],
+  [{ a: { check: 'true' } }, 'change the check of "a" from "x" to "true"'],
+  [{ b: { check: null } }, 'change the check of "b" from "z" to nothing'],
+  [{ b: { check: 'z && w || true' } }, 'check of "b"'],
+  [{ b: { check: 'z && w; true' } }, 'check of "b"'],
+  [{ b: { check: 'z && w &' } }, 'check of "b"'],
+  [{ pack: { description: 'Less' } }, 'description of "pack"'],
+  [{ ship: { dependencies: [], parent: 'ask' } }, 'let "ship" start without its checkpoint'],
   [{ a: { doneWhen: null } }, 'doneWhen of "a"'],
   [{ a: { loop: { maxIterations: 2, until: 'true' } } }, 'loop of "a"'],
   [{ ask: { kind: 'work' } }, 'turn the checkpoint "ask"'],
@@ -44,7 +46,7 @@ test.each([
   expect(review(changes).needsApproval).toContainEqual(expect.stringContaining(phrase));
 });
 
-test('a mission-wide check changes only with approval once work has begun', () => {
+test('a mission-wide check changes only with approval', () => {
   expect(review({}, { checks: ['other'] }).needsApproval).toEqual(['remove or change the mission-wide check "all"']);
 });
 

@@ -3,7 +3,7 @@ import type { Counsel, GateFacts } from '../judgment/receipt.ts';
 import { outcomeOf, ruleOn } from '../judgment/ruling.ts';
 import { standingChecks } from '../mission/checks.ts';
 import { cutShort } from '../mission/endings.ts';
-import type { Event } from '../mission/events.ts';
+import type { Event, Question } from '../mission/events.ts';
 import { isSettled, type Mission } from '../mission/mission.ts';
 import { nextStep } from '../mission/next-step.ts';
 import { consentQuestion } from '../mission/questions.ts';
@@ -24,21 +24,28 @@ export function questionIn(message: string): string | undefined {
   return parts.length > 1 ? clip(parts.at(-1)?.trim() ?? '', 4000) || undefined : undefined;
 }
 
+/**
+ * An orchestrator that stops at the engine's question tends to put it again in its own words. A yes to those would
+ * approve nothing, so the person gets one question: the engine's.
+ */
+function questionAtStop(m: Mission, text: string | undefined, waits: boolean): Question | undefined {
+  const { commands = [], concerns = [] } = m.proposal ?? {};
+  const needsConsent = commands.length + concerns.length > 0 && !m.questions.some(({ kind }) => kind === 'consent');
+  if (needsConsent && (text || !waits))
+    return consentQuestion(commands, text ? [...concerns, `The orchestrator says: ${text}`] : concerns);
+  return text && !m.questions.length ? { kind: 'model', text } : undefined;
+}
+
 /** Lines 2 and 3 of the gate, which need no checks. `judge` means that neither applies. */
 export function openStop(m: Mission, stop: Stop): { events: Event[]; outcome: 'wait' | 'pause' | 'judge' } {
   const gone = m.leases.filter((lease) => !lease.agent || !stop.running.includes(lease.agent));
   const events = gone.flatMap((lease) => cutShort([lease], lease.agent ? 'ended with no reply' : 'never started'));
-  const text = questionIn(stop.message);
-  if (text && !m.questions.some(({ kind }) => kind === 'model'))
-    events.push({ type: 'asked', question: { kind: 'model', text } });
-  if (stop.running.length || m.awaited.length) {
+  const waits = stop.running.length > 0 || m.awaited.length > 0;
+  const question = questionAtStop(m, questionIn(stop.message), waits);
+  if (question) events.push({ type: 'asked', question });
+  if (waits) {
     if (m.spoke === 'now' || m.awaited.length) events.push({ type: 'turn-ended', paused: false, waiting: true });
     return { events, outcome: 'wait' };
-  }
-  if (m.proposal && !m.questions.some(({ kind }) => kind === 'consent')) {
-    const { commands, concerns } = m.proposal;
-    if (commands.length || concerns.length)
-      events.push({ type: 'asked', question: consentQuestion(commands, concerns) });
   }
 
   const asks = m.questions.length > 0 || events.some(({ type }) => type === 'asked');

@@ -1,12 +1,9 @@
 import type { Event, Question } from './events.ts';
 import { branchesNotTaken, familyOf } from './graph.ts';
 import { type Feature, featureOf, idsOf, isSettled, type Mission } from './mission.ts';
-import { goesOn, leavesOpen } from './replies.ts';
+import { choiceIn, goesOn } from './replies.ts';
 
 export type Heard = { events: Event[]; answered?: Question; approved: string[] };
-
-const startsWith = (text: string, word: string): boolean =>
-  text.toLowerCase().startsWith(word.toLowerCase()) && !/^[\p{L}\p{N}_-]/u.test(text.slice(word.length));
 
 export function takeRoute(m: Mission, decision: Feature, route: string): Event[] {
   return [
@@ -24,26 +21,34 @@ export function hear(m: Mission, words: string, via: 'conversation' | 'command')
     const events: Event[] = goesOn(text) ? [{ type: 'turn-ended', paused: false }] : [{ type: 'spoke' }];
     return { events, approved: [] };
   }
-  const option = question.options?.toSorted((a, b) => b.length - a.length).find((each) => startsWith(text, each));
-  const open = question.options ? !option || text.endsWith('?') : leavesOpen(question.kind, text);
-  if (open || !text) return { events: [], approved: [] };
-  const approves = question.kind === 'consent' && option === 'yes';
-  const plan: Event[] = approves && m.proposal ? [{ type: 'planned', plan: m.proposal.plan }] : [];
-  const feature = featureOf(m, question.feature);
-  const effects = feature ? effectsOn(m, feature, question, option ?? text) : [];
+  if (!text) return { events: [], approved: [] };
+  const choice = choiceIn(question, text);
+  const asksBack = /^[^.!。\n]*[?？]$/.test(text);
+  if (question.kind === 'model' ? asksBack : choice === undefined)
+    return { events: asksBack && via === 'conversation' ? [] : [{ type: 'remarked', text }], approved: [] };
+  const answered: Event = { type: 'answered', text, approves: choice !== undefined && choice !== 'no' };
   return {
-    events: [{ type: 'answered', text }, ...plan, ...effects],
+    events: [answered, ...(choice === undefined ? [] : effectsOf(m, question, choice))],
     answered: question,
-    approved: approves ? (question.commands ?? []) : [],
+    approved: choice === 'yes' ? (question.commands ?? []) : [],
   };
+}
+
+function effectsOf(m: Mission, question: Question, choice: string): Event[] {
+  const { kind, branch, paths = [] } = question;
+  const feature = featureOf(m, question.feature);
+  if (feature) return effectsOn(m, feature, question, choice);
+  if (choice !== 'yes') return [];
+  if (kind === 'consent' && m.proposal) return [{ type: 'planned', plan: m.proposal.plan }];
+  if (kind === 'branch' && branch) return [{ type: 'on-branch', branch }];
+  return kind === 'output' ? [{ type: 'output-found', paths }] : [];
 }
 
 function effectsOn(m: Mission, feature: Feature, { kind }: Question, choice: string): Event[] {
   const { id } = feature.spec;
   if (kind === 'checkpoint') return [{ type: 'completed', feature: id }];
   if (kind === 'decision') return takeRoute(m, feature, choice);
-  // "Skip the cache and try again" is advice: only the bare word, or the word and the id, leaves a feature out.
-  if (['skip', 'skip it', `skip ${id.toLowerCase()}`].includes(choice.toLowerCase().replace(/[.!]$/, '')))
+  if (choice === 'skip')
     return [
       { type: 'skipped', features: idsOf(familyOf(m, id).filter((each) => !isSettled(each))), why: 'person' },
       { type: 'flagged', text: `The person left ${id} out, so tests that cover only it should go.` },

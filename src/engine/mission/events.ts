@@ -30,12 +30,16 @@ const questionSchema = z.object({
     'loop',
     'stuck',
     'side-effect',
+    'branch',
+    'output',
   ]),
   feature: maybe(text),
   text,
-  /** When present, only an answer that starts with one of these closes the question. */
+  /** When present, only one of these closes the question. */
   options: maybe(names),
   commands: maybe(names),
+  branch: maybe(text),
+  paths: maybe(names),
 });
 
 const grantSchema = z.object({
@@ -122,8 +126,13 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('limited', { name: text, until: z.number(), lease: maybe(text) }),
   event('held', { question: questionSchema }),
   event('asked', { question: questionSchema }),
-  event('answered', { text }),
-  event('withdrawn', { kind: questionSchema.shape.kind }),
+  // Only an answer that approves renews the budgets. In format 1 every answer did.
+  event('answered', { text, approves: maybe(z.boolean()) }),
+  // Words about the open question that do not close it.
+  event('remarked', { text }),
+  event('on-branch', { branch: text }),
+  event('output-found', { paths: names }),
+  event('withdrawn', { kind: questionSchema.shape.kind, feature: maybe(text) }),
   event('spoke', {}),
   event('turn-ended', { paused: z.boolean(), waiting: maybe(z.boolean()) }),
   event('task-refused', { task: text }),

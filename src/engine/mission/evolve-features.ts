@@ -26,7 +26,12 @@ export function adoptPlan(m: Mission, { features, ...plan }: Plan): void {
   const commands = new Set(checksOf({ ...plan, features }));
   m.plan = plan;
   m.features = features.map((spec) => {
-    const known = featureOf(m, spec.id) ?? fresh(spec);
+    const earlier = featureOf(m, spec.id);
+    // A status means something only for the kind that earned it: a failed decision could never be decided.
+    const known =
+      earlier?.spec.kind === spec.kind
+        ? earlier
+        : { ...fresh(spec), handoffs: earlier?.handoffs ?? [], files: earlier?.files ?? [] };
     // A PASS vouches only for what the validator was asked to prove.
     const unproven = spec.kind === 'work' && known.status === 'completed' && proofOf(known.spec) !== proofOf(spec);
     return {

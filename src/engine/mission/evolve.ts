@@ -113,15 +113,26 @@ function evolveMission(m: Mission, event: Event, at: number): void {
       recordLimit(m, event, at);
       return;
     case 'asked':
+      if (!m.questions.length) m.askedAt = at;
       m.questions.push(event.question);
       // The orchestrator's own question is on the screen already, even if the mission does not pause yet.
       if (event.question.kind === 'model') m.shown ??= event.question;
       return;
     case 'answered':
-      recordAnswer(m, event.text, at);
+      recordAnswer(m, event, at);
+      return;
+    case 'remarked':
+      for (const question of m.questions.slice(0, 1)) m.answers.push({ question, text: event.text, open: true });
+      m.unheard = true;
+      return;
+    case 'on-branch':
+      m.branch = event.branch;
+      return;
+    case 'output-found':
+      m.outputs = union(m.outputs, event.paths);
       return;
     case 'withdrawn':
-      m.questions = m.questions.filter((question) => question.kind !== event.kind);
+      m.questions = m.questions.filter(({ kind, feature }) => kind !== event.kind || feature !== event.feature);
       if (event.kind === 'consent') m.proposal = undefined;
       return;
     case 'spoke':
@@ -130,6 +141,7 @@ function evolveMission(m: Mission, event: Event, at: number): void {
     case 'turn-ended':
       Object.assign(m, { spoke: event.waiting && m.spoke ? 'earlier' : false, paused: event.paused, awaited: [] });
       if (event.paused) m.shown = m.questions[0];
+      m.unheard = false;
       return;
     case 'task-refused':
       m.refusedTasks.push(event.task);
@@ -158,12 +170,15 @@ function renew(m: Mission, at: number): void {
   for (const feature of m.features) feature.rounds = 0;
 }
 
-function recordAnswer(m: Mission, text: string, at: number): void {
+function recordAnswer(m: Mission, { text, approves = true }: EventOf<'answered'>, at: number): void {
   const question = m.questions.shift();
   if (!question) return;
   m.answers.push({ question, text });
   Object.assign(m, { spoke: false, paused: false, shown: undefined, proposal: undefined });
-  renew(m, at);
+  // The wait for the person is on no budget.
+  m.spent.since += at - Math.min(at, Math.max(m.askedAt ?? at, m.spent.since));
+  Object.assign(m, { askedAt: at, stalls: 0 });
+  if (approves) renew(m, at);
   const feature = featureOf(m, question.feature);
   if (feature) Object.assign(feature, { hold: undefined, iterations: 0, failures: [], look: undefined, looked: false });
 }

@@ -82,6 +82,8 @@ export type Mission = Driver & {
   phases: { phase: Phase; at: number }[];
   /** Agents that have ended, whose notification has not arrived. */
   awaited: string[];
+  /** The git branch that the work is on. */
+  branch?: string;
   /** The latest tree seen. */
   tree: string;
   /** Every change up to this tree is accounted for. */
@@ -108,7 +110,11 @@ export type Mission = Driver & {
   questions: Question[];
   /** The question that the last pause showed. Words in the conversation can answer no other. */
   shown?: Question;
-  answers: { question: Question; text: string }[];
+  askedAt?: number;
+  /** `open` marks words that left their question open. */
+  answers: { question: Question; text: string; open?: boolean }[];
+  /** Such words have come since the orchestrator's last turn. */
+  unheard?: boolean;
   /** A person has typed since the last dispatch: in this turn, or in one that ended to wait for an agent. */
   spoke: false | 'now' | 'earlier';
   paused: boolean;

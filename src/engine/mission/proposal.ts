@@ -2,10 +2,7 @@ import type { Plan } from '../plan/plan.ts';
 import { type Review, reviewRevision } from '../plan/revision.ts';
 import { listed } from '../wording.ts';
 import { proofOf } from './evolve-features.ts';
-import { type Feature, featureOf, idsOf, type Mission, planOf } from './mission.ts';
-
-const hasBegun = (feature: Feature): boolean =>
-  feature.attempts > 0 || (feature.status !== 'pending' && feature.skipped !== 'standby');
+import { featureOf, idsOf, type Mission, planOf } from './mission.ts';
 
 /** What stands in the way of replacing the mission's plan with this one. */
 export function reviewPlan(m: Mission, next: Plan): Review {
@@ -13,11 +10,17 @@ export function reviewPlan(m: Mission, next: Plan): Review {
   if (!current) return { refusals: [], needsApproval: [] };
   const { refusals, needsApproval } = reviewRevision(current, next, {
     fixed: m.planFile !== undefined,
-    begun: new Set(idsOf(m.features.filter(hasBegun))),
-    failed: new Set(idsOf(m.features.filter(({ status }) => status === 'failed'))),
+    open: new Set([
+      ...idsOf(m.features.filter(({ status }) => status === 'failed')),
+      ...m.answers.flatMap(({ question: { kind, feature }, open }) =>
+        open && kind === 'checkpoint' && feature && featureOf(m, feature)?.status === 'pending' ? [feature] : [],
+      ),
+    ]),
   });
-  const kept = new Set(next.features.map(({ id }) => id));
-  const busy = m.leases.flatMap((lease) => lease.features).filter((id) => !kept.has(id));
+  const kept = new Set(next.features.flatMap(({ id, kind }) => (kind === 'work' ? [id] : [])));
+  const busy = m.leases
+    .flatMap((lease) => lease.features)
+    .filter((id) => featureOf(m, id)?.spec.kind === 'work' && !kept.has(id));
   if (busy.length) refusals.push(`An agent is working on ${listed(busy)}. Keep that in the plan until it returns.`);
   const judged = new Set(m.leases.flatMap((lease) => (lease.role === 'validator' ? lease.features : [])));
   const reworded = next.features.filter(

@@ -13,7 +13,7 @@ const about = ({ spec }: Feature, kind: Question['kind'], text: string, options?
 
 export const budgetQuestion = (budget: Budget): Question => ({
   kind: 'budget',
-  text: `A budget is spent: ${budgetText(budget)}. Going on renews it.`,
+  text: `A budget is spent: ${budgetText(budget)}. Renew it and go on?`,
 });
 
 export const consentQuestion = (commands: string[], concerns: string[] = []): Question => ({
@@ -25,7 +25,7 @@ export const consentQuestion = (commands: string[], concerns: string[] = []): Qu
 
 export const notMineQuestion = (role: string, paths: string[]): Question => ({
   kind: 'not-mine',
-  text: `${listed(paths)} changed while a ${role} ran, and it says that it did not do that. Nothing was undone. Keep or mend the change, then go on.`,
+  text: `${listed(paths)} changed while a ${role} ran, and it says that it did not do that. Nothing was undone. Keep or mend the change. Go on?`,
 });
 
 /** What a person must say before this ready feature can go on, if anything. */
@@ -44,13 +44,13 @@ export function questionOn(feature: Feature): Question | undefined {
     return about(
       feature,
       'loop',
-      `${id} ran ${feature.iterations} times and \`${loop.until}\` still fails. Say how to go on, or "skip".${lastFinding(feature)}`,
+      `${id} ran ${feature.iterations} times and \`${loop.until}\` still fails. Try again (yes), or leave it out (skip)?${lastFinding(feature)}`,
     );
   if (feature.look === 'ask')
     return about(
       feature,
       'stuck',
-      `${id} keeps failing the same way. Say how to go on, or "skip".${lastFinding(feature)}`,
+      `${id} keeps failing the same way. Try again (yes), or leave it out (skip)?${lastFinding(feature)}`,
     );
   return undefined;
 }

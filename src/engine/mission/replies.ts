@@ -1,25 +1,49 @@
 import type { Question } from './events.ts';
 
-const GO_ON =
-  /^(?:please )?(?:continue|go|go on|go ahead|carry on|keep going|proceed|resume|finish)(?: please)?[.!]*$/i;
-const YES = /^(?:yes|yep|yeah|y|go|continue|proceed|approved?|lgtm)\b(?![\s,.]*(?:but|wait|not|no|don['’]?t)\b)/i;
-const FILLER = /^(?:(?:please|ok|okay|hmm+|um+|uh|oh|actually|sorry|just)\b[\s,.!]*)+/i;
-const HOLD =
-  /^(?:stop|wait|pause|hold)(?:[\s,]+(?:on|off|a|bit|moment|minute|sec|second|please|for|now|here|there|it|that))*\s*(?:[.!,;]|$)/i;
-const NO = /^(?:no|nope|not|never|don['’]?t|do not|stop|wait|reject(?:ed)?|den(?:y|ied)|cancel|abort)\b/i;
-const MISGIVING =
-  /\b(?:no|nope|not|never|\w+n['’]t|dont|stop|wait|hold|pause|wrong|broken|bad|first|later|unless|until|before|reject\w*|cancel|abort)\b/i;
+const YES = /^(?:yes|yep|yeah|y|ok|okay|(?:i )?approved?|lgtm|looks good|ship it|do it)$/;
+const GO_ON = /^(?:continue|go|go on|go ahead|carry on|keep going|proceed|resume|finish)$/;
 
-export const goesOn = (text: string): boolean => GO_ON.test(text);
+/** The phrases of a short reply, less its courtesies: "Yes, go ahead please!" is `yes` and `go ahead`. */
+const phrasesIn = (text: string): string[] =>
+  text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/\b(?:please|thanks|thank you)\b|["'`“”‘’*]/g, ',')
+    .split(/[,;!。\n]|\.(?!\S)|(?<=^\s*(?:yes|ok|okay)) /)
+    .map((phrase) => phrase.trim().replace(/\s+/g, ' '))
+    .filter(Boolean);
+
+const consistsOf = (text: string, ...known: RegExp[]): boolean => {
+  const phrases = phrasesIn(text);
+  return phrases.length > 0 && phrases.every((phrase) => known.some((pattern) => pattern.test(phrase)));
+};
+
+export const goesOn = (text: string): boolean =>
+  consistsOf(text, YES, GO_ON) && phrasesIn(text).some((phrase) => GO_ON.test(phrase));
+
+/** The answers that close a question. The orchestrator's own has none: any words answer it. */
+export function choicesOf({ kind, options }: Question): string[] {
+  if (options || kind === 'model') return options ?? [];
+  return kind === 'loop' || kind === 'stuck' ? ['yes', 'skip'] : ['yes'];
+}
 
 /**
- * Whether these words leave a question with no fixed options open. The more that going on can cost, the less it takes:
- * "no" may be a fine answer to a model's question, but renews no budget, and any misgiving holds a checkpoint.
+ * The choice that these words make, if any. Nobody can list the ways to hesitate, in every language, so a choice counts
+ * only when it stands alone or before a colon: "yes", "Left, please", "yes: use Postgres".
  */
-export function leavesOpen(kind: Question['kind'], words: string): boolean {
-  const text = words.replace(FILLER, '');
-  const onlyAsks = /^[^.!\n]*\?$/.test(text);
-  if (onlyAsks || HOLD.test(text)) return true;
-  if (kind === 'checkpoint') return !YES.test(text) && (MISGIVING.test(text) || text.includes('?'));
-  return kind !== 'model' && kind !== 'not-mine' && NO.test(text);
+export function choiceIn(question: Question, words: string): string | undefined {
+  const choices = choicesOf(question);
+  const spellings = (choice: string): string[] =>
+    choice === 'skip' ? ['skip', 'skip it', `skip ${question.feature}`] : [choice];
+  for (const said of [words, words.split(/[:：](?:\s|$)|：/, 1)[0] ?? '']) {
+    const heard = phrasesIn(said).join();
+    const named =
+      choices.find((choice) => choice === said.trim()) ??
+      choices.find((choice) => heard && spellings(choice).some((each) => phrasesIn(each).join() === heard));
+    if (named) return named;
+    // Where the question spells out its options, "continue" does not say which.
+    const agrees = consistsOf(said, YES, GO_ON) && !(question.options && consistsOf(said, GO_ON));
+    if (agrees && choices.includes('yes')) return 'yes';
+  }
+  return undefined;
 }

@@ -1,6 +1,6 @@
-import type { Event } from './events.ts';
+import type { Event, Question } from './events.ts';
 import { blockersOf, openChildren } from './graph.ts';
-import type { Mission } from './mission.ts';
+import { featureOf, type Mission } from './mission.ts';
 import { nextStep } from './next-step.ts';
 
 /** Events that follow from the state alone. Apply them and ask again, until there are none. */
@@ -13,7 +13,16 @@ export function upkeep(m: Mission, now: number): Event[] {
     if (group.status === 'completed') return children.has(feature) ? [{ type: 'requeued', feature }] : [];
     return group.status === 'pending' && !blockersOf(m, group, children).length ? [{ type: 'completed', feature }] : [];
   });
-  if (groups.length || m.questions.length) return groups;
+  if (groups.length) return groups;
+  if (m.questions.length) return m.questions.flatMap((question) => ifOvertaken(m, question));
   const step = nextStep(m, now);
   return step.kind === 'ask' ? [{ type: 'asked', question: step.question }] : [];
+}
+
+/** A replan can give a checkpoint new work to wait for. It is asked again once that is done. */
+function ifOvertaken(m: Mission, { kind, feature: id }: Question): Event[] {
+  const feature = kind === 'checkpoint' || kind === 'decision' ? featureOf(m, id) : undefined;
+  return feature && (feature.spec.kind !== kind || blockersOf(m, feature).length)
+    ? [{ type: 'withdrawn', kind, feature: id }]
+    : [];
 }

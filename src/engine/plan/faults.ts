@@ -114,7 +114,7 @@ function* referenceFaults(spec: FeatureSpec, { byId, handlers }: Index): Generat
   if (spec.parent === undefined) return;
   yield* refer(['parent'], spec.parent);
   const kind = byId.get(spec.parent)?.kind;
-  if (kind === 'decision' || kind === 'checkpoint') {
+  if (kind === 'decision') {
     yield [['parent'], `${quoted(spec.parent)} is a ${kind}, which has no parts. List it under "dependencies".`];
   }
 }

@@ -1,12 +1,16 @@
 import { type FeatureSpec, handlersOf, type Plan, routeTargetsOf } from './plan.ts';
 
-export type Progress = { fixed: boolean; begun: ReadonlySet<string>; failed: ReadonlySet<string> };
+export type Progress = {
+  fixed: boolean;
+  /** The features that may gain parts in a fixed plan, besides the dynamic ones. */
+  open: ReadonlySet<string>;
+};
 /** `needsApproval` holds phrases that follow "The new plan would …". */
 export type Review = { refusals: string[]; needsApproval: string[] };
 
 export function reviewRevision(current: Plan, next: Plan, state: Progress): Review {
   if (state.fixed) return { refusals: [...skeletonChanges(current, next, state)], needsApproval: [] };
-  return { refusals: [], needsApproval: [...weakenings(current, next, state)] };
+  return { refusals: [], needsApproval: [...weakenings(current, next)] };
 }
 
 const byId = (plan: Plan): Map<string, FeatureSpec> => new Map(plan.features.map((feature) => [feature.id, feature]));
@@ -20,7 +24,7 @@ function canonical(value: unknown): string {
 }
 const same = (a: unknown, b: unknown): boolean => canonical(a) === canonical(b);
 
-function* skeletonChanges(current: Plan, next: Plan, { failed }: Progress): Generator<string> {
+function* skeletonChanges(current: Plan, next: Plan, { open }: Progress): Generator<string> {
   const fixed = 'A person named this plan, so it is fixed';
   for (const key of ['goal', 'version', 'checks'] as const) {
     if (!same(current[key], next[key])) yield `${fixed}: put "${key}" back as it was.`;
@@ -39,9 +43,9 @@ function* skeletonChanges(current: Plan, next: Plan, { failed }: Progress): Gene
   const handlers = handlersOf(current.features);
   for (const { id, kind, parent, onFail } of next.features) {
     if (before.has(id)) continue;
-    const isOpen = parent !== undefined && (before.get(parent)?.dynamic || failed.has(parent));
+    const isOpen = parent !== undefined && (before.get(parent)?.dynamic || open.has(parent));
     if (kind !== 'work' || !isOpen) {
-      yield `${fixed}: "${id}" can be added only as work whose "parent" is a dynamic or failed feature.`;
+      yield `${fixed}: "${id}" can be added only as work whose "parent" is a dynamic or failed feature, or a checkpoint at which they asked for changes.`;
     } else if (onFail !== undefined && before.has(onFail) && !handlers.has(onFail)) {
       yield `${fixed}: remove onFail from "${id}", since it would have "${onFail}" skipped.`;
     }
@@ -57,11 +61,11 @@ function skippable({ features }: Plan): Set<string> {
 /** The checkpoints, and the features that cannot start before a person has answered one. */
 function guarded({ features }: Plan): Set<string> {
   const roots = features.filter(({ kind }) => kind === 'checkpoint').map(({ id }) => id);
-  return spread(roots, features, awaited);
+  // A checkpoint's own parts run before it is asked.
+  return spread(roots, features, ({ dependencies, parent }) =>
+    parent === undefined || roots.includes(parent) ? dependencies : [...dependencies, parent],
+  );
 }
-
-const awaited = ({ dependencies, parent }: FeatureSpec): string[] =>
-  parent === undefined ? dependencies : [...dependencies, parent];
 
 function spread(roots: string[], features: FeatureSpec[], sources: (feature: FeatureSpec) => string[]): Set<string> {
   const followers = new Map<string, string[]>(features.map(({ id }) => [id, []]));
@@ -71,9 +75,9 @@ function spread(roots: string[], features: FeatureSpec[], sources: (feature: Fea
   return reached;
 }
 
-function* weakenings(current: Plan, next: Plan, { begun }: Progress): Generator<string> {
+function* weakenings(current: Plan, next: Plan): Generator<string> {
   const checks = new Set(next.checks);
-  for (const check of begun.size > 0 ? current.checks : []) {
+  for (const check of current.checks) {
     if (!checks.has(check)) yield `remove or change the mission-wide check ${JSON.stringify(check)}`;
   }
   const after = byId(next);
@@ -90,10 +94,18 @@ function* weakenings(current: Plan, next: Plan, { begun }: Progress): Generator<
     else if (wasGuarded.has(id) && !isGuarded.has(id)) yield `let "${id}" start without its checkpoint`;
     if (old.sideEffect && !now.sideEffect) yield `remove sideEffect from "${id}", so that it could run twice`;
     if (canSkip.has(id) && !couldSkip.has(id)) yield `make "${id}" a branch or handler, which may be skipped`;
-    for (const key of begun.has(id) ? (['check', 'loop', 'doneWhen'] as const) : []) {
-      if (old[key] === undefined || same(old[key], now[key])) continue;
+    for (const key of ['check', 'loop', old.doneWhen === undefined ? 'description' : 'doneWhen'] as const) {
+      if (old[key] === undefined || same(old[key], now[key]) || onlyAdds(key, old, now)) continue;
       const outcome = now[key] === undefined ? 'nothing' : JSON.stringify(now[key]);
-      yield `change the ${key} of "${id}", on which work has begun, from ${JSON.stringify(old[key])} to ${outcome}`;
+      yield `change the ${key} of "${id}" from ${JSON.stringify(old[key])} to ${outcome}`;
     }
   }
+}
+
+/** What says when a feature is done may grow unasked: its words by more words, and its check by `&& more`. */
+function onlyAdds(key: 'check' | 'loop' | 'description' | 'doneWhen', old: FeatureSpec, now: FeatureSpec): boolean {
+  if (key === 'loop') return false;
+  const [before = '', after = ''] = [old[key], now[key]];
+  if (key !== 'check') return after.includes(before.replace(/[.\s]+$/, ''));
+  return after.startsWith(`${before} && `) && !/\|\||[;\n]|(?<![&>])&(?!&)/.test(after.slice(before.length));
 }
