@@ -2,6 +2,8 @@ import { type Heard, hear } from '../engine/mission/answer.ts';
 import type { Mission } from '../engine/mission/mission.ts';
 import { approve } from '../io/approvals.ts';
 import type { Site } from '../io/site.ts';
+import { followBranch } from './branch.ts';
+import { readMission } from './open.ts';
 import { reconfigure } from './settings.ts';
 import { transact } from './transact.ts';
 
@@ -13,6 +15,7 @@ export async function hearPerson(
   words: string,
   via: Parameters<typeof hear>[2],
 ): Promise<{ m: Mission; answered: Heard['answered'] }> {
+  await followBranch(site, await readMission(site));
   const { m, result: answered } = await transact(
     site,
     (now, record) => {
@@ -24,7 +27,7 @@ export async function hearPerson(
       // A terminal does not have the command line that `mission run` started with.
       if (now.mode === 'interactive') record(reconfigure(site, now));
       const heard = hear(now, words, via);
-      approve(site, heard.approved);
+      approve(site, heard.approved, heard.answered?.sandbox);
       record(heard.events);
       return heard.answered;
     },

@@ -5,6 +5,7 @@ import { nextStep } from '../engine/mission/next-step.ts';
 import { lines } from '../engine/wording.ts';
 import type { Site } from '../io/site.ts';
 import { advance } from './advance.ts';
+import { followBranch, isOffBranch } from './branch.ts';
 import { consultAtGate, jevNotice } from './consult.ts';
 import type { Ending } from './handoff-gate.ts';
 import { inspecting, observe, prove, reopenBroken, treesAt } from './inspect.ts';
@@ -20,7 +21,9 @@ export async function closeGate(
   ending: Ending,
   beforeDeciding?: () => Promise<unknown>,
 ): Promise<Closing> {
-  await advance(site, await readMission(site));
+  const current = await followBranch(site, await readMission(site));
+  if (isOffBranch(current)) return { m: current };
+  await advance(site, current);
   const { m: before, proof } = await inspecting(site, () => gather(site));
   if (!before.active || before.questions.length) return { m: before };
   const counsel = await consultAtGate(site, before, {
@@ -30,6 +33,8 @@ export async function closeGate(
     changes: [],
   });
   await beforeDeciding?.();
+  // The files may have changed while Jev thought.
+  if (proof && counsel.digest) await observe(site, await readMission(site), await treesAt(site).snapshot());
   const { m, result: refusal } = await transact(site, (now, record, at) => {
     const decision = now.active && now.owner === owner ? decideStop(now, proof, counsel, at) : undefined;
     record(decision?.events ?? []);

@@ -2,21 +2,25 @@ import { isDeepStrictEqual } from 'node:util';
 import { isAllowedCheck } from '../engine/guard/consent.ts';
 import type { Event } from '../engine/mission/events.ts';
 import { type Mission, planOf } from '../engine/mission/mission.ts';
-import { consentQuestion } from '../engine/mission/questions.ts';
+import { type Consent, consentQuestion } from '../engine/mission/questions.ts';
 import { checksOf } from '../engine/plan/plan.ts';
 import { approvals, approve } from '../io/approvals.ts';
+import { isSandboxed } from '../io/sandbox.ts';
 import type { Site } from '../io/site.ts';
 import { commandLine, settingsOf } from './settings.ts';
 
-export function unapproved(site: Site, m: Mission, commands: string[]): string[] {
-  if (!commands.length) return [];
+/** Those of these checks that need the person's yes. Nothing else lets one out of their sandbox. */
+export function unapproved(site: Site, m: Mission, commands: string[]): Consent {
+  if (!commands.length) return { commands };
   // `mission answer` and a later run have neither this session's mode nor this command line, and would ask again.
   const given = commandLine(site);
   const allowedNow = (given.ok && given.value.allowedChecks) || [];
   approve(site, site.bypass ? commands : commands.filter((command) => isAllowedCheck(command, allowedNow)));
-  const isApproved = approvals(site);
-  const { allowedChecks } = settingsOf(site, m);
-  return commands.filter((command) => !isApproved(command) && !isAllowedCheck(command, allowedChecks));
+  const sandbox = isSandboxed(site, m.owner) || undefined;
+  const isApproved = approvals(site, sandbox);
+  const allowed = sandbox ? [] : settingsOf(site, m).allowedChecks;
+  const left = commands.filter((command) => !isApproved(command) && !isAllowedCheck(command, allowed));
+  return { commands: left, sandbox: left.length ? sandbox : undefined };
 }
 
 /** Keeps the question about unapproved checks true to the plan, and takes it back once a setting has answered it. */
@@ -26,14 +30,14 @@ export function consentUpkeep(site: Site, m: Mission): Event[] {
   const withdrawn: Event[] = asked ? [{ type: 'withdrawn', kind: 'consent' }] : [];
   if (m.proposal) {
     const { plan, commands, concerns } = m.proposal;
-    return asked && !concerns.length && !unapproved(site, m, commands).length
+    return asked && !concerns.length && !unapproved(site, m, commands).commands.length
       ? [{ type: 'planned', plan }, ...withdrawn]
       : [];
   }
   const plan = planOf(m);
-  const commands = plan ? unapproved(site, m, checksOf(plan)) : [];
-  if (!commands.length) return withdrawn;
-  return isDeepStrictEqual(commands, asked?.commands)
+  const due = unapproved(site, m, plan ? checksOf(plan) : []);
+  if (!due.commands.length) return withdrawn;
+  return isDeepStrictEqual(due.commands, asked?.commands) && due.sandbox === asked?.sandbox
     ? []
-    : [...withdrawn, { type: 'asked', question: consentQuestion(commands) }];
+    : [...withdrawn, { type: 'asked', question: consentQuestion(due) }];
 }

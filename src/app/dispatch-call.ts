@@ -1,24 +1,18 @@
 import type { AgentRole } from '../engine/mission/agent-type.ts';
 import { featuresNamed } from '../engine/mission/dispatch.ts';
-import { cutShort } from '../engine/mission/endings.ts';
 import { checkOf, type Mission } from '../engine/mission/mission.ts';
-import { failedCalls } from '../engine/mission/transcript.ts';
 import { lines, oneLine } from '../engine/wording.ts';
 import type { Site } from '../io/site.ts';
-import { tailOf } from '../io/transcript.ts';
 import { holderText, nextText, progressText } from '../views/next-line.ts';
 import { bannerOf } from './banners.ts';
+import { catchUp } from './conversation.ts';
 import { dispatch } from './dispatch.ts';
 import type { ToolCall } from './hook-call.ts';
 import { readMission } from './open.ts';
 import { denial, type Reply } from './reply.ts';
-import { update } from './transact.ts';
-import { watchOf } from './watch.ts';
-
-const TAIL_BYTES = 512 * 1024;
 
 export async function onDispatch(site: Site, call: ToolCall, role: AgentRole): Promise<Reply> {
-  await releaseRefused(site, call);
+  await catchUp(site, call);
   // A worktree would hide the agent's work from the checks, and a name would let SendMessage find it again.
   const { isolation: _, name: _name, ...input } = call.input;
   const prompt = String(input.prompt ?? '');
@@ -46,19 +40,6 @@ function redAtStart(m: Mission): string[] {
     (command) =>
       `[MISSION] \`${oneLine(command, 200)}\` fails before any work, and must pass for the mission to complete.`,
   );
-}
-
-/** A dispatch that the person or another hook refused fires no event. Only the transcript shows that it failed. */
-async function releaseRefused(site: Site, call: ToolCall): Promise<void> {
-  const { holders } = await watchOf(site);
-  const failed = holders.length ? failedCalls(tailOf(call.transcript, TAIL_BYTES).lines) : [];
-  if (holders.some(({ id }) => failed.includes(id)))
-    await update(site, (m) =>
-      cutShort(
-        m.leases.filter(({ id }) => failed.includes(id)),
-        'dispatch failed',
-      ),
-    );
 }
 
 export async function onMessage(site: Site, call: ToolCall): Promise<Reply | undefined> {

@@ -4,7 +4,9 @@ import type { Grant } from '../engine/mission/events.ts';
 import { featuresOf, type Mission, union, writersOf } from '../engine/mission/mission.ts';
 import type { Site } from '../io/site.ts';
 import { briefOf } from '../views/brief.ts';
+import { followBranch } from './branch.ts';
 import { inspecting, observe, prove, reopenBroken, treesAt } from './inspect.ts';
+import { leftoversAtDispatch } from './leftovers.ts';
 import { readMission } from './open.ts';
 import { transact, update } from './transact.ts';
 
@@ -15,10 +17,11 @@ export type Dispatched = { m: Mission } & (
 
 /** Takes the lease `id`, after finding which checks pass now: those are the ones that the agent must not break. */
 export async function dispatch(site: Site, id: string, request: Request): Promise<Dispatched> {
-  const current = await update(site, () => []);
+  const current = await followBranch(site, await update(site, () => []));
   const early = admit(current, request, Date.now());
   if (!early.ok) return { m: current, ...early };
   return inspecting(site, async () => {
+    const leftovers = await leftoversAtDispatch(site, await readMission(site));
     const tree = request.role === 'adviser' ? current.tree : await baseline(site, early.offer.features);
     const { m, result } = await transact(site, (now, record, at) => {
       const admission = admit(now, request, at);
@@ -31,7 +34,7 @@ export async function dispatch(site: Site, id: string, request: Request): Promis
         };
       const { model, effort } = castOf(now, request.role);
       const grant: Grant = { ...admission.offer, id, tree, model: request.model ?? model };
-      const brief = briefOf(now, grant);
+      const brief = briefOf(now, grant, leftovers);
       record([{ type: 'leased', grant }]);
       return { ok: true as const, grant, brief, effort };
     });

@@ -11,6 +11,8 @@ import type { Resolved } from '../engine/settings/resolve.ts';
 import { withoutStarred } from '../engine/settings/settings.ts';
 import { oneLine } from '../engine/wording.ts';
 import { approve } from '../io/approvals.ts';
+import { withoutBackup } from '../io/backup.ts';
+import { currentBranch } from '../io/git-branch.ts';
 import { isHome } from '../io/locate.ts';
 import { mark } from '../io/markers.ts';
 import { archive, hideFromGit } from '../io/own-folder.ts';
@@ -18,6 +20,7 @@ import type { Site } from '../io/site.ts';
 import { switchedOn } from '../io/switch.ts';
 import { exists, viewText } from '../io/view-files.ts';
 import { PLAN_VIEW } from '../views/files.ts';
+import { followBranch } from './branch.ts';
 import { treesAt } from './inspect.ts';
 import { memoFolder } from './memo.ts';
 import { damageText, type Opened, open, peek } from './open.ts';
@@ -58,7 +61,7 @@ export async function prepare(site: Site, { task: given, planFile, cwd }: Order)
 }
 
 export async function startMission(site: Site, { task, resolved, read }: Prepared, driver: Driver): Promise<Started> {
-  const tree = await treesAt(site).snapshot();
+  const [tree, branch] = await Promise.all([treesAt(site).snapshot(), currentBranch(site.root)]);
   const id = `${new Date()
     .toISOString()
     .replace(/\D/g, '')
@@ -69,7 +72,7 @@ export async function startMission(site: Site, { task, resolved, read }: Prepare
     const obstacle = obstacleIn(site, last);
     if (obstacle) throw new Error(obstacle);
     if (!exists(site, 'journal.jsonl')) inherited = legacyPlan(viewText(site, PLAN_VIEW) ?? '');
-    archive(site, last.mission?.id ?? `before-${id}`);
+    withoutBackup(site, () => archive(site, last.mission?.id ?? `before-${id}`));
     hideFromGit(site);
     rmSync(memoFolder(site), { recursive: true, force: true });
     mark(site, driver.owner);
@@ -86,7 +89,7 @@ export async function startMission(site: Site, { task, resolved, read }: Prepare
         own: read?.settings ?? {},
         ...driver,
       },
-      planned,
+      branch ? [{ type: 'on-branch', branch }, ...planned] : planned,
     );
   });
   const masked =
@@ -117,5 +120,5 @@ export async function resumeMission(
     },
     { byPerson: renew },
   );
-  return m;
+  return followBranch(site, m);
 }

@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { observation, pathsOf } from '../engine/gate/audit.ts';
 import type { Evidence } from '../engine/gate/evidence.ts';
 import {
-  among,
   assess,
   auditFor,
   type Claim,
@@ -10,18 +9,23 @@ import {
   type Findings,
   looksFor,
   subjectsOf,
+  toUndo,
 } from '../engine/gate/handoff.ts';
 import { readHandoff, readReport } from '../engine/gate/reply.ts';
 import { requiredChecks } from '../engine/mission/checks.ts';
+import { cutShort } from '../engine/mission/endings.ts';
 import { featuresOf, type Lease, leaseOf, type Mission, writersOf } from '../engine/mission/mission.ts';
 import { lines, listed } from '../engine/wording.ts';
 import { keptFolder } from '../io/own-folder.ts';
 import type { Site } from '../io/site.ts';
 import { holderText, progressText } from '../views/next-line.ts';
 import { advance } from './advance.ts';
-import { bannerOf, showOrHold } from './banners.ts';
+import { bannerOf, showOrHold, takeHeld } from './banners.ts';
+import { followBranch, isOffBranch } from './branch.ts';
+import { unapproved } from './consent.ts';
 import { consultAtGate, jevNotice } from './consult.ts';
 import { changesBetween, inspecting, observe, prove, treesAt, weakeningsIn } from './inspect.ts';
+import { endLeftovers, settleLeftovers } from './leftovers.ts';
 import { readMission } from './open.ts';
 import type { Reply } from './reply.ts';
 import { transact, update } from './transact.ts';
@@ -65,8 +69,10 @@ export async function judgeAgent(site: Site, id: string, ending: Ending): Promis
   const news = lines(
     bannerOf(m, `${decision.refusal ? '↩' : '■'} ${holderText(lease)}: ${decision.how} · ${progressText(m)}`),
     jevNotice(m, counsel),
+    takeHeld(site, [m.owner]),
   );
   const banner = showOrHold(site, lease, news);
+  if (!decision.refusal && !m.leases.length) settleLeftovers(site);
   if (decision.refusal) return { block: `[MISSION GUARD] ${decision.how}: ${decision.refusal}`, banner };
   // Beside other agents this gate's tree may be out of date, so the next dispatch or stop accounts for it.
   await advance(site, lease.beside.length ? m : await observe(site, m, after));
@@ -79,18 +85,22 @@ async function gather(
   m: Mission,
   lease: Lease,
   message: string,
-): Promise<{ m: Mission; lease: Lease; evidence: Evidence<Claim>; found: string; after: string }> {
+): Promise<{ m: Mission; lease: Lease; evidence: Evidence<Claim>; found: string; after: string } | undefined> {
   const claim = lease.role === 'worker' ? readHandoff(message) : readReport(message);
   const look = async (): Promise<Findings & { tree: string }> => {
     const tree = await treesAt(site).snapshot();
     return { claim, tree, changes: await changesBetween(site, lease.tree, tree) };
   };
-  let found = await look();
-  const toUndo = claim.ok ? among(auditFor(m, lease, found).strays, claim.value.undo) : [];
-  if (toUndo.length) {
-    await undo(site, lease, toUndo);
-    found = await look();
-  }
+  await endLeftovers(site, m, lease);
+  const [left, now] = await Promise.all([look(), followBranch(site, m)]);
+  const obstacle = isOffBranch(now)
+    ? 'the branch was switched'
+    : unapproved(site, m, requiredChecks(m, lease)).commands.length > 0 && 'its checks wait for approval';
+  // Neither is the agent's doing, so it is not judged by it. Its files stay for the next one.
+  if (obstacle) return void (await update(site, () => cutShort([lease], `was not judged: ${obstacle}`)));
+  const paths = toUndo(m, lease, left);
+  if (paths.length) await undo(site, lease, paths);
+  const found = paths.length ? await look() : left;
   const { own, unexplained } = auditFor(m, lease, found);
   const worthChecking =
     claim.ok && !unexplained.length && !('status' in claim.value && claim.value.status === 'blocked');
@@ -104,5 +114,5 @@ async function undo(site: Site, lease: Lease, paths: string[]): Promise<void> {
   const kept = keptFolder(site);
   await treesAt(site).restore(lease.tree, paths, join(site.dir, kept));
   const text = `Restored at the ${lease.role}’s request: ${listed(paths, 40)}. What was there is in ${join('.mission', kept)}.`;
-  await update(site, () => [{ type: 'flagged', feature: lease.features[0], text }]);
+  await update(site, () => [{ type: 'alerted', feature: lease.features[0], text }]);
 }

@@ -22,6 +22,8 @@ export async function missionFolders(site: Site): Promise<Map<string, string>> {
 
 /** The folder of the mission with this id, or of the present one. */
 export async function folderOf(site: Site, id: string | undefined): Promise<string> {
+  // This also brings back records that were cleaned away.
+  await peek(site);
   if (id === undefined) return site.dir;
   const folders = await missionFolders(site);
   const folder = folders.get(id);

@@ -3,21 +3,22 @@ import { join } from 'node:path';
 import type { Change } from '../engine/evidence/change.ts';
 import { type CheckResult, readCheck } from '../engine/evidence/check-result.ts';
 import { changedCheckScripts, pathsToInspect, weakenings } from '../engine/evidence/weakening.ts';
-import { checkEffects, observation } from '../engine/gate/audit.ts';
+import { observation } from '../engine/gate/audit.ts';
+import { madeDuringChecks, outputFound, outputsOf, type SecondRun } from '../engine/gate/check-output.ts';
 import { isTest } from '../engine/guard/areas.ts';
-import { regressions, reusable } from '../engine/mission/checks.ts';
+import { commandsOf, regressions, reusable } from '../engine/mission/checks.ts';
 import type { Event } from '../engine/mission/events.ts';
 import { type Mission, planOf, writersOf } from '../engine/mission/mission.ts';
 import { checksOf } from '../engine/plan/plan.ts';
+import { runCheckCommand } from '../io/check-process.ts';
 import { withLock } from '../io/lock.ts';
-import { runShell } from '../io/process.ts';
-import { writeScratch } from '../io/scratch-file.ts';
+import { stampOf, writeScratch } from '../io/scratch-file.ts';
 import { secretsOf } from '../io/secrets.ts';
 import type { Site } from '../io/site.ts';
 import { switchedOff } from '../io/switch.ts';
 import { type Trees, treesOf } from '../io/tree.ts';
 import { unapproved } from './consent.ts';
-import { update } from './transact.ts';
+import { transact, update } from './transact.ts';
 
 const PATCH_CHARS = 2_000_000;
 const LOST = 'A snapshot was lost, so some changes could not be audited.';
@@ -77,7 +78,7 @@ export async function prove(
   reuse: Parameters<typeof reusable>[3],
   holder?: string,
 ): Promise<Proved> {
-  const refused = new Set(unapproved(site, m, commands));
+  const refused = new Set(unapproved(site, m, commands).commands);
   const results: CheckResult[] = [];
   const ran: CheckResult[] = [];
   for (const command of commands) {
@@ -87,15 +88,38 @@ export async function prove(
     if (!known) ran.push(result);
   }
   if (!ran.length) return { m, results, tree: before, after: before };
-  const after = await treesAt(site).snapshot();
-  const changes = await changesBetween(site, before, after);
+  const { after, changes, second } = await leftBehind(site, m, before, commandsOf(ran), holder);
   let tree = before;
-  const updated = await update(site, (now) => {
-    const effects = checkEffects(now, holder, before, after, changes);
-    tree = effects.tree;
-    return [{ type: 'checked', before, after, ...effects, results: ran }];
+  const { m: updated } = await transact(site, (now, record) => {
+    if (!now.active) return;
+    if (second) record(outputFound(now, second));
+    const isOutput = outputsOf(now);
+    // The results vouch for the files after the run only if all that changed is the checks' own output.
+    tree = changes.every(({ path }) => isOutput(path)) ? after : before;
+    record([{ type: 'checked', before, tree, after, made: madeDuringChecks(now, holder, changes), results: ran }]);
   });
   return { m: updated, results, tree, after };
+}
+
+/** What changed while these commands ran. If any of it is not known to be their output, they run once more to tell. */
+async function leftBehind(
+  site: Site,
+  m: Mission,
+  before: string,
+  commands: string[],
+  holder: string | undefined,
+): Promise<{ after: string; changes: Change[]; second?: SecondRun }> {
+  const between = await treesAt(site).snapshot();
+  const changes = await changesBetween(site, before, between);
+  const isOutput = outputsOf(m);
+  const first = madeDuringChecks(m, holder, changes).filter(({ path }) => !isOutput(path));
+  if (!first.length) return { after: between, changes };
+  const stamps = new Map(first.map(({ path }) => [path, stampOf(join(site.root, path))]));
+  for (const command of commands) await runCheck(site, m, command);
+  const rewritten = [...stamps].flatMap(([path, stamp]) => (stampOf(join(site.root, path)) === stamp ? [] : [path]));
+  const after = await treesAt(site).snapshot();
+  const second = { first, rewritten, second: await changesBetween(site, between, after) };
+  return { after, changes: await changesBetween(site, before, after), second };
 }
 
 /** Reopens the finished features whose checks these results show broken. */
@@ -121,7 +145,7 @@ async function runCheck(site: Site, m: Mission, command: string): Promise<CheckR
   onAlive();
   const signal = AbortSignal.any([exited.signal, ...(site.signal ? [site.signal] : [])]);
   const timeoutMs = m.settings.checkTimeoutSeconds * 1000;
-  const run = await runShell(command, { cwd: site.root, timeoutMs, env: site.env, onAlive, signal });
+  const run = await runCheckCommand(command, { cwd: site.root, timeoutMs, env: site.env, onAlive, signal });
   if (signal.aborted) throw new Error('The mission was stopped while a check ran.');
   return readCheck(command, run, secretsOf(site));
 }

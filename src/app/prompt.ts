@@ -5,6 +5,7 @@ import { answerText } from '../views/next-line.ts';
 import { advance } from './advance.ts';
 import { hearPerson } from './answer.ts';
 import { takeHeld } from './banners.ts';
+import { catchUp } from './conversation.ts';
 import type { HookCall } from './hook-call.ts';
 import { peek } from './open.ts';
 import type { Reply } from './reply.ts';
@@ -34,6 +35,7 @@ export async function onPrompt(call: HookCall, prompt: string, source = 'user'):
   if (caller.kind !== 'orchestrator') return undefined;
   if (watch.damage) return { context: `[MISSION] ${watch.damage}` };
   if (notices) return onNotices(site, notices);
+  await catchUp(site, call);
   // Another slash command is the person's doing, but no answer to anything.
   if (/^\s*\/[\w:-]+(?:\s|$)/.test(prompt))
     return { context: tell(site, await update(site, () => [{ type: 'spoke' }])) };

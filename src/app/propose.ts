@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { reviewPlan } from '../engine/mission/proposal.ts';
+import { SANDBOX_NOTICE } from '../engine/mission/questions.ts';
 import { checksOf } from '../engine/plan/plan.ts';
 import { counted, lines, spelt } from '../engine/wording.ts';
 import { approve } from '../io/approvals.ts';
@@ -9,6 +10,7 @@ import { PLAN_VIEW } from '../views/files.ts';
 import { advance } from './advance.ts';
 import { bannerOf } from './banners.ts';
 import { unapproved } from './consent.ts';
+import { catchUp } from './conversation.ts';
 import type { ToolCall } from './hook-call.ts';
 import { planFromText } from './read-plan.ts';
 import { denial, type Reply } from './reply.ts';
@@ -35,20 +37,22 @@ export async function onPlanWrite(site: Site, call: ToolCall): Promise<Reply> {
   const read = planFromText(site, text);
   if (!read.ok) return denial('plan', lines(read.problems, 'Mend the plan and write it again.'));
   const { plan } = read.value;
+  await catchUp(site, call);
   const { result } = await transact(site, (m, record): Reply => {
     const { refusals, needsApproval: concerns } = reviewPlan(m, plan);
     if (refusals.length) return denial('plan', lines(refusals));
-    const commands = unapproved(site, m, checksOf(plan));
+    const { commands, sandbox } = unapproved(site, m, checksOf(plan));
     if (m.proposal) record([{ type: 'withdrawn', kind: 'consent' }]);
-    record([{ type: 'proposed', id: call.id, plan, commands, concerns }]);
+    record([{ type: 'proposed', id: call.id, plan, commands, concerns, sandbox }]);
     if (!commands.length && !concerns.length)
       return { permission: { decision: 'allow', reason: 'The plan needs no approval.' } };
     const reason = lines(
       '[MISSION GUARD] consent: this plan needs the person’s approval.',
       commands.length && 'Mission will run these checks with no further prompt:',
       commands.map((command) => `  ${spelt(command)}`),
+      sandbox && SANDBOX_NOTICE,
       concerns,
-      'If nobody can approve it, end your turn; the mission pauses and names the setting (allowedChecks).',
+      'If nobody can approve it now, end your turn; the mission pauses and asks the person.',
     );
     return { permission: { decision: 'ask', reason } };
   });
@@ -58,7 +62,7 @@ export async function onPlanWrite(site: Site, call: ToolCall): Promise<Reply> {
 export async function onPlanWritten(site: Site, call: ToolCall): Promise<Reply | undefined> {
   const { m, events } = await transact(site, (now, record) => {
     if (!now.active || now.proposal?.id !== call.id) return;
-    approve(site, now.proposal.commands);
+    approve(site, now.proposal.commands, now.proposal.sandbox);
     record([{ type: 'planned', plan: now.proposal.plan }]);
   });
   if (!events.some(({ type }) => type === 'planned')) return undefined;

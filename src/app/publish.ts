@@ -2,6 +2,7 @@ import { redact } from '../engine/evidence/redact.ts';
 import { actorOf, type Mission } from '../engine/mission/mission.ts';
 import { inOrders } from '../engine/mission/redact-event.ts';
 import { DEFAULT_SETTINGS } from '../engine/settings/settings.ts';
+import { backUpFiles } from '../io/backup.ts';
 import { fileSafe, followUp } from '../io/markers.ts';
 import { writeScratch } from '../io/scratch-file.ts';
 import { secretsOf } from '../io/secrets.ts';
@@ -74,6 +75,7 @@ export function publish(site: Site, stored: Stored & { mission: Mission }, chang
   try {
     writeWatch(site, stored);
     writeViews(site, stored.mission.id, viewsAt(site, stored.mission), { name: PLAN_VIEW, stamp: planStamp });
+    if (changed) backUpFiles(site);
   } catch (error) {
     process.stderr.write(`Mission could not update .mission/: ${(error as Error).message}\n`);
   }

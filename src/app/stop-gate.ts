@@ -9,17 +9,16 @@ import { tailOf } from '../io/transcript.ts';
 import { flagsOn } from '../views/flags.ts';
 import { pauseText } from '../views/next-line.ts';
 import { closeGate } from './close-gate.ts';
+import { catchUp } from './conversation.ts';
 import type { HookCall } from './hook-call.ts';
 import type { Reply } from './reply.ts';
 import { seatOf } from './seat.ts';
-import { rejoin } from './session.ts';
 import { tell } from './tell.ts';
 import { transact, update } from './transact.ts';
 
 const QUEUE_TAIL_BYTES = 256 * 1024;
 
 export async function onStop(call: HookCall, stop: Stop): Promise<Reply | undefined> {
-  await rejoin(call);
   const seat = await seatOf(call);
   if (!seat) return undefined;
   const { site, caller, watch } = seat;
@@ -32,6 +31,7 @@ export async function onStop(call: HookCall, stop: Stop): Promise<Reply | undefi
   if (caller.kind !== 'orchestrator') return stop.running.length ? undefined : void unmark(call.env, call.session);
   if (watch.damage) return { banner: `[MISSION] The mission cannot go on. ${watch.damage}` };
 
+  await catchUp(site, call);
   const { m, result: outcome } = await transact(site, (now, record) => {
     const opened = openStop(now, stop);
     record(opened.events);

@@ -69,8 +69,8 @@ export async function locked<T>(
   attempt: () => Promise<Committed<T> | undefined>,
   patienceMs = LOCK_PATIENCE_MS,
 ): Promise<Committed<T>> {
-  ownFolder(site);
   for (;;) {
+    ownFolder(site);
     const committed = await withLock(lockPath(site), patienceMs, attempt).catch(explained);
     if (!committed) continue;
     if (committed.events.some(({ type }) => type === 'asked' || type === 'finished')) {

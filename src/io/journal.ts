@@ -11,6 +11,7 @@ import {
 import { join } from 'node:path';
 import { checkValue } from '../engine/document/problems.ts';
 import { type Entry, entrySchema, JOURNAL_VERSION } from '../engine/mission/events.ts';
+import { backUpJournal } from './backup.ts';
 import { keptFolder } from './own-folder.ts';
 import { stampOf } from './scratch-file.ts';
 import { journalPath, type Site } from './site.ts';
@@ -107,6 +108,7 @@ export function appendEntry(site: Site, end: JournalEnd, entry: Entry): JournalE
   if (end.sound === 0) syncFolder(site.dir);
   const size = end.sound + line.length;
   const stamp = stampOf(path);
+  backUpJournal(site, end.sound, line);
   // A rival who took the lock during the flush has written too, and no cache may pass for a fold of that.
   return { stamp: lstatSync(path).size === size ? stamp : 'overtaken', size, sound: size, endsLine: true };
 }

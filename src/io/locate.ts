@@ -19,7 +19,9 @@ export function siteAt(folder: string, env: Env): Site {
 export function siteAround(cwd: string, env: Env): Site {
   for (let folder = cwd; folder !== dirname(folder); folder = dirname(folder)) {
     if (existsSync(join(folder, '.mission'))) return siteAt(isHome(folder, env) ? cwd : folder, env);
-    if (existsSync(join(folder, '.git'))) break;
+    if (!existsSync(join(folder, '.git'))) continue;
+    // `git clean` may have taken its `.mission/` away.
+    return siteAt(existsSync(siteAt(folder, env).store) ? folder : cwd, env);
   }
   return siteAt(cwd, env);
 }

@@ -4,7 +4,7 @@ export type Member = Pick<Row, 'pid' | 'born'>;
 
 const identity = ({ pid, born }: Member): string => `${pid} ${born}`;
 
-export function stillLiving(members: Member[], table: Row[]): Member[] {
+export function stillLiving<T extends Member>(members: T[], table: Row[]): T[] {
   const living = new Set(table.map(identity));
   return members.filter((member) => living.has(identity(member)));
 }

@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 /** `born` tells a process from a later one with the same pid. */
 export type Row = { pid: number; parent: number; group: number; born: string };
 
-function outputOf(file: string, args: string[]): Promise<string> {
+export function outputOf(file: string, args: string[]): Promise<string> {
   return new Promise((resolve) => {
     execFile(file, args, { windowsHide: true, maxBuffer: 1 << 24 }, (_, stdout) => resolve(stdout));
   });

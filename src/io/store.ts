@@ -3,9 +3,11 @@ import type { Entry } from '../engine/mission/events.ts';
 import { begin, evolve } from '../engine/mission/evolve.ts';
 import type { Mission } from '../engine/mission/mission.ts';
 import { VERSION } from '../engine/version.ts';
+import { restoreRecords } from './backup.ts';
 import { type Damage, type JournalEnd, readJournal } from './journal.ts';
 import { readScratch, stampOf, writeScratch } from './scratch-file.ts';
 import { journalPath, type Site } from './site.ts';
+import { forgetViews } from './view-files.ts';
 
 /** With damage, `mission` is what the journal held before it. */
 export type Stored = { mission?: Mission; end: JournalEnd; damage?: Damage };
@@ -46,6 +48,7 @@ export function cache(site: Site, stored: Stored): void {
 export function load(site: Site): Stored {
   const known = cached(site);
   if (known) return known;
+  if (restoreRecords(site)) forgetViews(site);
   const stored = replay(site.dir);
   cache(site, stored);
   return stored;

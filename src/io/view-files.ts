@@ -1,6 +1,7 @@
 import { lstatSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { backUpFiles } from './backup.ts';
 import { keep, ownFolder } from './own-folder.ts';
 import { readScratch, stampOf, writeScratch } from './scratch-file.ts';
 import type { Site } from './site.ts';
@@ -21,6 +22,9 @@ function stampsOf(site: Site, id: string): Stamps['files'] {
   const stamps = readScratch<Stamps>(stampsPath(site));
   return (stamps?.id === id && stamps.files) || {};
 }
+
+/** Views that went with the journal were not edited, and are simply written again. */
+export const forgetViews = (site: Site): boolean => writeScratch(stampsPath(site), {});
 
 export const exists = (site: Site, name: string): boolean =>
   lstatSync(join(site.dir, name), { throwIfNoEntry: false }) !== undefined;
@@ -93,10 +97,11 @@ export function workerNotes(site: Site, isNote: (name: string) => boolean): { na
 }
 
 /** For a file that is written on request, such as the checkpoint or the report. */
-export function writeOnce(site: Site, name: string, text: string): string {
+export function writeOnce(site: Site, name: string, text: string | Buffer): string {
   const path = join(site.dir, name);
   ownFolder(site, dirname(name));
   if (exists(site, name) && viewText(site, name) === undefined) keep(site, name);
   writeFileAtomic.sync(path, text, { fsync: false });
+  backUpFiles(site);
   return path;
 }

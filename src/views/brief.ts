@@ -4,9 +4,10 @@ import type { Grant } from '../engine/mission/events.ts';
 import { readyFeatures } from '../engine/mission/graph.ts';
 import { checkOf, type Feature, featuresOf, type Mission } from '../engine/mission/mission.ts';
 import { canRunBeside, runningFeatures } from '../engine/mission/side-by-side.ts';
+import { undoneText } from '../engine/mission/undone-work.ts';
 import { clip, lines, listed, oneLine } from '../engine/wording.ts';
 import { flagsOn } from './flags.ts';
-import { answerText } from './next-line.ts';
+import { answerText, BRIEF_FILE, imagesText } from './next-line.ts';
 
 const ANSWERS_SHOWN = 5;
 const FLAGS_SHOWN = 20;
@@ -58,6 +59,7 @@ function featureLines(m: Mission, grant: Grant, feature: Feature): string {
     !isWorker && handoff && `The worker claims (${handoff.status}): ${clip(handoff.summary, 1000)}`,
     !isWorker && handoff?.testsNeeded.length && `It asks for tests: ${clip(handoff.testsNeeded.join('; '), 600)}`,
     feature.files.length && `Files really changed: ${listed(feature.files, 40)}`,
+    feature.undone && undoneText(feature.undone),
     feature.findings &&
       `Earlier findings: ${isWorker || grant.role === 'adviser' ? feature.findings : clip(feature.findings, 600)}`,
     feature.advice && `The adviser found: ${feature.advice}`,
@@ -72,7 +74,7 @@ function closing(m: Mission, { role, job }: Grant): string {
 }
 
 /** All that an agent is told by the engine. The first line also identifies it to the scripted model. */
-export function briefOf(m: Mission, grant: Grant): string {
+export function briefOf(m: Mission, grant: Grant, leftovers: string[] = []): string {
   const features = featuresOf(m, grant.features);
   const subject =
     grant.role === 'adviser' ? `${grant.job} ${grant.features.join(', ')}`.trim() : grant.features.join(', ');
@@ -84,7 +86,8 @@ export function briefOf(m: Mission, grant: Grant): string {
     [...readyFeatures(m), ...runningFeatures(m)].some((other) => other !== built && canRunBeside(built, other));
   return lines(
     `[MISSION BRIEF] ${grant.role}: ${subject}`,
-    `Goal: ${clip(m.task, 6000)}`,
+    `Goal: ${m.task}`,
+    imagesText(m),
     JOBS[grant.job],
     features.map((feature) => featureLines(m, grant, feature)),
     (m.plan?.checks ?? []).slice(0, 10).map((command) => `To pass by the mission’s end: ${checkText(m, command)}`),
@@ -92,11 +95,13 @@ export function briefOf(m: Mission, grant: Grant): string {
     grant.role === 'worker' &&
       m.unseen.length &&
       `Changed outside any accepted handoff, perhaps half done: ${listed(m.unseen)}`,
+    leftovers.length && `Still running from an earlier agent; kill it if it is in your way: ${listed(leftovers)}`,
     m.advice && `The adviser found: ${m.advice}`,
     m.answers
       .filter(({ question, text }) => question.kind !== 'consent' || text.includes(' '))
       .slice(-ANSWERS_SHOWN)
-      .map((answer) => answerText(answer, 2000)),
+      .map((answer) => answerText(answer)),
+    m.answers.length > ANSWERS_SHOWN && `Earlier answers are in ${BRIEF_FILE}.`,
     flags.slice(0, FLAGS_SHOWN).map((flag) => `Look into: ${flag}`),
     closing(m, grant),
   );

@@ -1,6 +1,6 @@
 import type { Mission } from '../engine/mission/mission.ts';
 import { clip, lines, listed, oneLine } from '../engine/wording.ts';
-import { answerText, holderText, nextLine } from './next-line.ts';
+import { answerText, holderText, imagesText, nextLine, withPointer } from './next-line.ts';
 import { featureLine, featuresInView } from './status.ts';
 
 /** All that an orchestrator with no memory needs. With the protocol it stays under the host's 10,000-character limit. */
@@ -9,7 +9,8 @@ export function checkpointText(m: Mission, now: number, halfDone: string[]): str
   const shown = featuresInView(m, 15);
   const failed = shown.filter(({ status }) => status === 'failed');
   return lines(
-    `Goal: ${clip(m.task, 2000)}`,
+    `Goal: ${withPointer(m.task, 2000)}`,
+    imagesText(m),
     m.planFile &&
       `The plan is the person’s (${m.planFile}). You may only add features whose "parent" is a dynamic or failed feature.`,
     shown.map((feature) => clip(featureLine(feature), 150)),
@@ -19,7 +20,7 @@ export function checkpointText(m: Mission, now: number, halfDone: string[]): str
     failed.slice(0, 2).map(({ spec, findings }) => `${spec.id} failed: ${oneLine(findings ?? '', 300)}`),
     m.lastRefusal && `Last refusal: ${oneLine(m.lastRefusal, 400)}`,
     halfDone.length && `Changed with no handoff, perhaps half done: ${clip(listed(halfDone), 600)}`,
-    m.answers.slice(-3).map((answer) => answerText(answer, 500)),
+    m.answers.slice(-2).map((answer) => answerText(answer, 400)),
     nextLine(m, now),
   );
 }

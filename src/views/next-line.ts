@@ -73,13 +73,22 @@ export function questionText(m: Mission, question: Question): string {
   return lines(
     text,
     commands.map((command) => `  It would run: ${spelt(command)}`),
-    commands.length && setting,
+    commands.length && !question.sandbox && setting,
     howToAnswer(m, question),
   );
 }
 
-export const answerText = ({ question, text, open }: Mission['answers'][number], max: number): string =>
-  `The person, asked "${oneLine(question.text, 160)}", ${open ? 'did not approve, and said' : 'answered'}: ${clip(text, max)}`;
+export const BRIEF_FILE = '.mission/mission-brief.md';
+
+/** The person's words are never cut without saying where the rest is. */
+export const withPointer = (text: string, max: number): string =>
+  text.length <= max ? text : `${clip(text, max)}\nThat is only the start. Read the whole in ${BRIEF_FILE} first.`;
+
+export const answerText = ({ question, text, open }: Mission['answers'][number], max = Infinity): string =>
+  `The person, asked "${oneLine(question.text, 160)}", ${open ? 'did not approve, and said' : 'answered'}: ${withPointer(text, max)}`;
+
+export const imagesText = ({ images }: Mission): string | undefined =>
+  images.length ? `The person’s images, in the order given; Read them: ${images.join(', ')}` : undefined;
 
 export function pauseText(m: Mission): string {
   const [question] = m.questions;

@@ -2,7 +2,7 @@ import { issueText } from '../engine/gate/claims.ts';
 import type { Reported } from '../engine/mission/events.ts';
 import type { Feature, Mission } from '../engine/mission/mission.ts';
 import { block, bullets, inline, page, section } from './markdown.ts';
-import { questionText } from './next-line.ts';
+import { answerText, questionText } from './next-line.ts';
 
 export function briefPage(m: Mission): string {
   const features = m.features.map(
@@ -11,6 +11,8 @@ export function briefPage(m: Mission): string {
   return page(
     `Mission ${m.id}`,
     section('Goal', block(m.task)),
+    section('Images', bullets(m.images)),
+    section('Answers', m.answers.map((answer) => block(answerText(answer))).join('\n\n')),
     section('Features', bullets(features)),
     section('Checks', bullets(m.plan?.checks ?? [])),
   );

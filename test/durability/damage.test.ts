@@ -16,7 +16,7 @@ import { afterFile, readEvents, readState, scratch } from '../support/index.ts';
 import { FAILING_DISK, type How, OWNER, type Stage, stageIn } from './stage.ts';
 
 const NOBODY = 65534;
-const NEWER_LINE = '{"v":2,"at":1,"events":[{"type":"teleported"}]}\n';
+const NEWER_LINE = '{"v":3,"at":1,"events":[{"type":"teleported"}]}\n';
 
 async function running() {
   const stage = stageIn(scratch());
@@ -114,7 +114,7 @@ test('a newer journal is refused by every command, and no file beside it changes
     () => stage.slash('enter-mission'),
     () => stage.enter(),
   ])
-    expect((await act()).said).toContain('written by a newer Mission (format 2). Update the plugin.');
+    expect((await act()).said).toContain('written by a newer Mission (format 3). Update the plugin.');
   expect(files()).toEqual(before);
 });
 

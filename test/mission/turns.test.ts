@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { changedCheckScripts } from '../../src/engine/evidence/weakening.ts';
+import { outputFound } from '../../src/engine/gate/check-output.ts';
 import { reviewPlan } from '../../src/engine/mission/proposal.ts';
 import { planOf, world } from './world.ts';
 
@@ -83,9 +84,8 @@ test('the worker after a FAIL answers for the mission-wide check that was red al
 
 test('a check’s own output and a lock file are nobody’s stray, and output alone voids no PASS', () => {
   const w = world(planOf({ features: [feature('a')] }));
-  const made = [{ path: 'junit.xml', kind: 'added', blob: 'x', added: 1, removed: 0 }];
-  const run = { type: 'checked', before: 't0', tree: 't0', after: 't0', made, results: [] };
-  w.commit([run, run]);
+  const first = [{ path: 'junit.xml', kind: 'added', blob: 'x', added: 1, removed: 0 }];
+  w.commit(outputFound(w.m, { first, rewritten: ['junit.xml'], second: [] }));
   play(w, 'worker', 'a');
   const { lease } = w.dispatch('validator', ['a']);
   for (const path of ['junit.xml', 'package-lock.json']) w.edit(path);

@@ -22,6 +22,7 @@ export type ShellRun = { code: number | null; timedOut: boolean; output: string;
 
 const MAX_OUTPUT = 1500;
 const MAX_LISTED = 20;
+const SUMMARY_LINES = 12;
 /** Also bounds the time that a pattern can spend on a line. */
 const MAX_LINE = 300;
 const NO_TESTS = 'No test ran. Skipped tests, and files that declare no test, do not count.\n';
@@ -36,8 +37,9 @@ function outcomeOf(command: string, run: ShellRun, lines: string[], hasErrors: b
   // A test file that fails to load also runs nothing, but its error is the news.
   if (run.code !== 0) return tests?.ran === 0 && !hasErrors ? 'no-tests' : 'fail';
   if (tests?.ran === 0) return 'no-tests';
-  // `npm test | tail` and `npm test || true` exit with the last command's code.
-  return tests?.failed && /[|;]/.test(command) ? 'fail' : 'pass';
+  // `npm test || true` exits 0, and so does a package script that pipes. Failures further up may be a test's own subject.
+  const failed = /[|;]/.test(command) ? tests?.failed : countTests(lines.slice(-SUMMARY_LINES))?.failed;
+  return failed && !/(?:^|[\s(;&|])!\s/.test(command) ? 'fail' : 'pass';
 }
 
 /** Secrets are masked here, before any line is cut through the middle of one. */

@@ -2,6 +2,7 @@ import type { Change } from '../evidence/change.ts';
 import { isTest, mayChange } from '../guard/areas.ts';
 import type { EventOf } from '../mission/events.ts';
 import { actorOf, type Lease, type Mission, writersOf } from '../mission/mission.ts';
+import { outputsOf } from './check-output.ts';
 
 export type Audit = {
   /** Changes inside the agent's area. */
@@ -18,8 +19,8 @@ const LOCK_FILE =
 
 /** Less what the checks keep writing, such as a coverage file: whoever runs them rewrites it. */
 function lessOutput(m: Mission, changes: Change[]): Change[] {
-  const outputs = new Set(m.outputs);
-  return changes.filter(({ path }) => !outputs.has(path) || isTest(path, m.settings.testGlobs));
+  const isOutput = outputsOf(m);
+  return changes.filter(({ path }) => !isOutput(path) || isTest(path, m.settings.testGlobs));
 }
 
 const unexcused = (m: Mission, changes: Change[]): Change[] =>
@@ -50,25 +51,4 @@ const isSiblings = (m: Mission, lease: Lease, path: string): boolean =>
 export function observation(m: Mission, tree: string, changes: Change[]): EventOf<'observed'>[] {
   const onlyOutput = (changes.length > 0 && !lessOutput(m, changes).length) || undefined;
   return writersOf(m).length ? [] : [{ type: 'observed', tree, changes: unexcused(m, changes), onlyOutput }];
-}
-
-/**
- * What to record of the changes made while checks ran. New files, and files that checks have changed before, are their
- * output. Any other may be a person's edit, so the results then vouch only for the tree before it.
- */
-export function checkEffects(
-  m: Mission,
-  holder: string | undefined,
-  before: string,
-  after: string,
-  changes: Change[],
-): { tree: string; made: Change[] } {
-  const others = writersOf(m).filter((lease) => lease.id !== holder);
-  const made = changes.filter(
-    ({ path }) => !others.some((other) => mayChange(actorOf(m, other), path, m.settings.testGlobs)),
-  );
-  const known = new Set(m.madeByChecks);
-  const onlyOutput =
-    made.length === changes.length && made.every(({ kind, path }) => kind === 'added' || known.has(path));
-  return { tree: onlyOutput ? after : before, made };
 }

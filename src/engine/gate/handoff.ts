@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { inFiles } from '../guard/areas.ts';
 import { type Counsel, FRESH_LOOKS, type FreshLook, type GateFacts } from '../judgment/receipt.ts';
 import { outcomeOf, type Ruling, ruleOn } from '../judgment/ruling.ts';
@@ -14,13 +15,10 @@ import { assessReport } from './validator.ts';
 import { assessHandoff } from './worker.ts';
 
 export const MAX_REFUSALS = 3;
+const VALIDATORS_IN_A_ROW = 3;
 
 export type Claim = Handoff | Report;
 export type Findings = Pick<Evidence<Claim>, 'claim' | 'changes'>;
-
-/** A reply may name a path, or a folder above it. */
-export const among = (paths: string[], named: string[]): string[] =>
-  paths.filter((path) => named.includes(path) || inFiles(path, named));
 
 export function auditFor(m: Mission, lease: Lease, { claim, changes }: Findings): Audit & { unexplained: string[] } {
   const said = claim.ok ? claim.value : undefined;
@@ -30,16 +28,27 @@ export function auditFor(m: Mission, lease: Lease, { claim, changes }: Findings)
     changes,
     said ? [...said.undo, ...('filesChanged' in said ? said.filesChanged : [])] : [],
   );
-  const disowned = new Set(among(audit.strays, said?.notMine ?? []));
-  return { ...audit, unexplained: audit.strays.filter((path) => !disowned.has(path)) };
+  const notMine = said?.notMine ?? [];
+  return { ...audit, unexplained: audit.strays.filter((path) => !notMine.includes(path) && !inFiles(path, notMine)) };
+}
+
+/** Only files that the reply names one by one: the person may have saved others in the same folder. */
+export function toUndo(m: Mission, lease: Lease, found: Findings): string[] {
+  const named = new Set(found.claim.ok ? found.claim.value.undo.map((path) => posix.normalize(path)) : []);
+  return auditFor(m, lease, found).strays.filter((path) => named.has(path));
 }
 
 export function assess(m: Mission, lease: Lease, evidence: Evidence<Claim>): Assessment {
   const { claim } = evidence;
+  // A validator that breaks its own rules has shown nothing about the features.
+  const ofConduct = (rule: string, reason: string): Assessment => ({
+    ...faulted(rule, reason),
+    failing: lease.role === 'validator' ? [] : undefined,
+  });
   if (!claim.ok)
-    return faulted(lease.role === 'worker' ? 'no-handoff' : 'no-report', unreadable(lease.role, claim.problems));
+    return ofConduct(lease.role === 'worker' ? 'no-handoff' : 'no-report', unreadable(lease.role, claim.problems));
   const { own, unexplained } = auditFor(m, lease, evidence);
-  if (unexplained.length) return faulted('outside-area', outsideArea(lease.role, unexplained));
+  if (unexplained.length) return ofConduct('outside-area', outsideArea(lease.role, unexplained));
   if ('verdict' in claim.value) return assessReport(m, lease, claim.value, evidence, own);
   const [feature] = featuresOf(m, lease.features);
   if (!feature) throw new Error(`The plan has no feature ${lease.features.join(', ')}, though a worker holds it.`);
@@ -102,7 +111,7 @@ export function decideHandoff(m: Mission, lease: Lease, evidence: Evidence<Claim
   const how = fault ? `failed (${fault.rule})` : assessment.how;
   const flagged = lease.features.length === 1 ? lease.features[0] : undefined;
   events.push(
-    ...(fault ? givenUp(m, lease, evidence, fault.reason) : assessment.accepted).map((event) =>
+    ...(fault ? givenUp(m, lease, subjects, evidence, fault.reason) : assessment.accepted).map((event) =>
       withRung(event, ruling),
     ),
     ...[...evidence.flags, ...doubts].map((text): Event => ({ type: 'flagged', feature: flagged, text })),
@@ -116,9 +125,16 @@ export function decideHandoff(m: Mission, lease: Lease, evidence: Evidence<Claim
 const withRung = (event: Event, ruling: Ruling): Event =>
   event.type === 'failed' && ruling.changeApproach ? { ...event, reason: lines(event.reason, CHANGE_APPROACH) } : event;
 
-function givenUp(m: Mission, lease: Lease, evidence: Evidence<Claim>, cause: string): Event[] {
+function givenUp(m: Mission, lease: Lease, blamed: Feature[], evidence: Evidence<Claim>, cause: string): Event[] {
   const reason = `The ${lease.role} was sent back ${MAX_REFUSALS} times. The last cause:\n${cause}`;
-  if (lease.job === 'tests-first') return [];
+  if (!blamed.length || lease.job === 'tests-first') {
+    const latest = m.runs.slice(-VALIDATORS_IN_A_ROW);
+    const isHopeless =
+      latest.length === VALIDATORS_IN_A_ROW &&
+      latest.every((run) => run.job === lease.job && `${run.features}` === `${lease.features}`);
+    const text = `${VALIDATORS_IN_A_ROW} validators in a row gave no usable report. Try another?\n${cause}`;
+    return isHopeless ? [{ type: 'asked', question: { kind: 'no-progress', text } }] : [];
+  }
   // A check that this worker broke stays on its feature's account, or the next worker would not be held to it.
   const owed = commandsOf(failedOf(evidence.results)).filter((command) => lease.passing.includes(command));
   return [

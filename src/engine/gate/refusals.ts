@@ -17,8 +17,8 @@ export const unreadable = (role: Lease['role'], problems: string[]): string =>
 
 export const outsideArea = (role: Lease['role'], paths: string[]): string =>
   lines(
-    `These changed, and are not yours to change as the ${role}: ${listed(paths, 40)}.`,
-    'Reply again with each path (or its folder) under "undo" if you changed it, and the engine restores it; or under "notMine" if you did not, and the person is asked.',
+    `These changed, and are not yours to change as the ${role}: ${listed(paths, 200)}.`,
+    'Reply again with each file under "undo" if you changed it yourself, and the engine restores it; name files exactly, not folders. Put any other under "notMine": it may be the person’s, who is then asked.',
   );
 
 export function doubtText(doubt: Doubt, features: Feature[], goal: string): string {

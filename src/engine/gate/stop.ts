@@ -29,10 +29,14 @@ export function questionIn(message: string): string | undefined {
  * approve nothing, so the person gets one question: the engine's.
  */
 function questionAtStop(m: Mission, text: string | undefined, waits: boolean): Question | undefined {
-  const { commands = [], concerns = [] } = m.proposal ?? {};
+  const { commands = [], concerns = [], sandbox } = m.proposal ?? {};
   const needsConsent = commands.length + concerns.length > 0 && !m.questions.some(({ kind }) => kind === 'consent');
   if (needsConsent && (text || !waits))
-    return consentQuestion(commands, text ? [...concerns, `The orchestrator says: ${text}`] : concerns);
+    return consentQuestion({
+      commands,
+      sandbox,
+      concerns: text ? [...concerns, `The orchestrator says: ${text}`] : concerns,
+    });
   return text && !m.questions.length ? { kind: 'model', text } : undefined;
 }
 

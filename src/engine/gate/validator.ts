@@ -16,11 +16,11 @@ const keyOf = ({ feature, file, description }: Issue): string =>
       .trim(),
   ]);
 
-/** An issue that comes back rises one level above what it was. */
-function escalated(m: Mission, issues: Issue[]): Issue[] {
+/** An issue that comes back after a worker was sent to fix it rises one level above what it was. */
+function escalated(m: Mission, features: string[], issues: Issue[]): Issue[] {
   const earlier = new Map(
-    m.reports
-      .flatMap((report) => (report.job === 'tests-first' ? [] : report.issues))
+    featuresOf(m, features)
+      .flatMap(({ toFix = [] }) => toFix)
       .map((issue) => [keyOf(issue), issue]),
   );
   return issues.map((issue) => {
@@ -40,7 +40,7 @@ export function assessReport(
   const { features, job } = lease;
   const only = features.length === 1 ? features[0] : undefined;
   const attributed = <T extends { feature?: string }>(item: T): T => ({ ...item, feature: item.feature ?? only });
-  const issues = escalated(m, report.issues.map(attributed));
+  const issues = escalated(m, job === 'judge' ? features : [], report.issues.map(attributed));
   const assertions = report.assertions.map(attributed);
   const verdict = issues.some(isBlocking) ? 'FAIL' : report.verdict;
   const reported: Reported = {
@@ -98,14 +98,15 @@ function failure(m: Mission, report: Reported, failed: CheckResult[]): Assessmen
   // With one feature at fault, its next worker answers for every red check. With several, none could alone.
   const owed = failing.length === 1 && !m.features.some(({ status }) => status === 'failed') ? commandsOf(failed) : [];
   const events = failing.map((id): Event => {
+    const issues = report.issues.filter(concerns(id));
     const findings = lines(
       `A validator failed it: ${clip(report.summary, 600)}`,
-      report.issues.filter(concerns(id)).map((issue) => `- ${oneLine(issueText(issue), 500)}`),
+      issues.map((issue) => `- ${oneLine(issueText(issue), 500)}`),
       untrue
         .filter(concerns(id))
         .map(({ claim, evidence }) => oneLine(`- Does not hold: ${claim}${evidence ? ` (${evidence})` : ''}`, 400)),
     );
-    return { type: 'failed', feature: id, reason: lines(clip(findings, 5000), failureText(failed)), owed };
+    return { type: 'failed', feature: id, reason: lines(clip(findings, 5000), failureText(failed)), owed, issues };
   });
   if (!failing.length)
     events.push({

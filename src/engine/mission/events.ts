@@ -38,6 +38,8 @@ const questionSchema = z.object({
   /** When present, only one of these closes the question. */
   options: maybe(names),
   commands: maybe(names),
+  /** The commands would run outside the person's sandbox. */
+  sandbox: maybe(z.boolean()),
   branch: maybe(text),
   paths: maybe(names),
 });
@@ -87,7 +89,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('exited', {}),
   event('finished', { tree }),
   event('configured', { settings: pinnedSchema, own: layerSchema }),
-  event('proposed', { id: text, plan: planSchema, commands: names, concerns: names }),
+  event('proposed', { id: text, plan: planSchema, commands: names, concerns: names, sandbox: maybe(z.boolean()) }),
   event('planned', { plan: planSchema, file: maybe(text) }),
   event('leased', { grant: grantSchema }),
   event('bound', { lease: text, agent: text, background: z.boolean() }),
@@ -97,6 +99,9 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('observed', { tree, changes, onlyOutput: maybe(z.boolean()) }),
   // `tree` is the one that the results vouch for: `after` if the checks left only output behind, else `before`.
   event('checked', { before: tree, tree, after: tree, made: changes, results: z.array(checkResultSchema) }),
+  // Changes that the person made through Mission itself, for which no agent answers.
+  event('excused', { changes }),
+  event('attached', { file: text }),
   event('judged', { receipt: receiptSchema }),
   event('stumbled', { feature: text, failure: failureSchema }),
   event('sent-back', { lease: text, reason: text, byJev: z.boolean() }),
@@ -112,7 +117,13 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('iterated', { feature: text, reason: text }),
   event('reported', { report: reportedSchema }),
   event('completed', { feature: text }),
-  event('failed', { feature: text, reason: text, owed: names, alone: maybe(z.boolean()) }),
+  event('failed', {
+    feature: text,
+    reason: text,
+    owed: names,
+    alone: maybe(z.boolean()),
+    issues: maybe(z.array(issueSchema)),
+  }),
   event('reopened', { feature: text, reason: text, owed: names }),
   event('requeued', { feature: text }),
   event('skipped', { features: names, why: z.enum(['branch', 'person']) }),

@@ -81,9 +81,18 @@ function changeTo(feature: Feature, event: Event, at: number): Partial<Feature> 
     case 'iterated':
       return { status: 'pending', iterations: feature.iterations + 1, findings: event.reason, deferred: [] };
     case 'completed':
-      return { status: 'completed', completedAt: at, owed: [], failures: [], findings: undefined, looked: false };
+      return {
+        status: 'completed',
+        completedAt: at,
+        owed: [],
+        failures: [],
+        findings: undefined,
+        looked: false,
+        toFix: undefined,
+        undone: undefined,
+      };
     case 'failed':
-      return { ...setBack(feature, event), alone: feature.alone || event.alone };
+      return { ...setBack(feature, event), alone: feature.alone || event.alone, toFix: event.issues ?? feature.toFix };
     case 'reopened':
       return setBack(feature, event);
     case 'reported':

@@ -5,6 +5,7 @@ import type { Event, EventOf } from './events.ts';
 import { adoptPlan, evolveFeature } from './evolve-features.ts';
 import { evolveLeases, excuse } from './evolve-leases.ts';
 import { checkOf, featureOf, type Mission, phaseOf, type Spent, union } from './mission.ts';
+import { trackWork } from './undone-work.ts';
 
 const unspent = (since: number): Spent => ({ since, steps: 0, blocks: 0, jevCalls: 0, costUsd: 0 });
 
@@ -24,7 +25,7 @@ export function begin({ type: _, ...started }: EventOf<'started'>, at: number): 
     outside: [],
     unseen: [],
     madeByChecks: [],
-    created: [],
+    images: [],
     outputs: [],
     checks: {},
     reports: [],
@@ -47,6 +48,7 @@ const PROGRESS = new Set<Event['type']>(['planned', 'handed-off', 'reported', 'f
 /** Applies an event in place: copying a large mission for each of 100,000 events would make replay quadratic. */
 export function evolve(m: Mission, event: Event, at: number): void {
   evolveMission(m, event, at);
+  trackWork(m, event);
   evolveLeases(m, event, at);
   evolveFeature(m, event, at);
   if (PROGRESS.has(event.type)) m.stalls = 0;
@@ -74,7 +76,7 @@ function evolveMission(m: Mission, event: Event, at: number): void {
       Object.assign(m, { settings: event.settings, own: event.own });
       return;
     case 'proposed':
-      m.proposal = { id: event.id, plan: event.plan, commands: event.commands, concerns: event.concerns };
+      m.proposal = event;
       return;
     case 'planned':
       m.proposal = undefined;
@@ -90,6 +92,12 @@ function evolveMission(m: Mission, event: Event, at: number): void {
     }
     case 'checked':
       recordChecks(m, event);
+      return;
+    case 'excused':
+      excuse(m, event.changes);
+      return;
+    case 'attached':
+      m.images.push(event.file);
       return;
     case 'judged':
       recordJudgment(m, event.receipt);
@@ -196,18 +204,11 @@ function recordChecks(m: Mission, { before, tree, after, made, results }: EventO
   if (m.passTree === before) m.passTree = tree;
   m.tree = after;
   excuse(m, made);
-  const paths = made.map((change) => change.path);
-  if (!paths.length) return;
-  m.madeByChecks = union(m.madeByChecks, paths);
-  const created = new Set(m.created);
-  m.outputs = union(
-    m.outputs,
-    paths.filter((path) => created.has(path)),
-  );
-  m.created = union(
-    m.created,
-    made.flatMap(({ kind, path }) => (kind === 'added' ? [path] : [])),
-  );
+  if (made.length)
+    m.madeByChecks = union(
+      m.madeByChecks,
+      made.map((change) => change.path),
+    );
 }
 
 function recordJudgment(m: Mission, receipt: Receipt): void {

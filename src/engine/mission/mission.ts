@@ -1,4 +1,5 @@
 import type { CheckResult } from '../evidence/check-result.ts';
+import type { Issue } from '../gate/claims.ts';
 import type { Actor } from '../guard/place.ts';
 import type { FreshLook, Opinion } from '../judgment/receipt.ts';
 import type { FeatureSpec, Plan } from '../plan/plan.ts';
@@ -16,12 +17,18 @@ export type Feature = {
   assignee?: string;
   handoffs: Omit<EventOf<'handed-off'>, 'type' | 'feature'>[];
   files: string[];
+  /** The lines that its workers changed, by `./path`. */
+  lines?: Record<string, { added: number; removed: number }>;
+  /** Its files in which a later change may have undone its work. */
+  undone?: string[];
   attempts: number;
   /** Failures since a person last let the mission go on. */
   rounds: number;
   iterations: number;
   /** Why the last attempt did not finish it. */
   findings?: string;
+  /** The issues that a worker was sent to fix. */
+  toFix?: Issue[];
   advice?: string;
   /** Checks besides its own that must pass before it is complete. */
   owed: string[];
@@ -64,6 +71,8 @@ export type Spent = { since: number; steps: number; blocks: number; jevCalls: nu
 export type Mission = Driver & {
   id: string;
   task: string;
+  /** The pictures that the person pasted, as paths in the project. */
+  images: string[];
   active: boolean;
   startedAt: number;
   resumedAt: number;
@@ -95,8 +104,7 @@ export type Mission = Driver & {
   outside: string[];
   unseen: string[];
   madeByChecks: string[];
-  /** Those that appeared while checks ran, and of these the ones that a later run rewrote, as no person would. */
-  created: string[];
+  /** The paths, and patterns of paths, that the checks are known to write. */
   outputs: string[];
   /** Keyed by `$ command`, so that no command can name a property of Object. */
   checks: Record<string, CheckRecord>;

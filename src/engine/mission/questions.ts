@@ -3,6 +3,9 @@ import { type Budget, budgetText } from './budgets.ts';
 import type { Question } from './events.ts';
 import type { Feature } from './mission.ts';
 
+/** `sandbox` means that the commands would leave one. */
+export type Consent = { commands: string[]; concerns?: string[]; sandbox?: boolean };
+
 const lastFinding = (feature: Feature): string => (feature.findings ? `\n${clip(feature.findings, 600)}` : '');
 const about = ({ spec }: Feature, kind: Question['kind'], text: string, options?: string[]): Question => ({
   kind,
@@ -16,16 +19,34 @@ export const budgetQuestion = (budget: Budget): Question => ({
   text: `A budget is spent: ${budgetText(budget)}. Renew it and go on?`,
 });
 
-export const consentQuestion = (commands: string[], concerns: string[] = []): Question => ({
+export const SANDBOX_NOTICE =
+  'Claude Code’s sandbox is on, but hooks run outside it. So would these checks, and the agents’ code that they start.';
+
+export const consentQuestion = ({ commands, concerns = [], sandbox }: Consent): Question => ({
   kind: 'consent',
-  text: lines('The plan needs your approval.', concerns),
+  text: lines('The plan needs your approval.', concerns, sandbox && SANDBOX_NOTICE),
   options: ['yes', 'no'],
   commands,
+  sandbox,
 });
 
 export const notMineQuestion = (role: string, paths: string[]): Question => ({
   kind: 'not-mine',
   text: `${listed(paths)} changed while a ${role} ran, and it says that it did not do that. Nothing was undone. Keep or mend the change. Go on?`,
+});
+
+export const outputQuestion = (paths: string[]): Question => ({
+  kind: 'output',
+  text: `${listed(paths, 40)} changed during each of two runs of the checks. Do the checks write that (yes), or was someone editing (no)? After a yes, changes there are no longer validated.`,
+  options: ['yes', 'no'],
+  paths,
+});
+
+export const branchQuestion = (from: string, branch: string): Question => ({
+  kind: 'branch',
+  text: `The mission's work is on ${from}, and the project is now on ${branch}. Switch back and go on, or move the mission to ${branch} (yes)?`,
+  options: ['yes'],
+  branch,
 });
 
 /** What a person must say before this ready feature can go on, if anything. */

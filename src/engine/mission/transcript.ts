@@ -5,8 +5,15 @@ type Block = {
   input?: Record<string, unknown>;
   tool_use_id?: string;
   is_error?: boolean;
+  source?: { media_type?: string; data?: string };
 };
-type Line = { operation?: string; content?: unknown; timestamp?: string; message?: { content?: unknown } };
+type Line = {
+  attachment?: { type?: string };
+  operation?: string;
+  content?: unknown;
+  timestamp?: string;
+  message?: { content?: unknown };
+};
 
 const ACTIONS_SHOWN = 12;
 
@@ -51,6 +58,22 @@ export function unnamedCommandQueued(lines: string[], since: number): boolean {
 
 export const failedCalls = (lines: string[]): string[] =>
   blocksIn(lines, '"is_error":true').flatMap((block) => (block.is_error && block.tool_use_id) || []);
+
+/** The host tells the model of its sandbox, wherever the setting came from. */
+export const showsSandbox = (lines: string[]): boolean =>
+  parsed(lines, '"sandbox_instructions"').some(({ attachment }) => attachment?.type === 'sandbox_instructions');
+
+/** The pictures that the person pasted. Those that a tool returned lie deeper, inside its result. */
+export function imagesIn(lines: string[], since: number): { extension: string; base64: string }[] {
+  return parsed(lines, '"type":"image"').flatMap(({ message, timestamp }) => {
+    const blocks: Block[] =
+      Array.isArray(message?.content) && Date.parse(timestamp ?? '') >= since ? message.content : [];
+    return blocks.flatMap((block) => {
+      const extension = block?.type === 'image' && /^image\/(\w+)$/.exec(block.source?.media_type ?? '')?.[1];
+      return extension && block.source?.data ? [{ extension, base64: block.source.data }] : [];
+    });
+  });
+}
 
 /** From here on a command may hold a file's contents: quoted text, a here-document, or what it prints or evaluates. */
 const CONTENT = /\n|['"`]|<<|(?<=\b(?:echo|printf|sed|perl|awk)|\s-[cep]|\s--eval)\s/;

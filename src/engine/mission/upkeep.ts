@@ -2,10 +2,13 @@ import type { Event, Question } from './events.ts';
 import { blockersOf, openChildren } from './graph.ts';
 import { featureOf, type Mission } from './mission.ts';
 import { nextStep } from './next-step.ts';
+import { validateAgain } from './undone-work.ts';
 
 /** Events that follow from the state alone. Apply them and ask again, until there are none. */
 export function upkeep(m: Mission, now: number): Event[] {
   if (!m.active) return [];
+  const again = validateAgain(m);
+  if (again.length) return again;
   const children = openChildren(m);
   const groups = m.features.flatMap((group): Event[] => {
     const { id: feature, kind } = group.spec;

@@ -1,0 +1,67 @@
+import { type Command, forEachChild, parseScript, type SyntaxNode } from '../shell/syntax.ts';
+
+/** The variable that names the file in which a program that fails before a pipe leaves its exit code. */
+export const PIPE_LOG = 'MISSION_PIPE_LOG';
+
+/** Lets `head` or `grep -q` end early without killing the tests before it. Bounded, since `yes` never ends. */
+const DRAIN = 'head -c 67108864 >/dev/null';
+
+type Edit = { pos: number; end: number; text: string };
+
+const wordsOf = (node: SyntaxNode): string[] =>
+  node.type === 'Command' && node.name
+    ? [node.name, ...node.args].flatMap((word) => (word.type === 'Word' ? [word.value] : []))
+    : [];
+
+/** A search that finds nothing exits 1, and a source of endless text is cut off. Neither is a failure. */
+function harmlessCodes(stage: SyntaxNode): string {
+  const start = `${wordsOf(stage).slice(0, 2).join(' ')} `;
+  if (/^(?:[ef]?grep|rg|ag|git grep) /.test(start)) return '0|1';
+  return /^(?:yes|cat|tr|seq|base64) /.test(start) ? '0|141' : '0';
+}
+
+const quoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
+
+function around(stage: SyntaxNode, feeds: boolean, isFed: boolean): Edit[] {
+  const note = `s=$?; case $s in ${harmlessCodes(stage)}) ;; *) echo $s >>"$${PIPE_LOG}";; esac`;
+  const atExit = [feeds && note, isFed && DRAIN].filter(Boolean).join('; ');
+  return [
+    { pos: stage.pos, end: stage.pos, text: `( trap ${quoted(atExit)} EXIT; ( ` },
+    { pos: stage.end, end: stage.end, text: ' ) )' },
+  ];
+}
+
+/** The script of `sh -c '…'`, if it is plain text. */
+function inInnerShell(command: Command): Edit[] {
+  const words = command.args.filter((word) => word.type === 'Word');
+  const flag = words.findIndex(({ value }) => /^-[a-z]*c$/.test(value));
+  const script = flag >= 0 && /(?:^|\/)(?:ba|da|z)?sh$/.test(command.name?.value ?? '') && words[flag + 1];
+  if (!script || !(/^'[^']*'$/.test(script.text) || !/[$`]/.test(script.text))) return [];
+  const text = withWatchedPipes(script.value);
+  return text === script.value ? [] : [{ pos: script.pos, end: script.end, text: quoted(text) }];
+}
+
+function editsIn(node: SyntaxNode, source: string): Edit[] {
+  // `! a | b` asks for a failure. Inside backticks, places are not those of the source.
+  if (node.type === 'Pipeline' && node.prefixes.some(({ type }) => type === 'Negation')) return [];
+  if (node.type === 'CommandExpansion' && source[node.pos] === '`') return [];
+  if (node.type === 'Pipeline' && node.commands.length > 1)
+    return node.commands.flatMap((stage, index, { length }) =>
+      around(stage, index < length - 1, index > 0).toSpliced(1, 0, ...editsIn(stage, source)),
+    );
+  const edits = node.type === 'Command' ? inInnerShell(node) : [];
+  forEachChild(node, (child) => void edits.push(...editsIn(child, source)));
+  return edits;
+}
+
+/**
+ * The same command, in which each program that fails before a pipe says so in the log. Its own exit code stays as it was.
+ * `pipefail` would not do: it fails a passing `… | head`, passes a failing `… | grep FAIL && exit 1 || true`, and dash
+ * lacks it.
+ */
+export function withWatchedPipes(command: string): string {
+  if (!command.includes('|')) return command;
+  const edits = editsIn(parseScript(command), command).sort((a, b) => a.pos - b.pos);
+  const parts = edits.map(({ pos, text }, index) => command.slice(edits[index - 1]?.end ?? 0, pos) + text);
+  return parts.join('') + command.slice(edits.at(-1)?.end ?? 0);
+}

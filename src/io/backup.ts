@@ -1,0 +1,113 @@
+import {
+  appendFileSync,
+  constants,
+  copyFileSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+} from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { hideFromGit, isLink, ownFolder } from './own-folder.ts';
+import { journalPath, type Site } from './site.ts';
+
+// Git ignores `.mission/`, so `git clean -x` and `git stash -a` take it away. A copy in the store brings it back.
+
+/** What is rebuilt from the journal, or is copied in another way. */
+const LEFT_OUT =
+  /^(?:journal\.|runner|sessions$|archive$|\.gitignore$|state\.json|features\.json|mission-brief\.md|NEEDS_HUMAN\.md|reports\/round-\d+\.md|worker-logs\/.*\.handoffs\.md)/;
+
+export const backupFolder = (site: Site): string => join(site.store, 'records');
+
+const entryAt = (path: string) => lstatSync(path, { throwIfNoEntry: false });
+const sizeOf = (path: string): number => entryAt(path)?.size ?? 0;
+
+/** Regular files only: a cloned repository can ship links. */
+function* filesIn(folder: string, skip?: RegExp, prefix = ''): Generator<string> {
+  for (const entry of readdirSync(join(folder, prefix), { withFileTypes: true })) {
+    const name = prefix + entry.name;
+    if (skip?.test(name)) continue;
+    if (entry.isDirectory()) yield* filesIn(folder, skip, `${name}/`);
+    else if (entry.isFile()) yield name;
+  }
+}
+
+function replaceWith(source: string, path: string): void {
+  const draft = `${path}.${process.pid}`;
+  rmSync(draft, { force: true });
+  copyFileSync(source, draft);
+  renameSync(draft, path);
+}
+
+function copyChanged(from: string, to: string, skip?: RegExp): void {
+  for (const name of filesIn(from, skip)) {
+    const [source, copy] = [join(from, name), join(to, name)];
+    if ((entryAt(copy)?.ctimeMs ?? 0) > (entryAt(source)?.ctimeMs ?? 0)) continue;
+    mkdirSync(dirname(copy), { recursive: true, mode: 0o700 });
+    copyFileSync(source, copy, constants.COPYFILE_FICLONE);
+  }
+}
+
+function copyJournal(site: Site, at: number, line: Buffer): void {
+  const copy = journalPath(backupFolder(site));
+  if (at > 0 && sizeOf(copy) === at) {
+    appendFileSync(copy, line);
+    return;
+  }
+  mkdirSync(backupFolder(site), { recursive: true, mode: 0o700 });
+  const archive = join(site.dir, 'archive');
+  if (entryAt(archive)?.isDirectory()) copyChanged(archive, join(backupFolder(site), 'archive'));
+  replaceWith(journalPath(site.dir), copy);
+}
+
+/** A copy that cannot be made fails no commit, and a journal that cannot be put back is reported as missing. */
+function attempt(copy: () => void): void {
+  try {
+    copy();
+  } catch (error) {
+    process.stderr.write(`Mission could not copy its records: ${(error as Error).message}\n`);
+  }
+}
+
+/** Follows an append of `line` at byte `at`. The caller holds the journal's lock. */
+export function backUpJournal(site: Site, at: number, line: Buffer): void {
+  attempt(() => copyJournal(site, at, line));
+}
+
+export function backUpFiles(site: Site): void {
+  attempt(() => {
+    copyChanged(site.dir, backupFolder(site), LEFT_OUT);
+    if (!entryAt(join(site.dir, 'config.json'))) rmSync(join(backupFolder(site), 'config.json'), { force: true });
+  });
+}
+
+/** For a change that takes the journal away on purpose. The next append makes the copy anew. */
+export function withoutBackup(site: Site, change: () => void): void {
+  rmSync(journalPath(backupFolder(site)), { force: true });
+  change();
+  rmSync(backupFolder(site), { recursive: true, force: true });
+}
+
+function isCutShort(journal: string, copy: string): boolean {
+  // The copy is written second and measured first, so a commit that is under way never looks like a loss.
+  const [whole, entry] = [sizeOf(copy), entryAt(journal)];
+  if (!entry) return whole > 0;
+  return entry.isFile() && entry.size < whole && readFileSync(copy).indexOf(readFileSync(journal)) === 0;
+}
+
+/** Puts back a journal that is gone or has lost its end, and any other record that is missing. Says whether it had to. */
+export function restoreRecords(site: Site): boolean {
+  const [journal, copy] = [journalPath(site.dir), journalPath(backupFolder(site))];
+  if (isLink(site.dir) || !isCutShort(journal, copy)) return false;
+  attempt(() => {
+    hideFromGit(site);
+    for (const name of filesIn(backupFolder(site), /^journal\./)) {
+      const path = join(ownFolder(site, dirname(name)), basename(name));
+      if (!entryAt(path)) copyFileSync(join(backupFolder(site), name), path);
+    }
+    replaceWith(copy, journal);
+  });
+  return true;
+}
