@@ -3,7 +3,6 @@ import { clip, lines } from '../wording.ts';
 import type { Event } from './events.ts';
 import { familyOf, handlerIds, lineageOf } from './graph.ts';
 import { checkOf, type Feature, featuresOf, isSettled, type Lease, type Mission, union } from './mission.ts';
-import { completedWork } from './next-step.ts';
 
 const FAILURES_SHOWN = 3;
 const VERBS = {
@@ -28,10 +27,14 @@ export function failureText(failed: CheckResult[]): string {
   return lines(shown, more > 0 && `${more} more checks fail.`);
 }
 
+/** One whose work may have been undone waits for a validator, and needs none if its check already shows the loss. */
+const hasPassed = ({ status, undone }: Feature): boolean =>
+  status === 'completed' || (status === 'implemented' && undone !== undefined);
+
 /** Finished features whose checks must keep passing. An onFail handler's need not: a retry may undo its work. */
 function standingFeatures(m: Mission): Feature[] {
   const handlers = handlerIds(m);
-  return m.features.filter((feature) => feature.status === 'completed' && !handlers.has(feature.spec.id));
+  return m.features.filter((feature) => hasPassed(feature) && !handlers.has(feature.spec.id));
 }
 
 /** The checks that work so far should keep passing; once every feature is settled, all that completion needs. */
@@ -96,7 +99,9 @@ export function regressions(m: Mission, results: CheckResult[]): Event[] {
       : wide.includes(result.command) && !explained
         ? standing
         : [];
-    const candidates = completedWork(scope);
+    const candidates = scope
+      .filter((feature) => feature.spec.kind === 'work' && hasPassed(feature))
+      .sort((a, b) => (a.completedAt ?? 0) - (b.completedAt ?? 0));
     const culprit = candidates.findLast(({ spec }) => !spec.sideEffect) ?? candidates.at(-1);
     if (culprit) broken.set(culprit, [...(broken.get(culprit) ?? []), result]);
   }

@@ -123,6 +123,7 @@ function setBack(feature: Feature, { reason, owed }: { reason: string; owed: str
     rounds: feature.rounds + 1,
     owed: union(feature.owed, owed),
     deferred: [],
+    undone: undefined,
   };
 }
 
