@@ -1,6 +1,6 @@
 import { decideStop, type Proof } from '../engine/gate/stop.ts';
-import { standingChecks } from '../engine/mission/checks.ts';
-import { isSettled, type Mission } from '../engine/mission/mission.ts';
+import { needsWork, standingChecks } from '../engine/mission/checks.ts';
+import type { Mission } from '../engine/mission/mission.ts';
 import { nextStep } from '../engine/mission/next-step.ts';
 import { lines } from '../engine/wording.ts';
 import type { Site } from '../io/site.ts';
@@ -51,7 +51,7 @@ export async function closeGate(
 async function gather(site: Site): Promise<{ m: Mission; proof?: Proof }> {
   const tree = await treesAt(site).snapshot();
   const m = await observe(site, await readMission(site), tree);
-  if (!m.active || !m.plan || m.leases.length || !m.features.every(isSettled)) return { m };
+  if (!m.active || !m.plan || m.leases.length || m.features.some(needsWork)) return { m };
   const proof = await prove(
     site,
     m,

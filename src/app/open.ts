@@ -40,7 +40,7 @@ export async function peek(site: Site): Promise<Opened> {
 export function damageText({ problem, newer }: NonNullable<Stored['damage']>): string {
   const mend = newer
     ? ''
-    : ' The person can restore it, or run /exit-mission and start a new mission; the old files are then archived.';
+    : ' The person can move it away, so that Mission puts back its own copy, or run /exit-mission and start a new mission; the old files are then archived.';
   return `${problem.replace(/\.?$/, '.')} Nothing was changed.${mend}`;
 }
 

@@ -10,7 +10,7 @@ import {
   rmSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { hideFromGit, isLink, ownFolder } from './own-folder.ts';
+import { hideFromGit, isLink, keep, ownFolder } from './own-folder.ts';
 import { journalPath, type Site } from './site.ts';
 
 // Git ignores `.mission/`, so `git clean -x` and `git stash -a` take it away. A copy in the store brings it back.
@@ -90,24 +90,26 @@ export function withoutBackup(site: Site, change: () => void): void {
   rmSync(backupFolder(site), { recursive: true, force: true });
 }
 
-function isCutShort(journal: string, copy: string): boolean {
-  // The copy is written second and measured first, so a commit that is under way never looks like a loss.
-  const [whole, entry] = [sizeOf(copy), entryAt(journal)];
-  if (!entry) return whole > 0;
-  return entry.isFile() && entry.size < whole && readFileSync(copy).indexOf(readFileSync(journal)) === 0;
+/** How the journal differs from its copy. One that merely goes further has been written by another Mission, and stands. */
+export function journalLoss(site: Site): 'cut short' | 'altered' | undefined {
+  const [journal, copy] = [journalPath(site.dir), journalPath(backupFolder(site))];
+  if (isLink(site.dir) || !sizeOf(copy) || entryAt(journal)?.isFile() === false) return undefined;
+  // The copy is written second and read first, so a commit that is under way never looks like a loss.
+  const kept = readFileSync(copy);
+  const present = entryAt(journal) ? readFileSync(journal) : Buffer.alloc(0);
+  if (!kept.subarray(0, present.length).equals(present.subarray(0, kept.length))) return 'altered';
+  return present.length < kept.length ? 'cut short' : undefined;
 }
 
-/** Puts back a journal that is gone or has lost its end, and any other record that is missing. Says whether it had to. */
-export function restoreRecords(site: Site): boolean {
-  const [journal, copy] = [journalPath(site.dir), journalPath(backupFolder(site))];
-  if (isLink(site.dir) || !isCutShort(journal, copy)) return false;
+/** Puts the journal back, and any other record that is missing. What stood in the journal's place is kept. */
+export function restoreRecords(site: Site, loss: 'cut short' | 'altered'): void {
   attempt(() => {
     hideFromGit(site);
     for (const name of filesIn(backupFolder(site), /^journal\./)) {
       const path = join(ownFolder(site, dirname(name)), basename(name));
       if (!entryAt(path)) copyFileSync(join(backupFolder(site), name), path);
     }
-    replaceWith(copy, journal);
+    if (loss === 'altered') keep(site, 'journal.jsonl');
+    replaceWith(journalPath(backupFolder(site)), journalPath(site.dir));
   });
-  return true;
 }

@@ -102,6 +102,6 @@ test('release.json writes the documents, repairs the package, and tags once with
   expect(briefs(session.model, 'worker', 'repair')[0]).toContain('index.js is missing.');
   await session.say('yes: Greetings at last');
   expect(given(cwd).slice(2)).toEqual(['package', 'repair', 'package', 'tag']);
-  expect(git(cwd, 'tag', '-n')).toMatch(/^v1\.1\.0 +Greetings at last\n$/);
+  expect(git(cwd, 'tag', '-n')).toMatch(/^v1\.1\.0 +yes: Greetings at last\n$/);
   expect(readState(cwd).phase).toBe('complete');
 });

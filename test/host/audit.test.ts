@@ -154,8 +154,8 @@ test('with no git, a check’s own output is no change, a pass is reused on the 
   await mission({}, place);
   expect(endings(place.cwd)).toEqual(['handed off', 'PASS']);
   expect(readState(place.cwd).phase).toBe('complete');
-  // At the worker's dispatch, at its handoff, and at completion.
-  expect(readFileSync(log, 'utf8')).toBe('run\n'.repeat(3));
+  // Twice at the worker's dispatch, to learn that out.txt is output; then at its handoff, and at completion.
+  expect(readFileSync(log, 'utf8')).toBe('run\n'.repeat(4));
   expect(readFeatures(place.cwd).features[0].handoff.filesChanged).toEqual(['src/a.js']);
 });
 

@@ -118,3 +118,21 @@ test('a yes moves the mission to the other branch, where what is missing is buil
   expect([readState(cwd).phase, readdirSync(cwd)]).toEqual(['complete', expect.arrayContaining(['a.txt', 'b.txt'])]);
   expect(readFileSync(join(cwd, '.git/HEAD'), 'utf8')).toContain('hotfix');
 });
+
+test('a worker’s search and replace that reaches the journal is undone there', async () => {
+  const place = setting({}, { 'rename.sh': 'grep -rl "Bui[l]d a" . | xargs sed -i "s/Bui[l]d a/Skip a/"\n' });
+  await mission(
+    {
+      *worker(opening) {
+        yield bash('sh rename.sh');
+        yield* worker(opening);
+      },
+    },
+    place,
+  );
+  expect([readState(place.cwd).phase, readEvents(place.cwd, 'planned')[0].plan.features[0].description]).toEqual([
+    'complete',
+    'Build a',
+  ]);
+  expect(git(place.cwd, 'grep', '--no-index', '-l', 'Skip a', '.mission/kept')).toContain('journal.jsonl');
+});

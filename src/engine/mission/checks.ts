@@ -31,6 +31,8 @@ export function failureText(failed: CheckResult[]): string {
 const hasPassed = ({ status, undone }: Feature): boolean =>
   status === 'completed' || (status === 'implemented' && undone !== undefined);
 
+export const needsWork = (feature: Feature): boolean => !isSettled(feature) && !hasPassed(feature);
+
 /** Finished features whose checks must keep passing. An onFail handler's need not: a retry may undo its work. */
 function standingFeatures(m: Mission): Feature[] {
   const handlers = handlerIds(m);
@@ -81,7 +83,7 @@ export function reusable(
 export function regressions(m: Mission, results: CheckResult[]): Event[] {
   const failed = failedOf(results);
   if (!failed.length) return [];
-  const open = m.features.filter((feature) => !isSettled(feature));
+  const open = m.features.filter(needsWork);
   const wide = m.plan?.checks ?? [];
   // Tests of a feature that the person left out may still be there, and the validator that is due can remove them.
   const leftOut = m.passTree !== m.tree && m.features.some(({ skipped }) => skipped === 'person');
