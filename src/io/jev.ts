@@ -53,6 +53,9 @@ type Response = { status: number; headers: IncomingHttpHeaders; body?: string };
 /** Not `fetch`: loading it and compiling its parser would cost a hook more than all its other work. */
 async function post(url: URL, key: string, body: string, signal: AbortSignal): Promise<Response> {
   const { request } = url.protocol === 'http:' ? await import('node:http') : await import('node:https');
+  const proxy = process.env.https_proxy || process.env.HTTPS_PROXY;
+  // Plain HTTP is for loopback alone, and a proxy would read the key.
+  const agent = proxy && url.protocol === 'https:' && (await import('./jev-proxy.ts')).tunnelTo(url, proxy, signal);
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
     const headers = {
       authorization: `Bearer ${key}`,
@@ -60,7 +63,13 @@ async function post(url: URL, key: string, body: string, signal: AbortSignal): P
       accept: 'application/json',
       'user-agent': `mission/${VERSION}`,
     };
-    request(url, { method: 'POST', headers, signal, agent: false }, resolve).on('error', reject).end(body);
+    request(url, { method: 'POST', headers, signal, agent: agent || false }, resolve)
+      .on('error', reject)
+      // The agent passes a proxy's refusal on as if it were Jev's, and a 403 would then be blamed on the key.
+      .on('proxyConnect', ({ statusCode }: { statusCode: number }) => {
+        if (statusCode !== 200) reject(new Error(`the proxy answered HTTP ${statusCode}; check HTTPS_PROXY`));
+      })
+      .end(body);
   });
   const head = { status: response.statusCode ?? 0, headers: response.headers };
   const chunks: Buffer[] = [];
