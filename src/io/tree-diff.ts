@@ -1,8 +1,10 @@
 import type { Change } from '../engine/evidence/change.ts';
 import { isCredential } from '../engine/guard/credentials.ts';
 import { ensureStore, fields, parentsOf, type RawPath, readable, type Store, storeGit } from './tree-git.ts';
+import { lessUpgrade } from './tree-upgrade.ts';
 
-export type Difference = { raw: RawPath; change: Change };
+/** `was` is the id of the earlier content. */
+export type Difference = { raw: RawPath; was: string; change: Change };
 
 const DIFF = ['diff-tree', '-r', '--no-renames', '--no-ext-diff', '--no-textconv'];
 /** Keeps a command line under the 32,767 characters that Windows allows. */
@@ -24,13 +26,14 @@ export async function differences(store: Store, from: string, to: string): Promi
   // Git prints a header and a path for every file, then the line counts of every file in the same order.
   const output = fields(await storeGit(store, [...DIFF, '-z', '--raw', '--numstat', from, to]));
   const files = output.length / 3;
-  return output.slice(2 * files).map((counts, at) => {
-    const [, , , blob = '', status] = (output[2 * at] ?? '').split(' ');
+  const all = output.slice(2 * files).map((counts, at): Difference => {
+    const [, , was = '', blob = '', status] = (output[2 * at] ?? '').split(' ');
     const raw = output[2 * at + 1] ?? '';
     const [added = 0, removed = 0] = counts.split('\t', 2).map((lines) => Number(lines) || 0);
     const kind = status === 'A' ? 'added' : status === 'D' ? 'deleted' : 'modified';
-    return { raw, change: { path: readable(raw), kind, blob: kind === 'deleted' ? null : blob, added, removed } };
+    return { raw, was, change: { path: readable(raw), kind, blob: kind === 'deleted' ? null : blob, added, removed } };
   });
+  return lessUpgrade(store, from, all);
 }
 
 export async function patchOf(

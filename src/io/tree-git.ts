@@ -5,10 +5,14 @@ import { dirname, join } from 'node:path';
 
 export type Store = { root: string; gitDir: string };
 
+/** Only a store that never held a credential file's contents has this file. */
+export const formatPath = (gitDir: string): string => join(gitDir, 'format-2');
+
 /** A path as git prints it, one character for each byte, so that a name that is not UTF-8 survives. */
 export type RawPath = string;
 
 export const readable = (path: RawPath): string => Buffer.from(path, 'latin1').toString();
+export const rawPath = (path: string): RawPath => Buffer.from(path).toString('latin1');
 export const fields = (output: Buffer): RawPath[] => output.toString('latin1').split('\0').slice(0, -1);
 export const pathList = (paths: RawPath[]): Buffer => Buffer.from(paths.map((path) => `${path}\0`).join(''), 'latin1');
 export const onDisk = (folder: string, path: RawPath): Buffer =>
@@ -20,12 +24,13 @@ export function parentsOf(path: RawPath): RawPath[] {
 }
 
 type GitOptions = { input?: Buffer; maxBytes?: number; env?: NodeJS.ProcessEnv };
+type StoreOptions = Omit<GitOptions, 'env'> & { index?: string };
 type GitRun = { ok: boolean; stdout: Buffer; stderr: string };
 
 /** Git as the user has set it up, less the variables that would point it elsewhere and the one program a read starts. */
 export function runGit(cwd: string, args: string[], options: GitOptions = {}): Promise<GitRun> {
   const { input, maxBytes = Number.POSITIVE_INFINITY } = options;
-  const inherited = Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG_(?:GLOBAL|NOSYSTEM)$)/.test(name));
+  const inherited = Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG_)/.test(name));
   const env = { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: '0', ...options.env };
   return new Promise((resolve, reject) => {
     const child = spawn('git', ['-c', 'core.fsmonitor=', ...args], { cwd, env, windowsHide: true });
@@ -65,11 +70,11 @@ const SETTINGS = [
 ].flatMap((setting) => ['-c', setting]);
 
 /** Git on the private store, with no configuration from the system, the user or the project. */
-export async function storeGit(
+export async function runStoreGit(
   { root, gitDir }: Store,
   args: string[],
-  options: Omit<GitOptions, 'env'> & { index?: string } = {},
-): Promise<Buffer> {
+  options: StoreOptions = {},
+): Promise<GitRun> {
   const absent = join(gitDir, 'absent');
   const env = {
     GIT_DIR: gitDir,
@@ -77,11 +82,16 @@ export async function storeGit(
     GIT_INDEX_FILE: options.index ?? absent,
     GIT_CONFIG_NOSYSTEM: '1',
     GIT_CONFIG_GLOBAL: absent,
+    GIT_CONFIG_COUNT: '0',
+    GIT_CONFIG_PARAMETERS: undefined,
     HOME: absent,
     XDG_CONFIG_HOME: absent,
   };
-  return outputOf(await runGit(root, [...SETTINGS, ...args], { ...options, env }), root);
+  return runGit(root, [...SETTINGS, ...args], { ...options, env });
 }
+
+export const storeGit = async (store: Store, args: string[], options?: StoreOptions): Promise<Buffer> =>
+  outputOf(await runStoreGit(store, args, options), store.root);
 
 /** Outranks the project's .gitattributes, so that bytes are stored as they are and no text hides from a patch. */
 const ATTRIBUTES = '* -text -filter -ident -working-tree-encoding !eol !diff\n';
@@ -94,6 +104,7 @@ export async function ensureStore({ gitDir }: Store): Promise<void> {
   for (const folder of ['objects', 'refs', 'info', 'drafts']) await mkdir(join(draft, folder));
   await writeFile(join(draft, 'HEAD'), 'ref: refs/heads/none\n');
   await writeFile(join(draft, 'info', 'attributes'), ATTRIBUTES);
+  await writeFile(formatPath(draft), '');
   await rename(draft, gitDir).catch(async (error: unknown) => {
     await rm(draft, { recursive: true });
     if (!existsSync(gitDir)) throw error;

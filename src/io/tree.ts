@@ -3,6 +3,7 @@ import type { Change } from '../engine/evidence/change.ts';
 import { differences, patchOf } from './tree-diff.ts';
 import { restoreFrom } from './tree-restore.ts';
 import { takeSnapshot } from './tree-snapshot.ts';
+import { dropOldFormat } from './tree-upgrade.ts';
 
 /** Paths are relative to the root, with forward slashes. A method rejects only if git or the disk fails. */
 export type Trees = {
@@ -12,8 +13,13 @@ export type Trees = {
   changes(from: string, to: string): Promise<Change[] | undefined>;
   /** Never shows a credential file's contents. Empty when either snapshot is no longer in the store. */
   patch(from: string, to: string, paths: readonly string[], maxChars: number): Promise<string>;
-  /** Puts files back as they were in `from`, after moving what is there now under `keepDir`. Rejects if `from` is gone. */
-  restore(from: string, paths: readonly string[], keepDir: string): Promise<void>;
+  /**
+   * Puts files back as they were in `from`, after moving what is there now under `keepDir`. Rejects if `from` is gone.
+   * Gives the paths that it left as they are: credential files, whose contents no snapshot holds.
+   */
+  restore(from: string, paths: readonly string[], keepDir: string): Promise<string[]>;
+  /** For a new mission, before its first snapshot: deletes a store that may hold credential files' contents. */
+  dropOldFormat(): Promise<void>;
 };
 
 /** Snapshots of a project, held in a git directory of our own under `storeDir`. The user's repository is only read. */
@@ -24,5 +30,6 @@ export function treesOf(root: string, storeDir: string): Trees {
     changes: async (from, to) => (await differences(store, from, to))?.map(({ change }) => change),
     patch: (from, to, paths, maxChars) => patchOf(store, from, to, paths, maxChars),
     restore: (from, paths, keepDir) => restoreFrom(store, from, paths, keepDir),
+    dropOldFormat: () => dropOldFormat(store),
   };
 }

@@ -1,4 +1,5 @@
 import { execFileSync, spawn } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { join, resolve } from 'node:path';
@@ -6,6 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { treesOf } from '../../src/io/tree.ts';
 import { scratch, write } from '../evidence/scratch.ts';
+import { releasedSnapshot, storedObjects } from './tree-store.ts';
 
 const AUTHOR = ['-c', 'user.name=t', '-c', 'user.email=t@example.com', '-c', 'commit.gpgsign=false'];
 const git = (cwd, ...args) => execFileSync('git', [...AUTHOR, ...args], { cwd, encoding: 'utf8', stdio: 'pipe' });
@@ -191,7 +193,7 @@ describe('a snapshot', () => {
 
   test('survives a damaged index', async () => {
     const { trees, store, before } = await watch(repo());
-    write(store, { 'trees.git/index': 'junk' });
+    write(store, { 'trees.git/index-2': 'junk' });
     expect(await trees.snapshot()).toBe(before);
   });
 
@@ -312,5 +314,196 @@ describe('restore', () => {
     const root = repo();
     await expect(treesOf(root, scratch()).restore('1'.repeat(40), ['a.js'], scratch())).rejects.toThrow(/no longer/);
     expect(read(root, 'a.js')).toBe(FILES['a.js']);
+  });
+});
+
+const modeOf = (...path) => fs.statSync(join(...path)).mode & 0o777;
+
+describe('a restored file has the mode that it had', () => {
+  test.each([
+    ['edited', (path) => fs.writeFileSync(path, 'new')],
+    ['deleted with its folder', (path) => fs.rmSync(join(path, '..'), { recursive: true })],
+    [
+      'replaced',
+      (path) => {
+        fs.rmSync(path);
+        fs.writeFileSync(path, 'new', { mode: 0o755 });
+      },
+    ],
+  ])('before it was %s', async (_, change) => {
+    const root = repo();
+    fs.chmodSync(join(root, 'src/b.js'), 0o600);
+    fs.chmodSync(join(root, 'src'), 0o700);
+    const { trees, before } = await watch(root);
+    change(join(root, 'src/b.js'));
+    await trees.snapshot();
+    await trees.restore(before, ['src/b.js'], scratch());
+    expect([read(root, 'src/b.js'), modeOf(root, 'src/b.js'), modeOf(root, 'src')]).toEqual(['b\n', 0o600, 0o700]);
+  });
+
+  test('when the mode was set between two snapshots, which is itself no change', async () => {
+    const root = repo();
+    const { trees, before } = await watch(root);
+    fs.chmodSync(join(root, 'a.js'), 0o640);
+    expect(await trees.snapshot()).toBe(before);
+    fs.rmSync(join(root, 'a.js'));
+    await trees.restore(before, ['a.js'], scratch());
+    expect(modeOf(root, 'a.js')).toBe(0o640);
+  });
+});
+
+describe('a credential file', () => {
+  const pem = (body) => ['BEGIN', 'END'].map((edge) => `-----${edge} PRIVATE KEY-----\n`).join(`${body.repeat(20)}\n`);
+  const credentials = (secret) => ({
+    '.env': `PIN=${secret}\n`,
+    'api/.envrc': `export PIN=${secret}\n`,
+    'tls/site.key': secret,
+    deploy: pem(secret),
+    'account.json': JSON.stringify({ type: 'service_account', private_key: pem(secret) }, null, 2),
+  });
+  const PATHS = Object.keys(credentials('')).sort();
+
+  test('is seen to change, while neither its contents nor a plain hash of them is stored', async () => {
+    const root = repo({ ...FILES, ...credentials('hush1') });
+    const { trees, store, before, changed, patch } = await watch(root);
+    write(root, credentials('hush2'));
+    expect(await changed()).toEqual(PATHS.map((path) => `modified ${path}`));
+    const stored = storedObjects(store) + (await patch(PATHS));
+    expect(stored).toContain('one\ntwo');
+    expect(stored).not.toContain('hush');
+    expect(stored).not.toContain(git(root, 'hash-object', '.env').trim());
+    expect(stored).not.toContain(createHash('sha256').update(read(root, '.env')).digest('hex'));
+
+    write(root, credentials('hush1'));
+    expect(await trees.snapshot()).toBe(before);
+    expect((await watch(root)).before).not.toBe(before);
+  });
+
+  test('is left as it is by a restore, which names it and undoes the rest', async () => {
+    const [root, keep] = [repo({ ...FILES, ...credentials('hush1') }), scratch()];
+    const { trees, before, changed } = await watch(root);
+    write(root, { '.env': 'edited', '.env.local': 'added', deploy: 'no key now', 'a.js': 'edited' });
+    fs.rmSync(join(root, 'tls/site.key'));
+    const left = ['.env', '.env.local', 'deploy', 'tls/site.key'];
+    expect(await trees.restore(before, [...left, 'a.js'], keep)).toEqual(left);
+    expect(await changed()).toEqual(['modified .env', 'added .env.local', 'modified deploy', 'deleted tls/site.key']);
+    expect([read(root, '.env'), read(root, 'deploy')]).toEqual(['edited', 'no key now']);
+    expect(fs.readdirSync(keep)).toEqual(['a.js']);
+  });
+
+  test('is not a template, nor source code that quotes a key', async () => {
+    const files = { '.env.example': 'PIN=\n', 'key.test.js': `const key = \`${pem('fixture')}\`;\n` };
+    const root = repo(files);
+    const { trees, before, changed } = await watch(root);
+    write(root, { '.env.example': '', 'key.test.js': '' });
+    expect(await trees.restore(before, Object.keys(files), scratch())).toEqual([]);
+    expect(await changed()).toEqual([]);
+  });
+});
+
+describe('a child repository', () => {
+  const CHILD = { 'x.js': '1', '.gitignore': 'out\n' };
+
+  test.each([
+    ['api', 'api/'],
+    ['repos/api', 'repos/'],
+    ['src/é/api', 'é'],
+    ['api', '/*'],
+  ])('at %s, ignored by %j, is audited under its own rules', async (path, rule) => {
+    const root = repo({ ...FILES, '.gitignore': `*.log\n${rule}\n` });
+    const child = repo(CHILD, join(root, path));
+    const { trees, before, changed } = await watch(root);
+    write(child, { 'x.js': '2', out: '', 'seen.log': '' });
+    expect(await changed()).toEqual([`added ${path}/seen.log`, `modified ${path}/x.js`]);
+    await trees.restore(before, [`${path}/x.js`], scratch());
+    expect(read(child, 'x.js')).toBe('1');
+  });
+
+  test('is not audited in a folder of dependencies, caches or worktrees', async () => {
+    const root = repo({ ...FILES, 'tmp/.keep': '', '.gitignore': '/*\n' });
+    const clones = ['node_modules/m', 'vendor/m', 'deps/m', '.cache/m', '.tools', 'tmp/m', 'dist', 'data/by/tool'];
+    for (const path of clones) repo(CHILD, join(root, path));
+    git(root, 'worktree', 'add', '-q', 'feature');
+    const { changed } = await watch(root);
+    for (const path of [...clones, 'feature']) write(join(root, path), { 'x.js': '2' });
+    expect(await changed()).toEqual([]);
+  });
+
+  test("under .claude/worktrees/ is not this mission's, nor is anything else there", async () => {
+    const root = repo();
+    const { changed } = await watch(root);
+    git(root, 'worktree', 'add', '-q', '.claude/worktrees/other');
+    write(root, { '.claude/worktrees/plain/a.js': '', 'src/.claude/worktrees/w/a.js': '', '.claude/agents/a.md': '' });
+    expect(await changed()).toEqual(['added .claude/agents/a.md']);
+  });
+});
+
+describe.runIf(process.getuid?.() === 0)('a repository that another user owns', () => {
+  function foreign() {
+    const root = repo({ ...FILES, 'kept.log': '1' });
+    execFileSync('chown', ['-R', '12345', root]);
+    vi.stubEnv('HOME', scratch());
+    for (const name of ['GIT_CONFIG_COUNT', 'GIT_CONFIG_GLOBAL', 'GIT_CONFIG_NOSYSTEM']) vi.stubEnv(name, undefined);
+    vi.stubEnv('GIT_CONFIG_SYSTEM', join(scratch(), 'none'));
+    return root;
+  }
+  const fileAllowing = (root) => join(scratch({ '.gitconfig': `[safe]\ndirectory = ${root}\n` }), '.gitconfig');
+
+  test('is refused, with the command that allows it', async () => {
+    const root = foreign();
+    await expect(watch(root)).rejects.toThrow(`git config --global --add safe.directory ${root}`);
+  });
+
+  test.each([
+    ['the home folder', (root) => ({ HOME: join(fileAllowing(root), '..') })],
+    ['GIT_CONFIG_GLOBAL', (root) => ({ GIT_CONFIG_GLOBAL: fileAllowing(root) })],
+    ['GIT_CONFIG_SYSTEM', (root) => ({ GIT_CONFIG_SYSTEM: fileAllowing(root) })],
+    ['GIT_CONFIG_PARAMETERS', () => ({ GIT_CONFIG_PARAMETERS: "'safe.directory'='*'" })],
+    [
+      'GIT_CONFIG_COUNT',
+      () => ({ GIT_CONFIG_COUNT: '1', GIT_CONFIG_KEY_0: 'safe.directory', GIT_CONFIG_VALUE_0: '*' }),
+    ],
+  ])('is seen whole once %s allows it', async (_, envFor) => {
+    const root = foreign();
+    for (const [name, value] of Object.entries(envFor(root))) vi.stubEnv(name, value);
+    const { changed } = await watch(root);
+    write(root, { 'kept.log': '2' });
+    expect(await changed()).toEqual(['modified kept.log']);
+  });
+});
+
+describe('a store that release 0.1.0 left', () => {
+  function released() {
+    const root = repo({ ...FILES, '.gitignore': '*.log\napi\n', '.env': 'PIN=hush\n', 'missed.log': '' });
+    repo({ 'x.js': '1' }, join(root, 'api'));
+    write(root, { '.claude/worktrees/w/a.js': '' });
+    const store = scratch();
+    const old = releasedSnapshot(root, store, [...Object.keys(FILES), '.env', '.claude/worktrees/w/a.js']);
+    const trees = treesOf(root, store);
+    const since = async (from) => (await trees.changes(from, await trees.snapshot())).map(({ path }) => path);
+    return { root, store, old, trees, since };
+  }
+
+  test('shows real changes alone, and restores them', async () => {
+    const { root, old, trees, since } = released();
+    expect(await since(old)).toEqual([]);
+    const newer = await trees.snapshot();
+    write(root, { '.env': 'PIN=other\n', 'api/y.js': '', 'new.js': '' });
+    expect(await since(old)).toEqual(['.env', 'new.js']);
+    expect(await since(newer)).toEqual(['.env', 'api/y.js', 'new.js']);
+    await trees.restore(old, ['.env', 'api/x.js'], scratch());
+    expect([read(root, '.env'), modeOf(root, '.env'), read(root, 'api/x.js')]).toEqual(['PIN=hush\n', 0o600, '1']);
+  });
+
+  test('is dropped for a new mission, and the store that follows is kept', async () => {
+    const { store, trees, since } = released();
+    await trees.snapshot();
+    expect(storedObjects(store)).toContain('hush');
+    await trees.dropOldFormat();
+    const first = await trees.snapshot();
+    expect(storedObjects(store)).not.toContain('hush');
+    await trees.dropOldFormat();
+    expect(await trees.changes(first, first)).toEqual([]);
+    expect(await since(first)).toEqual([]);
   });
 });

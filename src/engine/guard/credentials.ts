@@ -24,3 +24,10 @@ export function isCredential(path: string): boolean {
 
 /** Files that hold logins only in the home folder: a project's `.npmrc` is ordinary configuration. */
 export const isHomeCredential = (pathInHome: string): boolean => IN_HOME.test(pathInHome.toLowerCase());
+
+const KEY_FILE =
+  /^(?:Bag Attributes[\s\S]*?|\s*|\s*\{[\s\S]*"private_key": ?")-----BEGIN [A-Z ]*(?:PRIVATE KEY|CERTIFICATE|EC PARAMETERS)|^PuTTY-User-Key-File/;
+
+/** Whether a file with this text is a private key or a service account's file. Source code that quotes a key is not. */
+export const isPrivateKey = (text: string): boolean =>
+  (text.includes('PRIVATE KEY') || text.startsWith('PuTTY')) && KEY_FILE.test(text);
