@@ -1,3 +1,4 @@
+import { secretsInCommands } from '../engine/evidence/secret-commands.ts';
 import type { Question } from '../engine/judgment/answers.ts';
 import { digestOf, type Observed } from '../engine/judgment/digest.ts';
 import { gateQuestions } from '../engine/judgment/questions.ts';
@@ -7,7 +8,7 @@ import { recentActions } from '../engine/mission/transcript.ts';
 import type { Settings } from '../engine/settings/settings.ts';
 import { lines } from '../engine/wording.ts';
 import { askJev, jevKey } from '../io/jev.ts';
-import { secretsOf } from '../io/secrets.ts';
+import { remember, secretsOf } from '../io/secrets.ts';
 import type { Site } from '../io/site.ts';
 import { tailOf } from '../io/transcript.ts';
 import { absenceText, warningText } from '../views/jev-notices.ts';
@@ -63,9 +64,12 @@ export function consultAtGate(
   m: Mission,
   { transcript, looks = [], diff, ...seen }: AtGate,
 ): Promise<Counsel> {
+  const { lines: tail } = tailOf(transcript, TAIL_BYTES);
+  // With or without Jev: the reply that is about to be stored may repeat a password from a command line.
+  remember(site, secretsInCommands(tail));
   const open = m.features.filter((feature) => !isSettled(feature)).map(({ spec }) => spec);
   return consult(site, m, gateQuestions(open, looks), async ({ privacy }) => {
-    const actions = recentActions(tailOf(transcript, TAIL_BYTES).lines, site.root);
+    const actions = recentActions(tail, site.root);
     const patch = privacy.sendDiff ? ((await diff?.()) ?? '') : undefined;
     return digestOf(m, { ...seen, actions, diff: patch }, secretsOf(site));
   });

@@ -1,17 +1,22 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { inFile, type Parsed, quoted, refused } from '../engine/document/parsed.ts';
+import { redact } from '../engine/evidence/redact.ts';
+import { holdsSecret } from '../engine/evidence/secret-commands.ts';
 import { judgeCheck } from '../engine/guard/command.ts';
-import { redactPlan } from '../engine/mission/redact-event.ts';
+import { inOrders, redactPlan, secretsGivenBy } from '../engine/mission/redact-event.ts';
 import { checksOf } from '../engine/plan/plan.ts';
 import { type ReadPlan, readPlan } from '../engine/plan/read.ts';
 import { DEFAULT_SETTINGS } from '../engine/settings/settings.ts';
 import { jevKey } from '../io/jev.ts';
-import { secretsOf } from '../io/secrets.ts';
+import { remember, secretsOf } from '../io/secrets.ts';
 import type { Site } from '../io/site.ts';
 import { readText } from '../io/text-file.ts';
 import { placeOf } from './place.ts';
 import { currentSettings } from './settings.ts';
+
+const SECRET_IN_CHECK =
+  'holds a secret, and checks are stored as written. Name a variable ("$API_TOKEN"), or run a script that loads it. A made-up value must look it, such as test-password.';
 
 function inProject(site: Site, path: string): string | undefined {
   const inside = relative(site.root, realpathSync(path));
@@ -30,19 +35,23 @@ export function planFromText(site: Site, text: string, file = ''): Parsed<ReadPl
   const key = jevKey(site.env);
   if (key && key.length >= 8 && text.includes(key)) return refused(['The plan holds the Jev key. Take it out.']);
   const read = readPlan(text, (path) => included(site, path), file);
-  if (!read.ok) return read;
+  const secrets = inOrders(secretsOf(site));
+  const refusedFor = (problems: string[]): Parsed<never> => refused(problems.map((each) => redact(each, secrets)));
+  if (!read.ok) return refusedFor(read.problems);
+  const { plan } = read.value;
   const settings = currentSettings(site, read.value.settings);
   const place = placeOf(site, settings.ok ? settings.value.settings : DEFAULT_SETTINGS);
-  const denied = checksOf(read.value.plan).flatMap((command) => {
+  const denied = checksOf(plan).flatMap((command) => {
+    if (holdsSecret(command, secrets)) return [`The check ${quoted(redact(command, secrets))} ${SECRET_IN_CHECK}`];
     const verdict = judgeCheck(command, place);
     return verdict.decision === 'deny'
       ? [`The check ${quoted(command)} breaks the rule ${verdict.rule}: ${verdict.reason}`]
       : [];
   });
+  if (denied.length) return refusedFor(denied);
+  remember(site, secretsGivenBy({ type: 'planned', plan }));
   // Masked as the journal will hold it, so that it can be compared with what is there.
-  return denied.length
-    ? refused(denied)
-    : { ok: true, value: { ...read.value, plan: redactPlan(read.value.plan, secretsOf(site)) } };
+  return { ok: true, value: { ...read.value, plan: redactPlan(plan, secrets) } };
 }
 
 /** A plan file that a person named, relative to `cwd`. */

@@ -1,8 +1,37 @@
-import { secretsIn } from '../engine/evidence/redact.ts';
+import { randomBytes } from 'node:crypto';
+import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fingerprintOf, isFingerprint, maskFingerprint } from '../engine/evidence/fingerprint.ts';
+import { secretsIn, spellings } from '../engine/evidence/redact.ts';
 import { dotenvSecrets } from './dotenv.ts';
 import type { Site } from './site.ts';
 
 export { dotenvSecrets };
 
-/** The values to mask in all that is stored, shown or sent. */
-export const secretsOf = (site: Site): string[] => [...secretsIn(site.env), ...dotenvSecrets(site)];
+/** Each costs a pass over every text that is masked. */
+const MAX_FINGERPRINTS = 100;
+
+const fingerprintsPath = (site: Site): string => join(site.store, 'fingerprints');
+
+const fingerprintsAt = (site: Site): string[] =>
+  existsSync(fingerprintsPath(site))
+    ? readFileSync(fingerprintsPath(site), 'utf8').split('\n').filter(isFingerprint).slice(-MAX_FINGERPRINTS)
+    : [];
+
+/** Has these secrets masked from now on, in every process, without storing them. */
+export function remember(site: Site, secrets: string[]): void {
+  if (!secrets.length) return;
+  const known = fingerprintsAt(site);
+  const fresh = spellings(secrets).filter((secret) => known.reduce(maskFingerprint, secret) === secret);
+  if (!fresh.length) return;
+  const added = fresh.map((secret) => `\n${fingerprintOf(secret, randomBytes(16).toString('hex'))}`);
+  mkdirSync(site.store, { recursive: true, mode: 0o700 });
+  appendFileSync(fingerprintsPath(site), added.join(''), { mode: 0o600 });
+}
+
+/** What `redact` must mask in all that is stored, shown or sent: values, and fingerprints of those that a person gave. */
+export const secretsOf = (site: Site): string[] => [
+  ...secretsIn(site.env),
+  ...dotenvSecrets(site),
+  ...fingerprintsAt(site),
+];

@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { readDotenv, secretsInDotenv } from '../../src/engine/evidence/dotenv.ts';
 import { redact } from '../../src/engine/evidence/redact.ts';
-import { dotenvSecrets, secretsOf } from '../../src/io/secrets.ts';
+import { dotenvSecrets, remember, secretsOf } from '../../src/io/secrets.ts';
 import { siteFrom } from '../../src/io/site.ts';
 import { scratch, write } from '../evidence/scratch.ts';
 
@@ -124,4 +124,13 @@ test('in a large project a call reads nothing again, yet finds a new file in any
   write(site.root, { 'd9/m989/.env': 'TOKEN=far-away-1' });
   await vi.waitFor(() => expect(dotenvSecrets(site)).toContain('far-away-1'), 10_000);
   expect(fs.readFileSync(join(site.store, 'folders.json'), 'utf8')).not.toContain(KEY);
+});
+
+test('a remembered secret is masked, though no file holds it', () => {
+  const site = siteWith({});
+  for (let n = 0; n < 2; n++) remember(site, ['p@ss-W0rd']);
+  expect(redact('xp@ss-W0rd, p%40ss-W0rd, p@ss-W1rc', secretsOf(site))).toBe('x[redacted], [redacted], p@ss-W1rc');
+  expect(secretsOf(site)).toHaveLength(2);
+  expect(fs.readFileSync(join(site.store, 'fingerprints'), 'utf8')).not.toContain('W0rd');
+  expect(dotenvSecrets(site)).toEqual([]);
 });

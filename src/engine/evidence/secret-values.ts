@@ -12,7 +12,7 @@ export function looksRandom(value: string): boolean {
 /** Letters mixed with digits or signs, so that it will not turn up in ordinary text. */
 export const isDistinctive = (value: string): boolean =>
   looksRandom(value) ||
-  (value.length >= 6 && /\p{L}/u.test(value) && /[\d!@#$%^&*+?]/.test(value.replace(TECHNICAL, '')));
+  (value.length >= 6 && /\p{L}/u.test(value) && /[\d@#$%^&]|[!*+?]\w/.test(value.replace(TECHNICAL, '')));
 
 const SAYS_SO =
   /^(?:test(?:ing|s)?|dummy|fake|example|sample|placeholder|mock|stub|local(?:host)?|dev(?:elopment)?|your|changeme|insecure|unused|invalid|wrong|x{3,})$/;

@@ -1,10 +1,10 @@
-import { redact } from '../evidence/redact.ts';
+import { redact, secretsGivenIn } from '../evidence/redact.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { Event } from './events.ts';
 
 /** Where events hold prose. Commands, ids and paths must stay exact, or the mission could not go on from them. */
 const PROSE = new Set(
-  'task goal description doneWhen question when text reason summary claim evidence testsNeeded output failing errors detail digest'.split(
+  'task goal description doneWhen question when text reason summary claim evidence testsNeeded output failing errors detail digest how concerns'.split(
     ' ',
   ),
 );
@@ -21,10 +21,9 @@ const ORDERS = new Set<Event['type']>(['started', 'proposed', 'planned', 'answer
 export const redactPlan = (plan: Plan, secrets: string[]): Plan =>
   (redactEvent({ type: 'planned', plan }, secrets) as { plan: Plan }).plan;
 
-export function redactEvent(event: Event, known: string[]): unknown {
-  const secrets = ORDERS.has(event.type) ? inOrders(known) : known;
+function withProse(event: Event, change: (text: string) => string): unknown {
   const walk = (value: unknown, isProse: boolean): unknown => {
-    if (typeof value === 'string') return isProse ? redact(value, secrets) : value;
+    if (typeof value === 'string') return isProse ? change(value) : value;
     if (Array.isArray(value)) return value.map((item) => walk(item, isProse));
     if (typeof value !== 'object' || value === null) return value;
     return Object.fromEntries(
@@ -32,4 +31,20 @@ export function redactEvent(event: Event, known: string[]): unknown {
     );
   };
   return walk(event, false);
+}
+
+/** The secrets that a task, a plan or an answer gives. */
+export function secretsGivenBy(event: Event): string[] {
+  const given = new Set<string>();
+  if (ORDERS.has(event.type))
+    withProse(event, (text) => {
+      for (const secret of secretsGivenIn(text)) given.add(secret);
+      return text;
+    });
+  return [...given];
+}
+
+export function redactEvent(event: Event, known: string[]): unknown {
+  const secrets = ORDERS.has(event.type) ? [...inOrders(known), ...secretsGivenBy(event)] : known;
+  return withProse(event, (text) => redact(text, secrets));
 }
