@@ -35,7 +35,8 @@ export function planFromText(site: Site, text: string, file = ''): Parsed<ReadPl
   const key = jevKey(site.env);
   if (key && key.length >= 8 && text.includes(key)) return refused(['The plan holds the Jev key. Take it out.']);
   const read = readPlan(text, (path) => included(site, path), file);
-  const secrets = inOrders(secretsOf(site));
+  const given = read.ok ? secretsGivenBy({ type: 'planned', plan: read.value.plan }) : [];
+  const secrets = [...inOrders(secretsOf(site)), ...given];
   const refusedFor = (problems: string[]): Parsed<never> => refused(problems.map((each) => redact(each, secrets)));
   if (!read.ok) return refusedFor(read.problems);
   const { plan } = read.value;
@@ -49,7 +50,7 @@ export function planFromText(site: Site, text: string, file = ''): Parsed<ReadPl
       : [];
   });
   if (denied.length) return refusedFor(denied);
-  remember(site, secretsGivenBy({ type: 'planned', plan }));
+  remember(site, given);
   // Masked as the journal will hold it, so that it can be compared with what is there.
   return { ok: true, value: { ...read.value, plan: redactPlan(plan, secrets) } };
 }

@@ -3,17 +3,20 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fingerprintOf, isFingerprint, maskFingerprint } from '../engine/evidence/fingerprint.ts';
 import { secretsIn, spellings } from '../engine/evidence/redact.ts';
+import { isDistinctive } from '../engine/evidence/secret-values.ts';
 import { dotenvSecrets } from './dotenv.ts';
 import type { Site } from './site.ts';
 
 export { dotenvSecrets };
 
+type Project = Pick<Site, 'root' | 'store'>;
+
 /** Each costs a pass over every text that is masked. */
 const MAX_FINGERPRINTS = 100;
 
-const fingerprintsPath = (site: Site): string => join(site.store, 'fingerprints');
+const fingerprintsPath = (site: Project): string => join(site.store, 'fingerprints');
 
-const fingerprintsAt = (site: Site): string[] =>
+const fingerprintsAt = (site: Project): string[] =>
   existsSync(fingerprintsPath(site))
     ? readFileSync(fingerprintsPath(site), 'utf8').split('\n').filter(isFingerprint).slice(-MAX_FINGERPRINTS)
     : [];
@@ -33,5 +36,11 @@ export function remember(site: Site, secrets: string[]): void {
 export const secretsOf = (site: Site): string[] => [
   ...secretsIn(site.env),
   ...dotenvSecrets(site),
+  ...fingerprintsAt(site),
+];
+
+/** The secrets that keep a file out of snapshots. One that is also a word would keep out ordinary source files. */
+export const secretsToWithhold = (site: Project): string[] => [
+  ...dotenvSecrets(site).filter(isDistinctive),
   ...fingerprintsAt(site),
 ];

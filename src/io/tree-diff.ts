@@ -1,6 +1,7 @@
 import type { Change } from '../engine/evidence/change.ts';
 import { isCredential } from '../engine/guard/credentials.ts';
 import { ensureStore, fields, parentsOf, type RawPath, readable, type Store, storeGit } from './tree-git.ts';
+import { standForOneFile } from './tree-stand-ins.ts';
 import { lessUpgrade } from './tree-upgrade.ts';
 
 /** `was` is the id of the earlier content. */
@@ -33,7 +34,13 @@ export async function differences(store: Store, from: string, to: string): Promi
     const kind = status === 'A' ? 'added' : status === 'D' ? 'deleted' : 'modified';
     return { raw, was, change: { path: readable(raw), kind, blob: kind === 'deleted' ? null : blob, added, removed } };
   });
-  return lessUpgrade(store, from, all);
+  const isSame = ({ was, change }: Difference): boolean =>
+    change.kind === 'modified' && change.added + change.removed === 0 && standForOneFile(store, was, change.blob ?? '');
+  return lessUpgrade(
+    store,
+    from,
+    all.filter((each) => !isSame(each)),
+  );
 }
 
 export async function patchOf(

@@ -26,7 +26,10 @@ async function displace(root: string, path: RawPath, keepDir: string): Promise<v
   });
 }
 
-/** Git keeps only whether a file is executable. For each file, and each folder that comes back with one: its mode, given git's. */
+/**
+ * Git keeps only whether a file is executable. This gives each file, and each folder that comes back with one, a function
+ * from the mode that git makes to the right one.
+ */
 function modesToRestore(store: Store, from: string, paths: RawPath[]): Map<RawPath, (made: number) => number> {
   const recorded = modesIn(store, from);
   const now = (path: RawPath): Stats | undefined => inspect(onDisk(store.root, path), { mustRead: false });
@@ -52,7 +55,7 @@ export async function restoreFrom(
   // Only names that git reported are touched, so no given path can lead outside the project.
   const wanted = new Set(paths);
   const asked = changed.filter(({ change }) => wanted.has(change.path));
-  // There is no earlier content to put back, and moving a new credential file would put its secrets among the records.
+  // A stand-in has no content to put back, and moving a new file aside would put its secret among the records.
   const subjectOf = ({ was, change }: Difference): string => (change.kind === 'added' ? (change.blob ?? '') : was);
   const standIns = await standInsAmong(store, asked.map(subjectOf));
   const undone = asked.filter((each) => !standIns.has(subjectOf(each)));

@@ -1,8 +1,9 @@
-import { accessSync, constants, existsSync, lstatSync, readFileSync, type Stats } from 'node:fs';
+import { accessSync, constants, existsSync, lstatSync, type Stats } from 'node:fs';
 import { copyFile, mkdtemp, readdir, rename, rm, stat, utimes } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { CLOCK_SLACK_MS } from './project-folders.ts';
+import { secretsToWithhold } from './secrets.ts';
 import {
   ensureStore,
   fields,
@@ -16,7 +17,7 @@ import {
 } from './tree-git.ts';
 import { childRepositories, isIgnoredChild, isWatched, listFolder } from './tree-listing.ts';
 import { noteModes, unsettledPaths } from './tree-modes.ts';
-import { blobId, isWithheld, standInFor, writeStandIns } from './tree-stand-ins.ts';
+import { blobId, standInOf, writeStandIns } from './tree-stand-ins.ts';
 import { noteCurrent } from './tree-upgrade.ts';
 
 const ABANDONED_AFTER_MS = 3_600_000;
@@ -54,12 +55,14 @@ type Survey = {
 /** How the index must change to match the disk. */
 async function survey(store: Store, index: string): Promise<Survey> {
   const { root } = store;
-  const [listed, indexed, touched, children] = await Promise.all([
+  const [listed, indexed, touched, [children, secrets]] = await Promise.all([
     listFolder(store, root),
     storeGit(store, ['ls-files', '-z'], { index }).then(fields),
     touchedIn(store, index),
     // While the three above run.
-    nextTurn().then(() => childRepositories(store)),
+    nextTurn().then(
+      () => [childRepositories(store), secretsToWithhold({ root, store: dirname(store.gitDir) })] as const,
+    ),
   ]);
   const unchanged = new Set(indexed);
   for (const path of touched.keys()) unchanged.delete(path);
@@ -84,11 +87,9 @@ async function survey(store: Store, index: string): Promise<Survey> {
       const stats = look(path);
       if (stats?.isFile() || stats?.isSymbolicLink()) {
         present.add(path);
-        if (!isWithheld(root, path, stats)) fresh.push(path);
-        else {
-          const standIn = standInFor(store, blobId(readFileSync(onDisk(root, path))));
-          if (blobId(standIn) !== touched.get(path)) standIns.set(path, standIn);
-        }
+        const standIn = stats.isFile() && standInOf(store, path, stats, touched.get(path), secrets);
+        if (!standIn) fresh.push(path);
+        else if (blobId(standIn) !== touched.get(path)) standIns.set(path, standIn);
       } else if (stats?.isDirectory() && existsSync(join(root, readable(path), '.git'))) repositories.push(path);
     }
     await Promise.all(repositories.map(enter));

@@ -1,23 +1,42 @@
 import { createHash, createHmac, randomBytes, randomUUID } from 'node:crypto';
 import { existsSync, linkSync, readFileSync, rmSync, type Stats, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { maskKnown } from '../engine/evidence/redact.ts';
 import { isCredential, isDotenv, isPrivateKey } from '../engine/guard/credentials.ts';
 import { onDisk, pathList, type RawPath, readable, type Store, storeGit } from './tree-git.ts';
 
 /** The zero byte makes it binary to git, so that no patch or count of lines is made of it. */
-const PREFIX = '\0Mission withheld a credential file. ';
+const PREFIX = '\0Mission withheld a file with a secret. ';
 const STAND_IN_BYTES = PREFIX.length + 64;
 /** A larger file only shares a credential's name, as Keynote's `.key` does. */
-const MAX_NAMED_BYTES = 1024 * 1024;
-const [MIN_KEY_BYTES, MAX_KEY_BYTES] = [100, 16 * 1024];
+const MAX_BYTES = 1024 * 1024;
+const MAX_KEY_BYTES = 16 * 1024;
+const SOURCE = /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|php|cs|[ch](?:pp)?|html|s?css|vue|md|svg|png|jpg)$/;
 
-/** Whether a snapshot holds a stand-in for this file: a credential by its name, or a private key under any name. */
-export function isWithheld(root: string, path: RawPath, stats: Stats): boolean {
-  if (!stats.isFile() || stats.size > MAX_NAMED_BYTES) return false;
+/**
+ * The stand-in that a snapshot holds for this file, if it is a credential by name, is a private key or holds a known secret.
+ * `indexed` is the blob that the index has for it.
+ */
+export function standInOf(
+  store: Store,
+  path: RawPath,
+  { size }: Stats,
+  indexed: string | undefined,
+  secrets: string[],
+): Buffer | undefined {
   const name = readable(path);
-  if (isCredential(name) || isDotenv(basename(name))) return true;
-  if (stats.size < MIN_KEY_BYTES || stats.size > MAX_KEY_BYTES) return false;
-  return isPrivateKey(readFileSync(onDisk(root, path), 'latin1'));
+  const isNamed = isCredential(name) || isDotenv(basename(name));
+  const mayBeKey = size <= MAX_KEY_BYTES && !SOURCE.test(name);
+  if (size > MAX_BYTES || !(isNamed || mayBeKey || secrets.length || indexed)) return undefined;
+  const content = readFileSync(onDisk(store.root, path));
+  const text = content.toString();
+  const isSecret = isNamed || (mayBeKey && isPrivateKey(text)) || maskKnown(text, secrets) !== text;
+  if (!isSecret && !indexed) return undefined;
+  // A file that has not changed stays as it is stored, though the known secrets may have.
+  const id = blobId(content);
+  if (id === indexed) return undefined;
+  const standIn = standInFor(store, id);
+  return isSecret || blobId(standIn) === indexed ? standIn : undefined;
 }
 
 export const blobId = (content: Buffer): string =>
@@ -42,8 +61,12 @@ function keyOf({ gitDir }: Store): Buffer {
 }
 
 /** What is stored in place of the content with this id. It changes when the content does, and tells nothing else. */
-export const standInFor = (store: Store, id: string): Buffer =>
+const standInFor = (store: Store, id: string): Buffer =>
   Buffer.from(PREFIX + createHmac('sha256', keyOf(store)).update(id).digest('hex'));
+
+/** Whether one of two blobs stands in for the other, so that the file is the same. */
+export const standForOneFile = (store: Store, a: string, b: string): boolean =>
+  a === blobId(standInFor(store, b)) || b === blobId(standInFor(store, a));
 
 export async function writeStandIns(store: Store, index: string, standIns: Map<RawPath, Buffer>): Promise<void> {
   if (!standIns.size) return;

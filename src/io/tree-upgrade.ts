@@ -6,7 +6,6 @@ import { join } from 'node:path';
 import type { Difference } from './tree-diff.ts';
 import { formatPath, type Store } from './tree-git.ts';
 import { ignoredAmong, isWatched } from './tree-listing.ts';
-import { blobId, standInFor } from './tree-stand-ins.ts';
 
 /** A session that was open through the update still runs that release, and leaves its `index` in a newer store. */
 const isOldStore = ({ gitDir }: Store): boolean => !existsSync(formatPath(gitDir)) || existsSync(join(gitDir, 'index'));
@@ -25,7 +24,7 @@ export async function lessUpgrade(store: Store, from: string, all: Difference[])
   const watched = all.filter(({ raw }) => isWatched(raw));
   const oneSided = watched.filter(({ change }) => change.kind !== 'modified').map(({ raw }) => raw);
   const ignored = await ignoredAmong(store, oneSided);
-  return watched.filter(({ raw, was, change }) => !ignored.has(raw) && change.blob !== blobId(standInFor(store, was)));
+  return watched.filter(({ raw }) => !ignored.has(raw));
 }
 
 export async function dropOldFormat(store: Store): Promise<void> {

@@ -15,7 +15,7 @@ export type Trees = {
   patch(from: string, to: string, paths: readonly string[], maxChars: number): Promise<string>;
   /**
    * Puts files back as they were in `from`, after moving what is there now under `keepDir`. Rejects if `from` is gone.
-   * Gives the paths that it left as they are: credential files, whose contents no snapshot holds.
+   * Gives the paths that it left as they are: files with a secret, whose contents no snapshot holds.
    */
   restore(from: string, paths: readonly string[], keepDir: string): Promise<string[]>;
   /** For a new mission, before its first snapshot: deletes a store that may hold credential files' contents. */

@@ -82,7 +82,7 @@ test.each([
   'git clone https://§@example.com/a.git',
   'MAPS_KEY=§ npm test',
   'deploy --api-key § --force',
-])('the key in %j is masked', masksEach([HEX, UUID, RANDOM]));
+])('the key in %j is masked', masksEach([HEX, UUID, RANDOM, 'Qm_xTrbWkLpa_ZcVnHgYtRe4']));
 
 test.each([
   'The password is §.',

@@ -5,6 +5,7 @@ import * as fs from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, describe, expect, test, vi } from 'vitest';
+import { remember } from '../../src/io/secrets.ts';
 import { treesOf } from '../../src/io/tree.ts';
 import { scratch, write } from '../evidence/scratch.ts';
 import { releasedSnapshot, storedObjects } from './tree-store.ts';
@@ -397,6 +398,32 @@ describe('a credential file', () => {
     const { trees, before, changed } = await watch(root);
     write(root, { '.env.example': '', 'key.test.js': '' });
     expect(await trees.restore(before, Object.keys(files), scratch())).toEqual([]);
+    expect(await changed()).toEqual([]);
+  });
+});
+
+describe('an ordinary file that holds a secret', () => {
+  const ENV = { '.gitignore': '.env\n', '.env': 'TOKEN=plum-tree-77\nDB_PASSWORD=wordpress\n' };
+
+  test('is stored as a stand-in, even after the secret has left the dotenv file', async () => {
+    const root = repo({ ...ENV, 'README.md': 'wordpress\n' });
+    const { store, changed } = await watch(root);
+    remember({ store }, ['given-in-task-9']);
+    write(root, { 'out.txt': 'got plum-tree-77\n', 'a.js': 'key = "given-in-task-9"\n' });
+    expect(await changed()).toEqual(['added a.js', 'added out.txt']);
+    write(root, { '.env': '' });
+    expect(await changed()).toEqual(['modified .env', 'added a.js', 'added out.txt']);
+    expect(storedObjects(store)).toContain('wordpress');
+    expect(storedObjects(store)).not.toMatch(/plum-tree|given-in-task/);
+  });
+
+  test('has not changed merely because its secret became known', async () => {
+    const root = repo({ '.gitignore': '.env\n', 'a.js': 'plum-tree-77\n' });
+    const { trees, before, changed } = await watch(root);
+    write(root, { ...ENV, 'a.js': 'plum-tree-77\n' });
+    expect(await trees.snapshot()).toBe(before);
+    write(root, { 'a.js': 'edited plum-tree-77\n' });
+    expect(await trees.restore(before, ['a.js'], scratch())).toEqual([]);
     expect(await changed()).toEqual([]);
   });
 });

@@ -16,17 +16,17 @@ const UNLABELLED: Shape[] = [
 ].map(({ source }) => [new RegExp(`()(${source})`, 'g')]);
 
 const NAME = '(?:api[_-]?key|(?:access|secret|private)[_-]?key|secret|token|passw(?:or)?d|passphrase)';
-const NO_VARIABLE = String.raw`(?![$<{[]|%\w+%)`;
+const NO_VARIABLE = String.raw`(?![$<{[)}\]]|%\w+%|%s\b)`;
 /** A shell's word, less its quotes. */
 const WORD = String.raw`${NO_VARIABLE}((?<=')[^'\n]{1,200}(?=')|(?<=")[^"\n]{1,200}(?=")|(?!-)[^\s"'\`;|&)]{1,200})`;
 
 const isPassword = (value: string): boolean =>
   isDistinctive(value) && !isPath(value) && !/^[\w.]+[([]|:\/\/|^[a-z_]+(?:\.[a-z_]\w*)+$|^\d+-[a-z]+$/i.test(value);
 const isKey = (value: string): boolean =>
-  looksRandom(value) && !isPath(value) && !/^(?:sha\d+|md5)[-:]|^[A-Z\d]+(?:_[A-Z\d]+)+$/i.test(value);
+  looksRandom(value) && !isPath(value) && !/^(?:sha\d+|md5)[-:]|^[A-Z\d]+(?:_[A-Z\d]+)+$/.test(value);
 
 const SETTINGS: Shape[] = [
-  [/(:\/\/[^\s:@/]{0,200}:)(?![$<{[])([^\s/"'`]{1,200})(?=@)/g],
+  [/(:\/\/[^\s:@/]{0,200}:)(?![$<{[])([^\s/"]{1,200})(?=@)/g],
   [/(https?:\/\/)([\w-]{20,200})(?=:?@)/g, isKey],
   [/(\bauthorization["']?[:=] {0,3}["']?(?:bearer|basic|token) )([\w.~+/=-]{8,})/gi],
   [/(\bBearer )(?=[\w.~+/-]{0,60}\d)([\w.~+/=-]{16,})/g],
@@ -72,7 +72,7 @@ const VERB = String.raw` (?:is|was|ist|est|es|to|should be|will be)(?: now| stil
 const WHOSE = String.raw` (?:for|of|to|on|from|in|I|we)(?: [\w.@'-]{1,40}){1,4}?(?:${VERB}|(?=:\s))`;
 /** "is", "for staging is", a colon or just a space, with any quotes and Markdown. */
 const LINK = String.raw`(?:(?:${WHOSE}|${VERB})?[*\`"']{0,2}(?:\s{0,2}[:=]\*{0,2}\s{0,4}|\s{1,2})| ?[是为は：]{1,2} ?)[*\`"'“‘(]{0,3}`;
-const KEY_VALUE = String.raw`(\w[\w+/=-]{11,500}(?:[.:~][\w+/=-]{6,500}){0,3})`;
+const KEY_VALUE = String.raw`([\w+/=-]{12,500}(?:[.:~][\w+/=-]{6,500}){0,3})`;
 
 const OTHER_KEY =
   /(?:cache|primary|foreign|idempotency|partition|sort|public|row|object|storage|lookup|gpg|page|cursor)[ _-](?:key|token)[^a-z]/i;

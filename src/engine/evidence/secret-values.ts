@@ -5,8 +5,13 @@ const TECHNICAL =
 /** Generated, as opposed to words with a number among them. */
 export function looksRandom(value: string): boolean {
   const count = (pattern: RegExp): number => value.replace(TECHNICAL, '').match(pattern)?.length ?? 0;
-  const flips = count(/\d(?=[a-z])|[a-z](?=\d)/gi) + count(/(?<![a-z])[a-z](?=[A-Z])|[A-Z](?=[A-Z][a-z])/g);
-  return value.length >= 12 && flips >= Math.min(5, Math.max(3, value.length / 8));
+  const digitFlips = count(/\d(?=[a-z])|[a-z](?=\d)/gi);
+  const caseFlips = count(/[a-z](?=[A-Z])|[A-Z](?=[A-Z][a-z])/g);
+  // Names in camel case flip too, but only once a word.
+  return (
+    value.length >= 12 &&
+    (digitFlips >= Math.min(5, Math.max(3, value.length / 8)) || digitFlips + caseFlips > Math.max(5, value.length / 4))
+  );
 }
 
 /** Letters mixed with digits or signs, so that it will not turn up in ordinary text. */
