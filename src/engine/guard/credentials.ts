@@ -5,6 +5,13 @@ const PUBLIC_KEY = /(?:^|[._-])(?:pub|public|pubkey|ca|cert|cacert|chain|fullcha
 const LOGINS = /^(?:[._]netrc|\.pgpass|\.pypirc|\.git-credentials|\.credentials\.json)$/;
 const FOLDERS = /(?:^|\/)\.(?:ssh|aws|gnupg)(?:\/|$)/;
 const IN_HOME = /^(?:\.npmrc|\.docker\/config\.json|\.kube\/config|\.config\/gh\/hosts\.yml|\.config\/gcloud\/.*)$/;
+const OTHER_DOTENV = /^\.(?:envrc|flaskenv|dev\.vars)(?:\.|$)/;
+
+/** Whether a file of this name sets a project's variables, and is no template for one that does. */
+export function isDotenv(name: string): boolean {
+  const lower = name.toLowerCase();
+  return (DOTENV.test(lower) || OTHER_DOTENV.test(lower)) && !NOT_SECRET.test(lower);
+}
 
 /** Judged by name alone, in any case. */
 export function isCredential(path: string): boolean {
@@ -17,3 +24,10 @@ export function isCredential(path: string): boolean {
 
 /** Files that hold logins only in the home folder: a project's `.npmrc` is ordinary configuration. */
 export const isHomeCredential = (pathInHome: string): boolean => IN_HOME.test(pathInHome.toLowerCase());
+
+const KEY_FILE =
+  /^(?:Bag Attributes[\s\S]*?|\s*|\s*\{[\s\S]*"private_key": ?")-----BEGIN [A-Z ]*(?:PRIVATE KEY|CERTIFICATE|EC PARAMETERS)|^PuTTY-User-Key-File/;
+
+/** Whether a file with this text is a private key or a service account's file. Source code that quotes a key is not. */
+export const isPrivateKey = (text: string): boolean =>
+  (text.includes('PRIVATE KEY') || text.startsWith('PuTTY')) && KEY_FILE.test(text);
