@@ -8,6 +8,7 @@ import { placeOf } from './place.ts';
 import { isModelUnseen, withReminder } from './reminder.ts';
 import { denial, guardText, type Reply } from './reply.ts';
 import { isUnbound, type Seat, seatAsRecorded, seatOf } from './seat.ts';
+import { judgeShellCall } from './shell-call.ts';
 
 const STOPPED = 'The person stopped this mission, or moved it to another session. Do no more work on it.';
 
@@ -17,6 +18,8 @@ const BARRED: Record<string, string> = {
   CronCreate: 'A scheduled prompt would pass for the person’s words. End your turn; the mission wakes you.',
   ScheduleWakeup: 'A scheduled prompt would pass for the person’s words. End your turn; the mission wakes you.',
 };
+
+const SHELL_TOOLS = ['Bash', 'Monitor', 'PowerShell'];
 
 /** The rest of a judgment that may write the journal, run checks or ask Jev. */
 type Errand = () => Promise<Reply | undefined>;
@@ -72,16 +75,15 @@ async function judge(seat: Seat, call: ToolCall): Promise<Reply | Errand | undef
     ...writes.map((path) => judgeWrite(actor, path, cwd, place)),
     ...reads.map((path) => judgeRead(path, cwd, place)),
   ];
-  const command =
-    (tool === 'Bash' || tool === 'Monitor') && typeof input.command === 'string' ? input.command : undefined;
-  if (command !== undefined)
-    verdicts.push((await import('../engine/guard/command.ts')).judgeCommand(actor, command, cwd, place));
+  const command = SHELL_TOOLS.includes(tool) && typeof input.command === 'string' ? input.command : undefined;
+  if (command !== undefined) verdicts.push(await judgeShellCall(seat, call, command, place));
   const verdict = strictest(verdicts);
   if (verdict.decision === 'deny')
     return watch.damage && verdict.rule.endsWith('-writes') ? denial('damaged', watch.damage) : replyTo(verdict);
   if (verdicts.some(({ rule }) => rule === 'plan'))
     return async () => (await import('./propose.ts')).onPlanWrite(site, call);
-  if (command === undefined || !watch.preTool || watch.damage) return replyTo(verdict);
+  // Jev is sent a command less the text that it writes, which can be told apart only in Bash.
+  if (command === undefined || tool === 'PowerShell' || !watch.preTool || watch.damage) return replyTo(verdict);
   return async () => {
     const risk = await (await import('./screen.ts')).screenCommand(site, command);
     return risk?.permission ? risk : (replyTo(verdict) ?? risk);

@@ -3,8 +3,9 @@ import { currentSettings } from '../app/settings.ts';
 import { suggestion } from '../engine/document/nearest.ts';
 import { quoted } from '../engine/document/parsed.ts';
 import { judgeCommand } from '../engine/guard/command.ts';
-import type { Role } from '../engine/guard/place.ts';
+import type { EarlierWork, Role } from '../engine/guard/place.ts';
 import { lines } from '../engine/wording.ts';
+import { earlierWorkOf } from '../io/work-note.ts';
 import { complain, print, type Run } from './invocation.ts';
 
 const ROLES: Role[] = ['orchestrator', 'worker', 'validator', 'other'];
@@ -19,6 +20,8 @@ export const run: Run = async ({ site, cwd, words, rest, options: { role: named 
   if (!command) return complain(["Give the command in quotes: mission explain --role worker 'rm -r test'"]);
   const resolved = currentSettings(site);
   if (!resolved.ok) return complain(resolved.problems);
-  const verdict = judgeCommand({ role }, command, cwd, placeOf(site, resolved.value.settings));
+  const place = placeOf(site, resolved.value.settings);
+  const earlierWork = (): EarlierWork => earlierWorkOf(site, place.disk);
+  const verdict = judgeCommand({ role }, command, cwd, { ...place, earlierWork });
   return print(lines(`${verdict.decision} (${verdict.rule})`, verdict.decision !== 'allow' && verdict.reason));
 };

@@ -1,11 +1,12 @@
 import { readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { posix } from 'node:path';
 import type { Disk } from '../engine/guard/place.ts';
+import { ignoredIn, type RunGit, repositoryOf, uncommittedIn, type Workspace } from '../engine/guard/repositories.ts';
 import { posixSpelling } from '../engine/shell/spelling.ts';
 
 const MAX_LINKS = 40;
 const MAX_PATH = 4096;
-const GIT_TIMEOUT_MS = 5000;
+const GIT_TIMEOUT_MS = 20_000;
 
 const native = (path: string): string =>
   process.platform === 'win32' ? path.replace(/^\/([a-z])(?:\/|$)/i, '$1:/') : path;
@@ -38,42 +39,45 @@ function real(path: string, links = { left: MAX_LINKS }): string {
   return real(target.startsWith('/') ? target : `${parent}/${target}`, links);
 }
 
-/** Outside a repository, or without git, there is no output: nothing is ignored and nothing is uncommitted. */
-function gitPaths(root: string, args: string[], input?: string): string[] {
+const kind: Disk['kind'] = (path) => {
+  const found = stat(path);
+  return found && (found.isDirectory() ? 'folder' : 'file');
+};
+
+const list: Disk['list'] = (folder) => {
+  const entries = reachable(() => readdirSync(native(folder), { withFileTypes: true })) ?? [];
+  return entries.map((entry) => ({ name: entry.name, isFolder: entry.isDirectory() }));
+};
+
+const git: RunGit = (folder, args, input) => {
   // Loaded here because most hook calls never start git, and the module adds to every start-up.
   const { spawnSync } = process.getBuiltinModule('node:child_process');
-  const { stdout } = spawnSync('git', ['--no-optional-locks', ...args], {
-    cwd: native(root),
-    input,
-    encoding: 'utf8',
-    timeout: GIT_TIMEOUT_MS,
-    maxBuffer: Number.POSITIVE_INFINITY,
-    windowsHide: true,
-  });
-  return (stdout ?? '').split('\0').filter(Boolean);
-}
+  const { status, stdout, stderr, error } = spawnSync(
+    'git',
+    ['--no-optional-locks', '-c', 'core.fsmonitor=', ...args],
+    {
+      cwd: native(folder),
+      input,
+      encoding: 'utf8',
+      timeout: GIT_TIMEOUT_MS,
+      maxBuffer: Number.POSITIVE_INFINITY,
+      windowsHide: true,
+    },
+  );
+  return status === 0 ? { output: stdout } : { problem: stderr?.split('\n', 1)[0] || error?.message || 'git failed' };
+};
 
 /** Remembers nothing between calls: one process may serve a whole session. */
 export function realDisk(root: string): Disk {
+  const workspace = (): Workspace => ({ root: real(posixSpelling(root)), kind, list, git });
   return {
     real: (path) => real(path),
-    kind(path) {
-      const found = stat(path);
-      return found && (found.isDirectory() ? 'folder' : 'file');
-    },
-    list(folder) {
-      const entries = reachable(() => readdirSync(native(folder), { withFileTypes: true })) ?? [];
-      return entries.map((entry) => ({ name: entry.name, isFolder: entry.isDirectory() }));
-    },
-    ignored(paths) {
-      // The leading `./` keeps a name that starts with a colon from being read as pathspec magic.
-      const input = paths.map((path) => `./${path}\0`).join('');
-      return gitPaths(root, ['check-ignore', '-z', '--stdin'], input).map((path) => path.slice(2));
-    },
-    uncommitted() {
-      const diff = ['diff', '--name-only', '--no-renames', '--relative', '-z'];
-      return [...new Set([...gitPaths(root, diff), ...gitPaths(root, [...diff, '--cached'])])];
-    },
+    kind,
+    list,
+    ignored: (paths) => ignoredIn(workspace(), paths),
+    uncommitted: () => uncommittedIn(workspace()),
+    repositoryOf: (path) => repositoryOf(path, { kind }),
+    revParse: (folder, ...args) => git(folder, ['rev-parse', ...args]).output?.trim(),
     ignoresCase() {
       const swapped = root.replace(/[a-z](?=[^a-z]*$)/i, (c) => (c < 'a' ? c.toLowerCase() : c.toUpperCase()));
       const other = swapped === root ? undefined : stat(swapped);

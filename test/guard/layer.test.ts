@@ -17,7 +17,7 @@ async function reached(...entryPoints: string[]) {
   const packages = Object.values(metafile.inputs).flatMap(({ imports }) =>
     imports.filter(({ external }) => external).map(({ path }) => path),
   );
-  return { files, packages };
+  return { files, packages: [...new Set(packages)] };
 }
 
 const LAYER = ['src/engine/guard/**/*.ts', 'src/engine/shell/**/*.ts', 'src/io/disk.ts'];

@@ -24,22 +24,8 @@ import {
   writePlan,
 } from '../support/index.ts';
 import { MODES } from '../support/modes.ts';
+import { allowed, refused } from './guarded.ts';
 import { FILES, feature, fileIn, mission, ONE, setting, signal, worker } from './shop.ts';
-
-function* refused(reply, rule) {
-  const { failed, text } = yield reply;
-  expect({ failed, text }).toMatchObject({
-    failed: true,
-    text: expect.stringMatching(new RegExp(`\\[MISSION GUARD\\] ${rule}`)),
-  });
-  return text;
-}
-
-function* allowed(reply) {
-  const heard = yield reply;
-  expect(heard.failed, heard.text).toBe(false);
-  return heard;
-}
 
 const NOTEBOOK = JSON.stringify({
   cells: [{ id: 'c', cell_type: 'code', source: '1', metadata: {} }],

@@ -1,4 +1,4 @@
-import { analyse } from '../shell/analyse.ts';
+import { analyse, type Language } from '../shell/analyse.ts';
 import type { Effect, Hazard } from '../shell/effects.ts';
 import { type Limit, MAX_CHARACTERS, MAX_NESTING, MAX_PATHS, MAX_STEPS } from '../shell/limits.ts';
 import { MARKS, UNKNOWN } from '../shell/marks.ts';
@@ -6,12 +6,13 @@ import { couldBeAnywhere } from '../shell/scope.ts';
 import { posixSpelling } from '../shell/spelling.ts';
 import { isCredential } from './credentials.ts';
 import { askingGitOnce, frugal } from './frugal-disk.ts';
-import { judgeDiscard, judgeGit } from './git-rules.ts';
+import { judgeDiscard, judgeGit, judgeSwitch, newBranch } from './git-rules.ts';
 import { judgeCredential } from './paths.ts';
 import type { Actor, Disk, Place } from './place.ts';
-import { refusal } from './refusals.ts';
+import { needsApproval, refusal } from './refusals.ts';
 import { judgeNewFolder, judgeRemoval, judgeShellWrite } from './shell-writes.ts';
 import { type Site, survey } from './site.ts';
+import { judgeTaking } from './uncommitted.ts';
 import { allow, deny, strictest, type Verdict } from './verdict.ts';
 
 const HAZARDS: Record<Hazard, string> = {
@@ -33,6 +34,11 @@ function judgeEffect(actor: Actor, effect: Effect, site: Site): Verdict {
   if (effect.kind === 'unknown') return allow('unknown');
   if (effect.kind === 'hazard') return deny(effect.hazard, HAZARDS[effect.hazard]);
   if (effect.kind === 'git') return judgeGit(actor, effect, site);
+  if (effect.kind === 'take') return judgeTaking(actor, effect, site);
+  if (effect.kind === 'switch') return judgeSwitch(actor, effect, site);
+  if (effect.kind === 'publish') {
+    return needsApproval('publish', actor, `This use of ${effect.program} publishes or changes something remote`);
+  }
   const spelt = effect.path.replace(MARKS, '*');
   if (couldBeAnywhere(effect.path))
     return isCredential(spelt) ? refusal('credentials', actor, spelt) : allow('unknown');
@@ -50,11 +56,20 @@ function judgeEffect(actor: Actor, effect: Effect, site: Site): Verdict {
   }
 }
 
+/** `branch` is the one that the project will be on, if the command starts a new one. */
+export type CommandVerdict = Verdict & { branch?: string };
+
 /** Judges a shell command by its text, before it runs. What the text doesn't show is left to the tree audit. */
-export function judgeCommand(actor: Actor, command: string, cwd: string, place: Place): Verdict {
+export function judgeCommand(
+  actor: Actor,
+  command: string,
+  cwd: string,
+  place: Place,
+  language: Language = 'bash',
+): CommandVerdict {
   const site = survey(place);
   const world = { home: site.home, temp: site.tempDirs[0] ?? UNKNOWN, disk: frugal(site.disk) };
-  const analysis = analyse(command, posixSpelling(cwd), world);
+  const analysis = analyse(command, posixSpelling(cwd), world, language);
   if ('pastLimit' in analysis) {
     const advice = 'Split it into smaller commands, and use the Write tool for large files.';
     return deny('command-limit', `This command ${LIMITS[analysis.pastLimit]}. ${advice}`);
@@ -63,15 +78,18 @@ export function judgeCommand(actor: Actor, command: string, cwd: string, place: 
   function* verdicts(disk: Disk): Generator<Verdict> {
     for (const effect of effects) yield judgeEffect(actor, effect, { ...site, disk });
   }
-  return askingGitOnce(site.disk, (disk) => strictest(verdicts(disk)));
+  const verdict = askingGitOnce(site.disk, (disk) => strictest(verdicts(disk)));
+  const branch = verdict.decision === 'deny' ? undefined : newBranch(effects, site);
+  return branch ? { ...verdict, branch } : verdict;
 }
 
 /** A check runs at the root with no role: it may write only ignored and temporary files, and has nobody to ask. */
 export function judgeCheck(command: string, place: Place): Verdict {
   const verdict = judgeCommand({ role: 'other' }, command, place.root, place);
-  if (verdict.decision === 'allow' || !/^(?:other-writes|git-commit|git-push)$/.test(verdict.rule)) return verdict;
+  const changes = verdict.decision === 'ask' || verdict.branch || /^(?:other-writes|git-commit)$/.test(verdict.rule);
+  if (!changes) return verdict;
   return deny(
     'check-writes',
-    'A check may not change project files, commit or push. Use a form that only reports, and send output to an ignored file or the temp folder.',
+    'A check may not change project files, commit, push or publish. Use a form that only reports, such as a dry run, and send output to an ignored file or the temp folder.',
   );
 }

@@ -1,4 +1,4 @@
-import type { Disk } from './place.ts';
+import type { Disk, Uncommitted } from './place.ts';
 
 /** Past this many listed entries in one decision, folders look empty; the tree audit sees what was missed. */
 const MAX_LISTED = 100_000;
@@ -6,7 +6,7 @@ const MAX_LISTED = 100_000;
 /** Bounds the searching that one decision does, and asks git for the uncommitted files at most once. */
 export function frugal(disk: Disk): Disk {
   let listed = 0;
-  let uncommitted: string[] | undefined;
+  let uncommitted: Uncommitted[] | undefined;
   return {
     ...disk,
     list(folder) {

@@ -2,25 +2,14 @@ import { posix } from 'node:path';
 import type { Effect } from '../shell/effects.ts';
 import { isExact, MARKS } from '../shell/marks.ts';
 import { couldBeAnywhere } from '../shell/scope.ts';
-import { mayChange } from './areas.ts';
 import type { Actor } from './place.ts';
-import { ROLE_ADVICE, shown } from './refusals.ts';
+import { needsApproval, ROLE_ADVICE } from './refusals.ts';
 import { judgeFiles, judgeShellWrite } from './shell-writes.ts';
 import type { Site } from './site.ts';
-import { allow, ask, deny, type Verdict } from './verdict.ts';
+import { allow, deny, type Verdict } from './verdict.ts';
 import { isScratch } from './zones.ts';
 
-const writesNothing = ({ role }: Actor): boolean => role === 'orchestrator' || role === 'other';
-
-function judgeUncommitted(actor: Actor, folder: string, site: Site, advice: string): Verdict {
-  const others = site.disk
-    .uncommitted()
-    .filter((path) => folder === '' || path.startsWith(`${folder}/`))
-    .find((path) => !mayChange(actor, path, site.testGlobs));
-  return others
-    ? deny('destructive-git', `This would take away someone else's uncommitted work in ${shown(others)}. ${advice}`)
-    : allow('own-area');
-}
+export const writesNothing = ({ role }: Actor): boolean => role === 'orchestrator' || role === 'other';
 
 export function judgeDiscard(actor: Actor, path: string, site: Site): Verdict {
   if (!isExact(path) || site.disk.kind(path) !== 'folder') return judgeShellWrite(actor, path, site);
@@ -29,20 +18,55 @@ export function judgeDiscard(actor: Actor, path: string, site: Site): Verdict {
   if (site.below(real, site.root) !== undefined) {
     return deny('destructive-git', `This would drop all uncommitted work in the project, whoever did it. ${advice}`);
   }
-  const folder = site.below(site.root, real);
-  const verdict = judgeFiles(actor, [posix.join(real, '…')], site);
-  return folder === undefined || verdict.decision === 'deny' ? verdict : judgeUncommitted(actor, folder, site, advice);
+  return judgeFiles(actor, [posix.join(real, '…')], site);
+}
+
+const folderOf = (path: string, site: Site): string | undefined =>
+  couldBeAnywhere(path) ? undefined : site.disk.real(path.replace(MARKS, '…'));
+
+/** A folder above the project may be the top of the repository that holds it. */
+export const isElsewhere = (folder: string, site: Site): boolean =>
+  site.below(site.root, folder) === undefined && site.below(folder, site.root) === undefined;
+
+type Switch = Extract<Effect, { kind: 'switch' }>;
+
+/** A new branch at the present commit changes no file. Any other switch takes the mission's work from under it. */
+export function judgeSwitch(actor: Actor, { path, target, branch }: Switch, site: Site): Verdict {
+  const folder = folderOf(path, site);
+  if (folder === undefined) return allow('unknown');
+  if (isElsewhere(folder, site)) return judgeFiles(actor, [posix.join(folder, '…')], site);
+  if (branch !== undefined && !isExact(branch)) {
+    return deny('git-switch', "Write the new branch's name out, so that the mission can follow it.");
+  }
+  const parsed = (...args: string[]): string | undefined => site.disk.revParse(folder, ...args);
+  const staysPut = (): boolean =>
+    branch === undefined
+      ? target === parsed('--abbrev-ref', 'HEAD')
+      : parsed('--verify', `${target}^{commit}`) === (parsed('HEAD') ?? '');
+  if (/^(?:HEAD|@)$/.test(target) || (isExact(target) && staysPut())) return allow('git');
+  return deny(
+    'git-switch',
+    'The mission stays on this branch. Read another with `git show <rev>:<file>`, or try it in a clone in the temp folder; `git switch -c <name>` starts a new one here. To restore a file, put `--` before its name.',
+  );
+}
+
+/** The last branch that these effects start in the project's own repository. */
+export function newBranch(effects: Effect[], site: Site): string | undefined {
+  const { repositoryOf } = site.disk;
+  return effects
+    .filter((effect) => effect.kind === 'switch')
+    .findLast(
+      ({ path, branch }) => branch && repositoryOf(folderOf(path, site) ?? site.root) === repositoryOf(site.root),
+    )?.branch;
 }
 
 export function judgeGit(actor: Actor, { path, act, name }: Extract<Effect, { kind: 'git' }>, site: Site): Verdict {
-  if (act === 'push') return ask('git-push', 'This pushes commits to a remote, which needs your approval.');
+  if (act === 'push') return needsApproval('git-push', actor, 'This pushes commits to a remote');
   if (act === 'force-push') {
     return deny('destructive-git', "This would overwrite or delete a remote's history. Leave that to the person.");
   }
-  const folder = couldBeAnywhere(path) ? undefined : site.disk.real(path.replace(MARKS, '…'));
-  // A folder above the project may be the top of the repository that holds it.
-  const elsewhere =
-    folder && site.below(site.root, folder) === undefined && site.below(folder, site.root) === undefined;
+  const folder = folderOf(path, site);
+  const elsewhere = folder && isElsewhere(folder, site);
   if (elsewhere && isScratch(folder, site)) return allow('scratch');
   if (act === 'destroy') {
     const advice = 'Make a new commit or restore your own files by name; to experiment, clone into the temp folder.';
@@ -55,6 +79,5 @@ export function judgeGit(actor: Actor, { path, act, name }: Extract<Effect, { ki
   }
   if (writesNothing(actor))
     return deny(`${actor.role}-writes`, `git ${name} changes working files. ${ROLE_ADVICE[actor.role]}`);
-  if (act !== 'stash') return allow('git');
-  return judgeUncommitted(actor, '', site, 'Stash only your own files, with `git stash push -- <files>`.');
+  return allow('git');
 }

@@ -1,6 +1,6 @@
 import type { AreaRule } from './areas.ts';
 import type { Actor, Role } from './place.ts';
-import { deny, type Verdict } from './verdict.ts';
+import { ask, deny, type Verdict } from './verdict.ts';
 
 export type PathRule = AreaRule | 'outside-project' | 'plugin' | 'mission-settings' | 'whole-project';
 
@@ -42,6 +42,20 @@ const ADVICE: Record<PathRule, (actor: Actor) => string> = {
   'outside-project': () =>
     'is outside the project. Use the project or the temp folder, or ask the person to list it in allowedPaths.',
 };
+
+const IF_REFUSED: Record<Role, string> = {
+  orchestrator: 'end your turn with NEEDS HUMAN and the exact command',
+  worker: 'hand off "blocked" with the exact command',
+  validator: 'put the exact command in your report',
+  other: 'put the exact command in your reply',
+};
+
+/** The person reads this at the prompt. Where nobody can answer one, the call fails and the model reads it. */
+export const needsApproval = (rule: string, { role }: Actor, what: string): Verdict =>
+  ask(
+    rule,
+    `${what}, which needs the person's approval. If it is refused, as it always is under \`mission run\`, try no other way: ${IF_REFUSED[role]}, for the person to run.`,
+  );
 
 export function refusal(rule: PathRule, actor: Actor, path: string): Verdict {
   return deny(rule === 'role' ? `${actor.role}-writes` : rule, `${shown(path || '.')} ${ADVICE[rule](actor)}`);

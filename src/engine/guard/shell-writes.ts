@@ -78,6 +78,7 @@ function judgeFolderRemoval(actor: Actor, folder: string, site: Site): Verdict {
   const verdict = judgeInside(actor, folder, site);
   const dependsOnFiles = verdict.rule === 'own-area' || isAreaRefusal(verdict);
   if (!dependsOnFiles || isCache(site.below(site.root, folder) ?? '')) return verdict;
+  if (site.disk.kind(`${folder}/.git`) === 'folder') return judgeFiles(actor, [`${folder}/.git`], site);
   return judgeFiles(actor, filesMatching(everythingIn(folder), site, true), site);
 }
 

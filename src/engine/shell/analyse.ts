@@ -1,11 +1,13 @@
 import type { Effect } from './effects.ts';
 import { type Limit, MAX_CHARACTERS, MAX_STEPS, PastLimit } from './limits.ts';
 import { oneOf, UNKNOWN } from './marks.ts';
+import { startProgram } from './programs.ts';
 import { join, nested, type Run, type Scope, spend, subshell, type World } from './scope.ts';
 import { followCommand, redirected } from './simple-command.ts';
 import { type For, forEachChild, parseScript, type SyntaxNode } from './syntax.ts';
 import { expandText, expandWord } from './words.ts';
 
+export type Language = 'bash' | 'powershell';
 export type Analysis = { effects: Effect[] } | { pastLimit: Limit };
 
 /** Follows each list of nodes as a path that may be the one taken. */
@@ -76,7 +78,7 @@ function follow(node: SyntaxNode, scope: Scope, stdin: string): string {
 }
 
 /** What a command line would read and write, found without running any of it. `cwd` is absolute. */
-export function analyse(command: string, cwd: string, world: World): Analysis {
+export function analyse(command: string, cwd: string, world: World, language: Language): Analysis {
   if (command.length > MAX_CHARACTERS) return { pastLimit: 'size' };
   const run: Run = {
     world,
@@ -92,7 +94,9 @@ export function analyse(command: string, cwd: string, world: World): Analysis {
     ['TMPDIR', [world.temp]],
   ]);
   try {
-    follow(parseScript(command), { run, cwd, variables }, UNKNOWN);
+    const scope = { run, cwd, variables };
+    if (language === 'bash') follow(parseScript(command), scope, UNKNOWN);
+    else startProgram(['pwsh', '-Command', command], scope, UNKNOWN);
   } catch (error) {
     if (error instanceof PastLimit) return { pastLimit: error.limit };
     // Chains such as `$((1+1+…))` nest in the tree though not in the text, and can exhaust the stack.

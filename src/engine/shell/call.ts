@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { isExact, loosened, UNKNOWN } from './marks.ts';
+import type { Reach, Taking } from './effects.ts';
+import { HISTORY, isExact, loosened, UNKNOWN } from './marks.ts';
 import { emit, locate, type Scope } from './scope.ts';
 
 /** One program about to run, with its arguments expanded. */
@@ -28,6 +29,17 @@ const STREAMS =
 
 export function affect(scope: Scope, kind: PathKind, paths: string[]): void {
   for (const path of paths) if (!STREAMS.test(path)) emit(scope, { kind, path: locate(path, scope) });
+}
+
+export function take(scope: Scope, act: Taking, reach: Reach, paths: string[], except: string[] = []): void {
+  const located = (list: string[]): string[] => list.map((path) => locate(path, scope));
+  emit(scope, { kind: 'take', act, reach, paths: located(paths), except: located(except) });
+}
+
+/** Writing an old version over a file restores it, as `git checkout` would. */
+export function overwriteWith(text: string, paths: string[], scope: Scope): void {
+  const files = paths.filter((path) => !STREAMS.test(path));
+  if (text.includes(HISTORY) && files.length > 0) take(scope, 'drop', 'untracked', files);
 }
 
 export function isFolder(path: string, scope: Scope): boolean {

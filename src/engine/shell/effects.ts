@@ -10,8 +10,18 @@ export type Effect =
   | { kind: 'discard'; path: string }
   /** Git acts on the repository that holds `path`. `update` changes working files that the text doesn't name. */
   | { kind: 'git'; path: string; act: GitAct; name: string }
+  /** The uncommitted work in these files and folders is dropped or goes into a commit. */
+  | { kind: 'take'; act: Taking; reach: Reach; paths: string[]; except: string[] }
+  /** The repository that holds `path` checks out `target`, on a new `branch` if one is named. */
+  | { kind: 'switch'; path: string; target: string; branch?: string }
+  /** A program publishes, or changes something on another machine. */
+  | { kind: 'publish'; program: string }
   | { kind: 'hazard'; hazard: Hazard }
   | { kind: 'unknown' };
 
-export type GitAct = 'commit' | 'update' | 'stash' | 'destroy' | 'push' | 'force-push';
+export type GitAct = 'commit' | 'update' | 'destroy' | 'push' | 'force-push';
+/** `abort` drops what a merge or its kin has left half done. */
+export type Taking = 'drop' | 'abort' | 'commit';
+/** Which uncommitted files are meant. Each takes in the one before it. */
+export type Reach = 'staged' | 'tracked' | 'untracked';
 export type Hazard = 'sudo' | 'download-to-shell' | 'mission-control';

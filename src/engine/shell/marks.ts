@@ -8,11 +8,13 @@ export const EVERY_NAME = '\uFDD1';
 export const EVERY_FOLDER = '\uFDD2';
 /** Unknown text that came from the network. */
 export const DOWNLOAD = '\uFDD3';
+/** Unknown text that came from git's history: an old version of a file, or a patch that leads back to it. */
+export const HISTORY = '\uFDD4';
 
-export const MARKS = /[\uFDD0-\uFDD3]+/g;
+export const MARKS = /[\uFDD0-\uFDD4]+/g;
 
 export const isExact = (text: string): boolean => text.search(MARKS) < 0;
-export const isVague = (text: string): boolean => text.includes(UNKNOWN) || text.includes(DOWNLOAD);
+export const isVague = (text: string): boolean => /[\uFDD0\uFDD3\uFDD4]/.test(text);
 export const knownStart = (text: string): string => text.split(MARKS, 1)[0] ?? '';
 
 /** Turns "every file that fits" into "some file that fits". */

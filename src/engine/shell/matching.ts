@@ -9,7 +9,7 @@ export interface Folders {
 const MAX_ENTRIES = 20_000;
 const NEVER_ENTERED = new Set(['.git', 'node_modules']);
 
-function fits(name: string, pattern: string): boolean {
+export function fits(name: string, pattern: string): boolean {
   const [head = '', ...rest] = pattern.split(EVERY_NAME);
   const tail = rest.pop();
   if (tail === undefined) return name === head;

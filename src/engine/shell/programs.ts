@@ -1,5 +1,6 @@
 import { byName } from './call.ts';
 import { DOWNLOAD, UNKNOWN } from './marks.ts';
+import { publishes } from './publishers.ts';
 import { BUILTINS } from './rows/builtins.ts';
 import { CONTROL } from './rows/control.ts';
 import { EDITORS } from './rows/editors.ts';
@@ -11,6 +12,7 @@ import { INTERPRETERS } from './rows/interpreters.ts';
 import { PACKAGES } from './rows/packages.ts';
 import { READERS } from './rows/readers.ts';
 import { TRANSFERS } from './rows/transfers.ts';
+import { WINDOWS } from './rows/windows.ts';
 import { WRAPPERS } from './rows/wrappers.ts';
 import { derivedFrom, emit, nested, type Scope, spend } from './scope.ts';
 
@@ -26,6 +28,7 @@ const PROGRAMS = byName({
   ...PACKAGES,
   ...READERS,
   ...TRANSFERS,
+  ...WINDOWS,
   ...WRAPPERS,
 });
 
@@ -33,7 +36,7 @@ const PROGRAMS = byName({
 const programName = (word: string): string =>
   word
     .slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1)
-    .replace(/(?<=.)@.*|\.(?:exe|cmd|cjs)$/s, '')
+    .replace(/(?<=.)@.*|\.(?:exe|cmd|bat|cjs)$/s, '')
     .replace(/^python[\d.]+$/, 'python');
 
 /** Records what a program would do, and gives what it prints. */
@@ -42,7 +45,9 @@ export function startProgram(argv: string[], scope: Scope, stdin: string): strin
   if (word === undefined) return '';
   spend(scope, argv.length + stdin.length / 1000);
   if (word.includes(DOWNLOAD)) emit(scope, { kind: 'hazard', hazard: 'download-to-shell' });
-  const row = PROGRAMS.get(programName(word));
+  const program = programName(word);
+  if (publishes(program, args)) emit(scope, { kind: 'publish', program });
+  const row = PROGRAMS.get(program);
   if (!row) emit(scope, { kind: 'unknown' });
   const start = (inner: string[], innerScope = scope, input = stdin): string =>
     nested(scope, () => startProgram(inner, innerScope, input));

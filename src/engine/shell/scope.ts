@@ -1,6 +1,6 @@
 import type { Effect } from './effects.ts';
 import { MAX_NESTING, MAX_PATHS, MAX_STEPS, PastLimit } from './limits.ts';
-import { DOWNLOAD, isVague, UNKNOWN } from './marks.ts';
+import { DOWNLOAD, HISTORY, isVague, UNKNOWN } from './marks.ts';
 import type { Folders } from './matching.ts';
 import { absolute } from './spelling.ts';
 import type { SyntaxNode } from './syntax.ts';
@@ -68,4 +68,5 @@ export function locate(path: string, scope: Scope): string {
 }
 
 /** The unknown output of a program that was fed this input. */
-export const derivedFrom = (input: string): string => (input.includes(DOWNLOAD) ? DOWNLOAD : UNKNOWN);
+export const derivedFrom = (input: string): string =>
+  [DOWNLOAD, HISTORY].find((mark) => input.includes(mark)) ?? UNKNOWN;

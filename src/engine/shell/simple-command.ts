@@ -1,4 +1,4 @@
-import { affect } from './call.ts';
+import { affect, overwriteWith } from './call.ts';
 import { UNKNOWN } from './marks.ts';
 import { startProgram } from './programs.ts';
 import { derivedFrom, type Scope, subshell } from './scope.ts';
@@ -15,6 +15,7 @@ export function redirected(
 ): string {
   let input = stdin;
   let silenced = false;
+  let replaced: string[] = [];
   for (const redirect of redirects) {
     if (redirect.type === 'HereDoc') {
       input = expandText({ text: '', value: redirect.body.text, parts: redirect.body.parts }, scope);
@@ -26,9 +27,11 @@ export function redirected(
       else silenced ||= redirect.descriptor === undefined;
       if (redirect.operator.endsWith('&') && /^\d*-?$/.test(targets.join())) continue;
       affect(scope, redirect.operator === '<' ? 'read' : 'write', targets);
+      if (/^&?>\|?$/.test(redirect.operator)) replaced = replaced.concat(targets);
     }
   }
   const output = work(input);
+  overwriteWith(output, replaced, scope);
   return silenced ? '' : output;
 }
 

@@ -58,7 +58,7 @@ function withHome(text: string, source: string, scope: Scope): string {
   return text.replace(/^~[^/]*/, (tilde) => (tilde === '~' ? lookUp('HOME', scope).join() : UNKNOWN));
 }
 
-function expandGlob(word: string, scope: Scope): string[] {
+export function expandGlob(word: string, scope: Scope): string[] {
   if (!word.includes(EVERY_NAME)) return [word];
   const pattern = locate(word, scope);
   if (isVague(pattern)) return [word];

@@ -1,4 +1,4 @@
-import { affect, inFolder, isFolder, landing, type Row, type Rows, somethingIn } from '../call.ts';
+import { affect, inFolder, isFolder, landing, overwriteWith, type Row, type Rows, somethingIn } from '../call.ts';
 import { type Options, readOptions } from '../options.ts';
 import { locate, type Scope } from '../scope.ts';
 
@@ -40,7 +40,9 @@ export const FILES: Rows = {
   touch: operands('write', 'd r t date reference'),
   truncate: operands('write', 's r size reference'),
   'tee sponge': (call) => {
-    operands('write')(call);
+    const options = readOptions(call.args);
+    affect(call.scope, 'write', options.operands);
+    if (!options.has('a append')) overwriteWith(call.stdin, options.operands, call.scope);
     return call.stdin;
   },
   'chmod chown chgrp': ({ args, scope }) =>
@@ -68,10 +70,12 @@ export const FILES: Rows = {
     affect(scope, 'read', given('if='));
     affect(scope, 'write', given('of='));
   },
-  patch: ({ args, scope }) => {
+  patch: ({ args, stdin, scope }) => {
     const options = readOptions(args, 'p i o d r F B z input output directory strip');
     if (options.has('dry-run check C help version')) return;
     const [file = somethingIn('.')] = [...options.values('o output'), ...options.operands];
-    affect(inFolder(scope, options.values('d directory')), 'write', [file]);
+    const inside = inFolder(scope, options.values('d directory'));
+    affect(inside, 'write', [file]);
+    if (options.has('R reverse')) overwriteWith(stdin, [file], inside);
   },
 };

@@ -1,6 +1,7 @@
 import { affect, inFolder, type Row, type Rows } from '../call.ts';
 import { UNKNOWN } from '../marks.ts';
 import { readOptions } from '../options.ts';
+import { publishes } from '../publishers.ts';
 import { subshell } from '../scope.ts';
 import { runScript } from './interpreters.ts';
 
@@ -33,7 +34,7 @@ const manager =
     const scope = inFolder(call.scope, leading.values(FOLDER));
     const start: typeof call.start = (argv) => call.start(argv, scope);
     if (runs.test(verb)) return execute({ ...call, args, scope, start });
-    if (runsBare && BARE_PROGRAMS.test(verb)) return start(leading.operands);
+    if (runsBare && (BARE_PROGRAMS.test(verb) || publishes(verb, args))) return start(leading.operands);
     const options = readOptions(call.args, `${VALUED} omit include loglevel`);
     const [, object] = options.operands;
     const changes =

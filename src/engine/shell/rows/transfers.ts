@@ -1,9 +1,9 @@
-import { affect, inFolder, isFolder, landing, type Rows, somethingIn } from '../call.ts';
+import { affect, inFolder, isFolder, landing, overwriteWith, type Rows, somethingIn } from '../call.ts';
 import { DOWNLOAD, UNKNOWN } from '../marks.ts';
 import { readOptions } from '../options.ts';
+import { isRemotePath } from '../publishers.ts';
 import { place } from './files.ts';
 
-const isRemote = (path: string): boolean => /^[^/]{2,}:/.test(path);
 const SENT = 'd F data data-binary data-urlencode form json';
 
 export const TRANSFERS: Rows = {
@@ -28,20 +28,23 @@ export const TRANSFERS: Rows = {
   'rsync scp': ({ args, scope }) => {
     const options = readOptions(args, 'e f exclude include filter exclude-from files-from');
     const target = options.operands.at(-1) ?? '';
-    const sources = options.operands.slice(0, -1).filter((path) => !isRemote(path));
+    const sources = options.operands.slice(0, -1).filter((path) => !isRemotePath(path));
     affect(scope, 'read', sources);
-    if (options.has('n dry-run list-only') || isRemote(target)) return;
+    if (options.has('n dry-run list-only') || isRemotePath(target)) return;
     // With a closing slash, rsync copies what is in the folder and not the folder.
     const operands = options.operands.map((path) => (path !== target && path.endsWith('/') ? `${path}.` : path));
     place({ ...options, operands, has: (names) => names !== 'T' && options.has(names) }, scope, 'write');
   },
-  tar: ({ args: [first = '', ...rest], scope }) => {
+  tar: ({ args: [first = '', ...rest], stdin, scope }) => {
     const options = readOptions([first.startsWith('-') ? first : `-${first}`, ...rest], 'f C file directory exclude');
     const inside = inFolder(scope, options.values('C directory'));
     if (options.has('c r u create append update')) {
       affect(scope, 'write', options.values('f file'));
       affect(inside, 'read', options.operands);
-    } else if (options.has('x extract') && !options.has('O to-stdout')) affect(inside, 'write', [somethingIn('.')]);
+    } else if (options.has('x extract') && !options.has('O to-stdout')) {
+      affect(inside, 'write', [somethingIn('.')]);
+      overwriteWith(stdin, ['.'], inside);
+    }
   },
   zip: ({ args, scope }) => {
     const excluded = args.findIndex((arg) => arg === '-x' || arg === '--exclude');
