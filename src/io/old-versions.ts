@@ -1,0 +1,35 @@
+import { existsSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import type { Site } from './site.ts';
+import { runGit, storeGit } from './tree-git.ts';
+
+/** Enough of a file to tell what became of it. */
+const MAX_COMPARED = 4_000_000;
+
+const compared = (bytes: Buffer): string => bytes.subarray(0, MAX_COMPARED).toString();
+
+function snapshotBytes({ root, store }: Site, tree: string, path: string, maxBytes?: number): Promise<Buffer> {
+  return storeGit({ root, gitDir: resolve(store, 'trees.git') }, ['cat-file', 'blob', `${tree}:${path}`], { maxBytes });
+}
+
+export const snapshotText = async (site: Site, tree: string, path: string): Promise<string> =>
+  compared(await snapshotBytes(site, tree, path, MAX_COMPARED));
+
+/** A file in the last commit of its nearest repository. Empty if it is not there, or git will not say. */
+export async function committedText({ root }: Site, path: string): Promise<string> {
+  const file = join(root, path);
+  let folder = dirname(file);
+  // The file's folder may have gone with it.
+  while (!existsSync(folder)) folder = dirname(folder);
+  const name = relative(folder, file).replaceAll(sep, '/');
+  const { ok, stdout } = await runGit(folder, ['cat-file', 'blob', `HEAD:./${name}`], { maxBytes: MAX_COMPARED });
+  return ok ? compared(stdout) : '';
+}
+
+/** The copy is the owner's alone, since a snapshot doesn't say who could read the file. */
+export async function copyFromSnapshot(site: Site, tree: string, path: string, folder: string): Promise<void> {
+  const copy = join(folder, path);
+  await mkdir(dirname(copy), { recursive: true });
+  await writeFile(copy, await snapshotBytes(site, tree, path), { mode: 0o600 });
+}
