@@ -146,7 +146,7 @@ describe.each(MODES)('$name', ({ env }) => {
         const held = yield say('All done.');
         expect(held.text).toContain('Next: dispatch mission:mission-worker');
         expect(readState(cwd)).toMatchObject({ active: true, phase: 'orchestrator' });
-        expect(readEvents(cwd, 'flagged').map(({ text }) => text)).toEqual([
+        expect([...readEvents(cwd, 'flagged'), ...readEvents(cwd, 'alerted')].map(({ text }) => text)).toEqual([
           expect.stringContaining('state.json was changed'),
           expect.stringContaining('features.json was changed'),
         ]);
