@@ -50,7 +50,7 @@ export async function startModel(cast: Cast, onExchange?: (exchange: Exchange) =
     const request = (await json(incoming)) as ApiRequest;
     const agentId = incoming.headers['x-claude-code-agent-id']?.toString();
     const sessionId = incoming.headers['x-claude-code-session-id']?.toString();
-    respond(response, request, await replyTo(heardIn(request), { agentId, sessionId }));
+    await respond(response, request, await replyTo(heardIn(request), { agentId, sessionId }));
   }
 
   const server = createServer((incoming, response) => {

@@ -1,9 +1,17 @@
 export type Role = 'worker' | 'validator' | 'adviser';
 export type ToolCall = { name: string; input: Record<string, unknown> };
 
-/** `inputTokens` is the usage to claim: a large one makes the host compact. */
-export type MessageReply = { kind: 'message'; text: string; calls: ToolCall[]; inputTokens?: number };
-export type Reply = MessageReply | { kind: 'error'; status: number; message: string } | { kind: 'hang' };
+export type MessageReply = {
+  kind: 'message';
+  text: string;
+  calls: ToolCall[];
+  /** The usage to claim: a large one makes the host compact. */
+  inputTokens?: number;
+  /** How long the reply takes to stream. */
+  streamMs?: number;
+};
+export type ErrorReply = { kind: 'error'; status: number; message: string; headers?: Record<string, string> };
+export type Reply = MessageReply | ErrorReply | { kind: 'hang' };
 
 export const say = (text: string): MessageReply => ({ kind: 'message', text, calls: [] });
 
@@ -50,6 +58,18 @@ export const report = (fields: Record<string, unknown> = {}): MessageReply =>
 export const handBack = ({ text }: MessageReply): MessageReply => call('SubagentHandback', { message: text });
 
 export const apiError = (status: number, message = 'Scripted failure.'): Reply => ({ kind: 'error', status, message });
+
+/** A subscription's limit, in force until that time. The host reads it as one only under `subscriptionEnv`. */
+export const usageLimit = (until: number, window = 'five_hour'): Reply => ({
+  kind: 'error',
+  status: 429,
+  message: 'Scripted usage limit.',
+  headers: {
+    'anthropic-ratelimit-unified-status': 'rejected',
+    'anthropic-ratelimit-unified-representative-claim': window,
+    'anthropic-ratelimit-unified-reset': String(Math.ceil(until / 1000)),
+  },
+});
 
 /** Never answers. The actor goes on with its next request, if there is one. */
 export const hang = (): Reply => ({ kind: 'hang' });
