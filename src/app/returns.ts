@@ -2,8 +2,11 @@ import { budgetText, spentBudgets } from '../engine/mission/budgets.ts';
 import { cutShort } from '../engine/mission/endings.ts';
 import type { Event } from '../engine/mission/events.ts';
 import type { Mission } from '../engine/mission/mission.ts';
-import type { Notice } from '../engine/mission/notifications.ts';
+import { type Notice, noticesIn, saysLimitIsOver, wasScheduled } from '../engine/mission/notifications.ts';
+import { limitLifted, limitMet, limitText } from '../engine/mission/usage-limit.ts';
+import { lines } from '../engine/wording.ts';
 import type { Site } from '../io/site.ts';
+import { tailOf } from '../io/transcript.ts';
 import { holderText } from '../views/next-line.ts';
 import { advance } from './advance.ts';
 import { takeHeld } from './banners.ts';
@@ -12,6 +15,9 @@ import type { Reply } from './reply.ts';
 import { seatOf } from './seat.ts';
 import { tell } from './tell.ts';
 import { update } from './transact.ts';
+import { limitBehind } from './usage-limit.ts';
+
+const SCHEDULE_TAIL_BYTES = 32 * 1024 * 1024;
 
 /** How the engine judged these leases, which may differ from what their agents said. */
 export function newsOf(m: Mission, leases: string[]): string | undefined {
@@ -29,39 +35,58 @@ export function newsOf(m: Mission, leases: string[]): string | undefined {
   );
 }
 
-export async function onNotices(site: Site, notices: Notice[]): Promise<Reply> {
+/** Undefined for a person's words. The host seldom says who wrote a prompt, and its own are no answer and ask for no pause. */
+export function noticesOf({ transcript }: HookCall, prompt: string, source = 'user'): Notice[] | undefined {
+  const notices = noticesIn(prompt);
+  if (notices || (source !== 'user' && source !== 'sdk')) return notices ?? [];
+  const mentions = tailOf(transcript, SCHEDULE_TAIL_BYTES, 0, `"prompt":${JSON.stringify(prompt)}`).lines;
+  return wasScheduled(mentions, prompt) ? [] : undefined;
+}
+
+export async function onNotices(site: Site, notices: Notice[], call: HookCall, prompt: string): Promise<Reply> {
   const agents = notices.map(({ agent }) => agent);
+  const limits = await Promise.all(
+    notices.map(({ agent, status }) => (status === 'failed' ? limitBehind(call.transcript, agent) : undefined)),
+  );
   const m = await update(site, (now) => {
-    const events = notices.flatMap(({ agent, lease, status, tokens }): Event[] => {
+    if (saysLimitIsOver(prompt)) return limitLifted(now);
+    const events = notices.flatMap(({ agent, lease, status, tokens }, index): Event[] => {
       const run = now.runs.findLast((each) => each.agent === agent || each.id === lease);
       if (!run || !status) return [];
-      const how = status === 'killed' ? 'was killed' : status === 'failed' ? 'failed to run' : 'ended with no reply';
+      const limit = limits[index];
+      const failure = limit ? 'met a usage limit' : 'failed to run';
+      const how = status === 'killed' ? 'was killed' : status === 'failed' ? failure : 'ended with no reply';
       const used: Event[] = tokens === undefined ? [] : [{ type: 'used', lease: run.id, usage: { tokens } }];
       const held = now.leases.filter(({ id }) => id === run.id);
       // The orchestrator's own TaskStop has ended the lease by now, so this kill was the person's.
       const spoke: Event[] =
         held.length && status === 'killed' && now.mode === 'interactive' ? [{ type: 'spoke' }] : [];
-      return [...used, ...cutShort(held, how), ...spoke];
+      return [...used, ...limitMet(now, limit, run.id), ...cutShort(held, how), ...spoke];
     });
     return now.awaited.some((agent) => agents.includes(agent)) ? [...events, { type: 'notified', agents }] : events;
   });
   const leases = m.runs.filter((run) => run.agent && agents.includes(run.agent)).map(({ id }) => id);
   return {
     context: tell(site, await advance(site, m), newsOf(m, leases)),
-    banner: takeHeld(site, [...agents, m.owner]),
+    banner: lines(
+      takeHeld(site, [...agents, m.owner]),
+      limits.some(Boolean) && m.limit && `[MISSION] ${limitText(m.limit)}`,
+    ),
   };
 }
 
-/** An API error ends an agent with no SubagentStop. */
+/**
+ * Records a usage limit. The agent's lease is left for its notification or its tool result to end: until then the
+ * Stop gate must know that the orchestrator has yet to hear of the failure.
+ */
 export async function onApiFailure(call: HookCall, error: string): Promise<undefined> {
-  // A direct run's agent has no id, and keeps its lease: the runner resumes it.
-  const seat = call.agent ? await seatOf(call) : undefined;
-  if (seat?.caller.kind !== 'holder') return;
-  const { id } = seat.caller.holder;
-  await update(seat.site, (m) =>
-    cutShort(
-      m.leases.filter((lease) => lease.id === id),
-      `ended on an API error (${error})`,
-    ),
-  );
+  const seat = error === 'rate_limit' ? await seatOf(call) : undefined;
+  if (!seat || seat.watch.damage || seat.caller.kind === 'stranger' || seat.caller.kind === 'orphan') return;
+  const limit = await limitBehind(call.transcript, call.agent);
+  if (!limit) return;
+  await update(seat.site, (m) => {
+    if (!call.agent) return limitMet(m, limit);
+    const run = m.runs.findLast(({ agent }) => agent === call.agent);
+    return run ? limitMet(m, limit, run.id) : [];
+  });
 }

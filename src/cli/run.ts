@@ -50,7 +50,7 @@ export const run: Run = async ({ site: found, cwd, words, flags, options, rest }
   const claude = findClaude(cwd, found.env, rest);
   if (!claude.ok) return refuse(claude.problems);
   const order = { ...read.value, planFile: options.plan, cwd, direct: flags.has('direct') };
-  const site = siteFor(found, order.layer);
+  const site = siteFor(found, order.layer, rest);
   if (flags.has('dry-run')) {
     const [intent, pid] = [await intentOf(site, order), await livingRunner(site)];
     if (pid) return refuse([busyText(pid)]);

@@ -1,11 +1,13 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { accessSync, constants, statSync } from 'node:fs';
 import { basename, delimiter, resolve } from 'node:path';
+import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { onOurDeath } from './process.ts';
 import { familyOf, killSurvivors, type Member, stillLiving } from './process-family.ts';
 import { cappedOutput } from './process-output.ts';
 import { killTree, processTable } from './process-tree.ts';
+import { HOST_MARK, straysOf } from './runner-strays.ts';
 import type { Env } from './site.ts';
 
 const CENSUS_EVERY_MS = 1000;
@@ -19,7 +21,9 @@ export type HostProcess = {
   args: string[];
   cwd: string;
   env: Env;
-  input: string;
+  /** Tells this host's processes from all others. */
+  mark: string;
+  input: Readable;
   signal: AbortSignal;
   onOutput: (chunk: Buffer) => void;
   /** Told the host's processes as they change; the list is empty once all have ended. */
@@ -45,7 +49,8 @@ export function findProgram(name: string, cwd: string, env: Env): string | undef
 }
 
 /** In a group of its own, so that Ctrl-C reaches the runner alone. On Windows, Node's job object is the tie. */
-function start({ binary, args, cwd, env }: HostProcess): ChildProcess {
+function start({ binary, args, cwd, env: given, mark }: HostProcess): ChildProcess {
+  const env = { ...given, [HOST_MARK]: mark };
   if (process.platform === 'win32') return spawn(binary, args, { cwd, env, windowsHide: true });
   const stdio = ['pipe', 'pipe', 'pipe', 'pipe'] as const;
   return spawn('/bin/sh', ['-c', `${TIE}; exec "$0" "$@"`, binary, ...args], {
@@ -64,7 +69,7 @@ export async function runHostProcess(host: HostProcess): Promise<Exit> {
   const stderr = cappedOutput();
   child.stderr?.on('data', stderr.add);
   child.stdout?.on('data', host.onOutput);
-  child.stdin?.on('error', () => {}).end(host.input);
+  if (child.stdin) host.input.pipe(child.stdin.on('error', () => {}));
   const drained = Promise.all(
     [child.stdout, child.stderr].map((pipe) => new Promise((end) => pipe?.once('close', end))),
   );
@@ -85,12 +90,13 @@ export async function runHostProcess(host: HostProcess): Promise<Exit> {
   if (running() && process.platform !== 'win32') {
     await census();
     child.kill('SIGINT');
+    child.stdin?.end();
     await Promise.race([exited, sleep(GRACE_MS, 0, { ref: false })]);
   }
   // The tie keeps the group's id from being reused. Windows has no such hold on a pid that has exited.
   if (running() || process.platform !== 'win32') await killTree(pid);
   await exited;
-  await killSurvivors(family);
+  await killSurvivors([...family, ...(await straysOf([host.mark]))]);
   host.onFamily?.([]);
   await Promise.race([drained, sleep(DRAIN_MS, 0, { ref: false })]);
   for (const pipe of child.stdio) pipe?.destroy();

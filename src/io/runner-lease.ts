@@ -4,6 +4,7 @@ import { withLock } from './lock.ts';
 import { ownFolder } from './own-folder.ts';
 import { killSurvivors, type Member, stillLiving } from './process-family.ts';
 import { processTable } from './process-tree.ts';
+import { straysOf } from './runner-strays.ts';
 import { readScratch, writeScratch } from './scratch-file.ts';
 import type { Site } from './site.ts';
 
@@ -16,7 +17,7 @@ type Register = { runner: Member[]; hosts: Record<string, Member[]> };
 const registerPath = (site: Site): string => join(site.store, 'runner.json');
 
 /** Records a host's processes, for the next runner to end if this one is killed. */
-export type Enrol = (session: string, family: Member[]) => void;
+export type Enrol = (mark: string, family: Member[]) => void;
 
 export async function livingRunner(site: Site): Promise<number | undefined> {
   const runner = readScratch<Register>(registerPath(site))?.runner;
@@ -37,14 +38,15 @@ export async function withRunnerLease<T>(
   try {
     return await withLock(lock, PATIENCE_MS, async () => {
       held = true;
-      await killSurvivors(Object.values(readScratch<Register>(path)?.hosts ?? {}).flat());
+      const left = readScratch<Register>(path)?.hosts ?? {};
+      await killSurvivors([...Object.values(left).flat(), ...(await straysOf(Object.keys(left)))]);
       const runner = (await processTable()).filter((row) => row.pid === process.pid);
       const hosts: Register['hosts'] = {};
       writeScratch(path, { runner, hosts });
       try {
-        const value = await action((session, family) => {
-          if (family.length) hosts[session] = family;
-          else delete hosts[session];
+        const value = await action((mark, family) => {
+          if (family.length) hosts[mark] = family;
+          else delete hosts[mark];
           writeScratch(path, { runner, hosts });
         });
         return { ok: true, value };

@@ -51,7 +51,7 @@ export async function runBench(bench: Bench): Promise<{ trials: Trial[]; problem
     for (const [index, { task, arm, repeat }] of scheduleOf(suite).entries()) {
       const copy = join(folder, String(index), basename(suite.repo));
       await copyRepository(original, copy, signal);
-      const site = siteFor(siteAt(copy, bench.env), suite.settings);
+      const site = siteFor(siteAt(copy, bench.env), suite.settings, bench.claude.flags);
       const trial = {
         ...(await attempt(bench, site, task, arm).finally(() => discard(site.root, site.store))),
         repeat,
@@ -79,7 +79,7 @@ async function attempt(bench: Bench, site: Site, task: Task, arm: Arm): Promise<
   const { outcome, totals } = await (arm === 'plain'
     ? playPlain(bench, site, task)
     : playMission(bench, site, task, arm));
-  const ms = Math.round(performance.now() - started);
+  const ms = Math.max(0, Math.round(performance.now() - started - totals.waitedMs));
   const grade = await runShell(task.grade, {
     cwd: site.root,
     timeoutMs,
@@ -114,7 +114,7 @@ async function playMission(
 ): Promise<Played> {
   const audience = {
     tell: (progress: Progress) =>
-      ['permission', 'backoff', 'restart', 'note'].includes(progress.event) && tell(progress),
+      ['permission', 'backoff', 'limited', 'restart', 'note'].includes(progress.event) && tell(progress),
     pulse: () => {},
   };
   const planFile = plan && resolve(suite.folder, plan);

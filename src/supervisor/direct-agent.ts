@@ -8,8 +8,9 @@ import { leaseOf } from '../engine/mission/mission.ts';
 import { requestsIn } from '../engine/run/tally.ts';
 import { mark, unmark } from '../io/markers.ts';
 import { holderText } from '../views/next-line.ts';
-import { backOff, type Outcome } from './host.ts';
+import type { Outcome } from './host.ts';
 import { countRestart, launch, type Runner, record } from './runner.ts';
+import { backOff, isPassing } from './waits.ts';
 
 const GO_ON = 'The service failed, and is back. Go on with your brief from where you were.';
 
@@ -39,28 +40,29 @@ export async function runAgent(runner: Runner, job: Job): Promise<void> {
   }
 }
 
-/** After a transient failure the agent keeps its lease and its conversation, so that no work or side effect is repeated. */
+/** After a transient failure or a usage limit the agent keeps its lease and its conversation, so that no work or side effect is repeated. */
 async function attend(
   runner: Runner,
   { grant, brief, effort, budgetUsd }: Job,
   session: string,
 ): Promise<Outcome | undefined> {
-  const usage = { model: grant.model, requests: 0, tokens: 0, costUsd: 0 };
+  const usage = { model: grant.model, requests: 0, tokens: 0 };
+  let costUsd = 0;
   let outcome: Outcome | undefined;
   await update(runner.site, () => [{ type: 'bound', lease: grant.id, agent: session, background: false }]);
-  for (let failures = 0; !outcome || outcome.kind === 'transient'; ) {
+  for (let failures = 0; !outcome || isPassing(outcome); ) {
     if (outcome) failures = await backOff(runner, outcome, failures);
     const m = await readMission(runner.site);
-    const left = budgetUsd === undefined ? undefined : budgetUsd - usage.costUsd;
+    const left = budgetUsd === undefined ? undefined : budgetUsd - costUsd;
     if (runner.signal.aborted || !leaseOf(m, grant.id)) break;
     const resume = outcome !== undefined;
     const errand = { session, resume, agent: agentType(grant.role), model: grant.model, effort, budgetUsd: left };
-    outcome = await launch(runner, m, { ...errand, prompt: resume ? GO_ON : brief });
+    outcome = await launch(runner, m, { ...errand, lease: grant.id, prompt: resume ? GO_ON : brief });
     const { tally } = outcome;
     usage.model = tally.threads.get('')?.model ?? usage.model;
     usage.requests += requestsIn(tally);
     usage.tokens += tally.tokens;
-    usage.costUsd += tally.costUsd;
+    costUsd += tally.costUsd;
   }
   if (outcome) await record(runner, [{ type: 'used', lease: grant.id, usage }]);
   return outcome;

@@ -6,10 +6,11 @@ import { readMission } from '../app/open.ts';
 import { update } from '../app/transact.ts';
 import type { Request } from '../engine/mission/dispatch.ts';
 import { idsOf, leaseOf, type Mission } from '../engine/mission/mission.ts';
-import { completedWork, MAX_FEATURES_PER_VALIDATOR, nextStep } from '../engine/mission/next-step.ts';
+import { completedWork, MAX_FEATURES_PER_VALIDATOR, nextStep, type Step } from '../engine/mission/next-step.ts';
 import { moneyLeft } from '../engine/run/halt.ts';
 import { type Job, runAgent } from './direct-agent.ts';
 import { ongoing, type Runner } from './runner.ts';
+import { waitOut } from './waits.ts';
 
 /** The running agents, by lease, each with the money that is set aside for it. */
 type Crew = Map<string, { done: Promise<void>; budgetUsd?: number }>;
@@ -28,10 +29,11 @@ export async function direct(runner: Runner): Promise<void> {
       if (!m) return;
       // An agent that is past its gate has yet to report its cost.
       const leaving = [...crew.keys()].some((lease) => !leaseOf(m, lease));
-      const step = leaving ? ({ kind: 'wait' } as const) : nextStep(await advance(site, m), Date.now());
+      const step: Step = leaving ? { kind: 'wait' } : nextStep(await advance(site, m), Date.now());
       if (step.kind === 'dispatch') {
         if (!(await hire(runner, crew, step.offers))) await anyAgent;
       } else if (anyAgent) await anyAgent;
+      else if (step.kind === 'wait' && step.limit) await waitOut(runner, step.limit);
       else if (step.kind === 'finish') doubtHeard = (await finish(runner, crew, doubtHeard)) || doubtHeard;
       else if (step.kind === 'ask' || step.kind === 'ended') await update(site, () => []);
       else throw new Error(`The mission’s next step is "${step.kind}", and no agent of this run can take it.`);
@@ -47,7 +49,9 @@ export async function direct(runner: Runner): Promise<void> {
 function shareOf(m: Mission, crew: Crew, agents: number): number | undefined {
   const left = moneyLeft(m);
   if (left === undefined) return undefined;
-  return [...crew.values()].reduce((rest, { budgetUsd = 0 }) => rest - budgetUsd, left) / agents;
+  const spentBy = (lease: string): number => m.runs.findLast(({ id }) => id === lease)?.costUsd ?? 0;
+  const unspent = [...crew].map(([lease, { budgetUsd = 0 }]) => Math.max(0, budgetUsd - spentBy(lease)));
+  return unspent.reduce((rest, each) => rest - each, left) / agents;
 }
 
 /** Says whether any agent was launched. All leases come first, so that each one's checks see a tree at rest. */

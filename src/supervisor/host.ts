@@ -1,19 +1,20 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { randomUUID } from 'node:crypto';
+import { PassThrough } from 'node:stream';
 import { type Parsed, quoted, refused } from '../engine/document/parsed.ts';
+import { limitOn, longer, type UsageLimit } from '../engine/mission/usage-limit.ts';
 import { hostArguments, type Launch } from '../engine/run/arguments.ts';
-import { backoffMs, type Ending, endingFor, endingOf } from '../engine/run/ending.ts';
-import { hostLineIn } from '../engine/run/stream.ts';
-import { count, type Denial, newTally, requestsIn, type Spending, type Tally } from '../engine/run/tally.ts';
-import { duration } from '../engine/wording.ts';
+import { type Ending, endingFor, endingOf, withLimit } from '../engine/run/ending.ts';
+import { hostTimers } from '../engine/run/patience.ts';
+import { costQuestion, type HostLine, hostLineIn, promptLine } from '../engine/run/stream.ts';
+import { count, type Denial, newTally, requestsIn, type Tally } from '../engine/run/tally.ts';
 import { lineReader } from '../io/process-lines.ts';
 import { findProgram, runHostProcess } from '../io/runner-host.ts';
 import type { Enrol } from '../io/runner-lease.ts';
 import type { Env } from '../io/site.ts';
 import type { Progress, Totals } from '../views/run.ts';
+import { type Signs, watchdog } from './watchdog.ts';
 
 const MAX_LINE_BYTES = 8 * 1024 * 1024;
-const WATCH_EVERY_MS = 250;
-const LINGER_MS = 2000;
 const NO_HOOKS =
   'Claude Code runs no hooks here, so nothing would guard or judge the work. Take disableAllHooks out of its settings.';
 
@@ -28,18 +29,18 @@ export type Hosting = {
   totals: Totals;
   tell: (progress: Progress) => void;
   enrol?: Enrol;
+  /** The reset time of the last usage limit that was announced. */
+  waitsUntil?: number;
 };
 
-export type Errand = Launch & {
-  prompt: string;
-  hangMinutes: number;
-  /** Changes while something that prints nothing, such as a check, is at work. */
-  pulse?: () => string;
-  /** Whether the host's work is over. It stays for as long as a background command does, such as a dev server. */
-  isOver?: () => Promise<boolean>;
-  onSpent?: (spent: Spending) => void;
-  onDenial?: (denial: Denial) => void;
-};
+export type Errand = Launch &
+  Signs & {
+    prompt: string;
+    onSpent?: (costUsd: number) => void;
+    onDenial?: (denial: Denial) => void;
+    /** `lease` is that of the background agent which met the limit, if one did. */
+    onLimit?: (limit: UsageLimit, lease?: string) => void;
+  };
 
 export type Outcome = Ending & { tally: Tally };
 
@@ -51,66 +52,54 @@ export function findClaude(cwd: string, env: Env, flags: string[]): Parsed<Claud
     : refused([`There is no program ${quoted(name)}. Install Claude Code, or set MISSION_CLAUDE_BIN to its path.`]);
 }
 
-/** Launches Claude Code once, under the watchdog. */
+/** Launches Claude Code once, under the watchdog. Its input stays open for the watchdog's questions until it is idle. */
 export async function runHost(hosting: Hosting, errand: Errand): Promise<Outcome> {
   const { claude, cwd, env, totals } = hosting;
   const tally = newTally();
   const cut = new AbortController();
   const stop = (ending: Ending): void => cut.abort(ending);
+  const input = new PassThrough();
+  const ask = (): void => void (input.writable && input.write(costQuestion(randomUUID())));
+  ask();
+  input.write(promptLine(errand.prompt));
+
+  const signs = watchdog(tally, errand, { ask, stop });
   const read = lineReader(MAX_LINE_BYTES, (text) => {
     const line = hostLineIn(text);
-    const { spent, denial, failure } = line ? count(tally, line) : {};
-    if (spent) errand.onSpent?.(spent);
-    if (denial) errand.onDenial?.(denial);
-    if (!errand.plugin) return;
-    const ending = failure && endingFor(failure, tally);
+    signs.heard(line?.type === 'control_response' ? 'answer' : 'progress');
+    const ending = line && hear(tally, line, errand);
     if (ending) stop(ending);
-    if (tally.started && !tally.hooked) stop({ kind: 'fatal', text: NO_HOOKS });
+    if (tally.idle && tally.result) input.end();
   });
-
-  // Ticks are counted, not the clock read, so that a laptop's sleep is no hang.
-  let silentMs = 0;
-  let pulse = errand.pulse?.();
-  const watchdog = setInterval(() => {
-    const before = pulse;
-    pulse = errand.pulse?.();
-    silentMs = pulse === before ? silentMs + WATCH_EVERY_MS : 0;
-    if (tally.result && silentMs >= LINGER_MS)
-      errand.isOver?.().then(
-        (over) => over && stop({ kind: 'ended', text: 'Claude Code had finished.' }),
-        () => {},
-      );
-    if (silentMs > errand.hangMinutes * 60_000)
-      stop({ kind: 'ended', text: `Claude Code gave no sign of life for ${duration(silentMs)}.` });
-  }, WATCH_EVERY_MS);
-  try {
-    const exit = await runHostProcess({
-      binary: claude.binary,
-      args: hostArguments(errand, claude.flags),
-      cwd,
-      env,
-      input: errand.prompt,
-      signal: AbortSignal.any([hosting.signal, cut.signal]),
-      onOutput: (chunk) => {
-        silentMs = 0;
-        read(chunk);
-      },
-      onFamily: (family) => hosting.enrol?.(errand.session, family),
-    });
-    totals.requests += requestsIn(tally);
-    totals.costUsd += tally.costUsd;
-    return { ...(cut.signal.aborted ? (cut.signal.reason as Ending) : endingOf(tally, exit)), tally };
-  } finally {
-    clearInterval(watchdog);
-  }
+  const mark = randomUUID();
+  const exit = await runHostProcess({
+    binary: claude.binary,
+    args: hostArguments(errand, claude.flags),
+    cwd,
+    env: { ...env, ...hostTimers(errand.hangMinutes * 60_000), CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS: '1' },
+    mark,
+    input,
+    signal: AbortSignal.any([hosting.signal, cut.signal]),
+    onOutput: read,
+    onFamily: (family) => hosting.enrol?.(mark, family),
+  }).finally(signs.close);
+  totals.requests += requestsIn(tally);
+  totals.costUsd += tally.costUsd;
+  return { ...withLimit(cut.signal.aborted ? (cut.signal.reason as Ending) : endingOf(tally, exit), tally), tally };
 }
 
-/** Waits out a transient failure, and gives the new count of failures with no reply between them. */
-export async function backOff(hosting: Hosting, { text, tally }: Outcome, earlier: number): Promise<number> {
-  const failures = tally.threads.has(tally.failure?.thread ?? '') ? 0 : earlier;
-  const delayMs = backoffMs(failures);
-  hosting.totals.retries += 1;
-  hosting.tell({ event: 'backoff', text: `${text} Trying again in ${duration(delayMs)}.`, delayMs });
-  await sleep(delayMs, undefined, { signal: hosting.signal }).catch(() => {});
-  return failures + 1;
+/** Takes in one line of the host's output, and says whether it ends the launch. */
+function hear(tally: Tally, line: HostLine, errand: Errand): Ending | undefined {
+  const { spentUsd, denial, failure } = count(tally, line);
+  if (spentUsd) errand.onSpent?.(spentUsd);
+  if (denial) errand.onDenial?.(denial);
+  // A reset time that is already past says nothing of how long to wait, so that failure is an ordinary 429.
+  const limit = failure && limitOn(failure, Date.now());
+  if (limit) {
+    tally.limit = longer(tally.limit, limit);
+    errand.onLimit?.(limit, failure.thread || undefined);
+  }
+  if (!errand.plugin) return undefined;
+  if (tally.started && !tally.hooked) return { kind: 'fatal', text: NO_HOOKS };
+  return failure && endingFor(failure, tally);
 }

@@ -8,6 +8,7 @@ import { type Parsed, refused } from '../engine/document/parsed.ts';
 import { redact } from '../engine/evidence/redact.ts';
 import type { Mission } from '../engine/mission/mission.ts';
 import { inOrders } from '../engine/mission/redact-event.ts';
+import { modelIn } from '../engine/run/arguments.ts';
 import { mergeLayers } from '../engine/settings/assign.ts';
 import { flatten, nest } from '../engine/settings/dotted.ts';
 import type { Resolved } from '../engine/settings/resolve.ts';
@@ -26,10 +27,10 @@ export type Intent = { mode: 'supervised' | 'direct'; resolved: Resolved } & (
   | { kind: 'resume'; m: Mission }
 );
 
-/** The hooks, and the runner's own calls, find the command line's settings here. */
-export const siteFor = (site: Site, layer: SettingsLayer): Site => ({
+/** The hooks, and the runner's own calls, find the command line's settings here, and the model that its flags choose. */
+export const siteFor = (site: Site, layer: SettingsLayer, flags: string[] = []): Site => ({
   ...site,
-  env: { ...site.env, MISSION_RUN: JSON.stringify(layer) },
+  env: { ...site.env, MISSION_RUN: JSON.stringify(layer), ANTHROPIC_MODEL: modelIn(flags) ?? site.env.ANTHROPIC_MODEL },
 });
 
 /** Whether the order is the one that started this mission, so that typing a command again goes on with it. */

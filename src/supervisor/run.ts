@@ -27,7 +27,7 @@ export type Ran = { halt: Halt; m: Mission; totals: Totals; mends: string[] };
 /** `site` is from `siteFor`. `signal`'s reason is a `Halt`. */
 export type Setting = { site: Site; claude: Claude; audience: Audience; signal: AbortSignal };
 
-export const noTotals = (): Totals => ({ requests: 0, costUsd: 0, restarts: 0, retries: 0 });
+export const noTotals = (): Totals => ({ requests: 0, costUsd: 0, restarts: 0, retries: 0, waitedMs: 0 });
 
 export const busyText = (pid?: number): string =>
   `Another \`mission run\` is working here${pid ? ` (process ${pid})` : ''}. Watch it with \`mission status\`, or stop it with \`mission exit\`.`;

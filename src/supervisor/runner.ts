@@ -1,9 +1,10 @@
 import { heartbeatPath } from '../app/inspect.ts';
 import { readMission } from '../app/open.ts';
-import { transact } from '../app/transact.ts';
+import { transact, update } from '../app/transact.ts';
 import type { Event } from '../engine/mission/events.ts';
 import type { Mission } from '../engine/mission/mission.ts';
-import { type Claim, type Halt, haltOf } from '../engine/run/halt.ts';
+import { limitMet } from '../engine/mission/usage-limit.ts';
+import { type Claim, type Halt, haltOf, isOurs } from '../engine/run/halt.ts';
 import { mendFor } from '../engine/run/permissions.ts';
 import type { Denial } from '../engine/run/tally.ts';
 import { pluginRoot } from '../io/plugin-root.ts';
@@ -58,8 +59,20 @@ function noteDenial({ denials, mends, tell }: Runner, agent: string, denial: Den
   tell({ event: 'permission', text, tool: denial.tool });
 }
 
-/** Launches Claude Code with the plugin. An ending that no later launch could mend halts the run. */
-export async function launch(runner: Runner, m: Mission, errand: Omit<Errand, 'hangMinutes'>): Promise<Outcome> {
+/**
+ * Launches Claude Code with the plugin. An ending that no later launch could mend halts the run. The cost goes to
+ * `lease`; an orchestrator has none, since the host gives one cost for a session and all its agents.
+ */
+export async function launch(
+  runner: Runner,
+  m: Mission,
+  errand: Omit<Errand, 'hangMinutes'> & { lease?: string },
+): Promise<Outcome> {
+  const writes: Promise<unknown>[] = [];
+  const write = (written: Promise<unknown>): void => {
+    written.catch(() => {});
+    writes.push(written);
+  };
   const outcome = await runHost(runner, {
     ...errand,
     plugin: pluginRoot(),
@@ -70,8 +83,14 @@ export async function launch(runner: Runner, m: Mission, errand: Omit<Errand, 'h
       return errand.agent ? !now.leases.some(({ agent }) => agent === errand.session) : now.paused || !now.active;
     },
     onDenial: (denial) => noteDenial(runner, denial.agent ?? errand.session, denial),
+    // Written as it arises, in case the runner is killed.
+    onSpent: (costUsd) => write(record(runner, [{ type: 'used', lease: errand.lease, usage: { costUsd } }])),
+    onLimit: (limit, lease) =>
+      write(update(runner.site, (now) => (isOurs(now, runner.claim) ? limitMet(now, limit, lease) : []))),
   });
+  await Promise.all(writes);
   if (outcome.kind === 'fatal') runner.halt({ why: 'configuration', problems: [outcome.text] });
-  if (outcome.tally.threads.size && !outcome.tally.result) runner.tell({ event: 'note', text: UNCOUNTED });
+  const { threads, result, earlierUsd } = outcome.tally;
+  if (threads.size && !result && earlierUsd === undefined) runner.tell({ event: 'note', text: UNCOUNTED });
   return outcome;
 }

@@ -5,8 +5,9 @@ import { cutShort } from '../engine/mission/endings.ts';
 import type { Event } from '../engine/mission/events.ts';
 import type { Mission } from '../engine/mission/mission.ts';
 import { isOurs, moneyLeft } from '../engine/run/halt.ts';
-import { backOff, type Outcome } from './host.ts';
+import type { Outcome } from './host.ts';
 import { countRestart, launch, ongoing, type Runner, record } from './runner.ts';
+import { backOff, isPassing } from './waits.ts';
 
 /** The namespaced name, because a project's own `/enter-mission` would win the bare one. */
 export const ENTER = '/mission:enter-mission';
@@ -26,13 +27,12 @@ export async function supervise(runner: Runner, existing: boolean): Promise<void
     const lost = outcome.kind === 'spoilt' && resume && !outcome.tally.started;
     resume = outcome.kind !== 'spoilt';
     if (!resume) await changeSession(runner);
-    if (outcome.kind === 'transient') failures = await backOff(runner, outcome, failures);
+    if (isPassing(outcome)) failures = await backOff(runner, outcome, failures);
     else if (!lost && (moneyLeft(after) ?? 1) > 0) countRestart(runner, after, outcome.text);
   }
 }
 
 async function orchestrate(runner: Runner, m: Mission, resume: boolean, budgetUsd?: number): Promise<Outcome> {
-  const recording: Promise<void>[] = [];
   const outcome = await launch(runner, m, {
     session: runner.claim.owner,
     resume,
@@ -40,14 +40,7 @@ async function orchestrate(runner: Runner, m: Mission, resume: boolean, budgetUs
     model: m.settings.models.orchestrator,
     effort: m.settings.effort.orchestrator,
     budgetUsd,
-    // The host reports one cost for the session and all its agents. It is written at once, in case the runner is killed.
-    onSpent: ({ costUsd }) => {
-      const written = record(runner, [{ type: 'used', usage: { costUsd } }]);
-      written.catch(() => {});
-      recording.push(written);
-    },
   });
-  await Promise.all(recording);
   await record(
     runner,
     [...outcome.tally.threads].map(

@@ -1,5 +1,6 @@
 import type { Event } from '../engine/mission/events.ts';
 import type { Mission } from '../engine/mission/mission.ts';
+import { limitOn } from '../engine/mission/usage-limit.ts';
 import type { Halt } from '../engine/run/halt.ts';
 import { counted, duration, lines, listed, oneLine } from '../engine/wording.ts';
 import { holderText, progressText, questionText } from './next-line.ts';
@@ -8,7 +9,8 @@ import { dollars } from './usage.ts';
 /** One line of progress. Under `--json` all its fields are printed. */
 export type Progress = { event: string; text: string; [field: string]: unknown };
 
-export type Totals = { requests: number; costUsd: number; restarts: number; retries: number };
+/** `waitedMs` is the time spent waiting for usage limits. */
+export type Totals = { requests: number; costUsd: number; restarts: number; retries: number; waitedMs: number };
 
 /** What a person watching would want to hear of this event, if anything. `m` is at least as new as the event. */
 export function progressOf(event: Event, m: Mission): Progress | undefined {
@@ -45,8 +47,11 @@ export function progressOf(event: Event, m: Mission): Progress | undefined {
 }
 
 /** The line that a terminal keeps rewriting. */
-export const pulseText = (m: Mission, now: number): string =>
-  [progressText(m), duration(now - m.startedAt), ...m.leases.map(holderText)].join(' · ');
+export function pulseText(m: Mission, now: number): string {
+  const limit = limitOn(m, now);
+  const waiting = limit ? [`${limit.name} usage limit, ${duration(limit.until - now)} left`] : [];
+  return [progressText(m), duration(now - m.startedAt), ...waiting, ...m.leases.map(holderText)].join(' · ');
+}
 
 export const totalsText = ({ requests, costUsd, restarts }: Totals): string =>
   `This run: ${counted(requests, 'request')}, ${dollars(costUsd)}, ${counted(restarts, 'restart')}.`;

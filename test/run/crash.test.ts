@@ -14,19 +14,13 @@ import {
   write,
   writePlan,
 } from '../support/index.ts';
-import { feature, jsonLines, living, planOf, sleeper, stage, worker } from './rig.ts';
+import { feature, jsonLines, living, planOf, sleeper, stage, transcriptsIn, worker } from './rig.ts';
 
 /** A check that passes, but hangs once: in the first run after `b` is completed, which is the last gate's. */
 function lastGate() {
   const asleep = sleeper();
   const script = `grep -q '"type":"completed","feature":"b"' .mission/journal.jsonl && mkdir "$0.seen" && ${asleep.command}; exit 0`;
   return { check: `sh ${scratch({ 'check.sh': script })}/check.sh`, pid: asleep.pid };
-}
-
-function transcriptsIn(home) {
-  const folder = join(home, '.claude');
-  const files = readdirSync(folder, { recursive: true }).filter((path) => path.endsWith('.jsonl'));
-  return files.map((path) => readFileSync(join(folder, path), 'utf8')).join('');
 }
 
 /** Waits until the runner has this process on its register, which it renews each second. */
@@ -143,10 +137,10 @@ test('a restart resumes the session with the next step and the last refusal', as
   expect(new Set(readEvents(staged.cwd, 'resumed').map(({ owner }) => owner)).size).toBe(1);
 });
 
-test('a hang is ended with its whole process tree and restarted, but a slow check is no hang', async () => {
+test('a frozen host is ended with its whole process tree and restarted, but a slow check is no hang', async () => {
   const stuck = sleeper();
   const slow = scratch({ 'check.sh': 'test -f a.txt || exit 1; mkdir "$0.seen" && sleep 11; exit 0' });
-  const { run, hosts } = await stage(
+  const { startRun, hosts, until } = await stage(
     {
       *worker(opening) {
         if (opening.attempt === 1) yield bash(stuck.command);
@@ -155,7 +149,10 @@ test('a hang is ended with its whole process tree and restarted, but a slow chec
     },
     { plan: planOf(feature('a', { check: `sh ${slow}/check.sh` })) },
   );
-  const { code, stdout } = await run('--plan', 'plan.json', '--json', 'hangMinutes=0.15');
+  const runner = startRun('--plan', 'plan.json', '--json', 'hangMinutes=0.15');
+  await until(stuck.pid);
+  process.kill(hosts()[0], 'SIGSTOP');
+  const { code, stdout } = await runner.done;
   const restarts = jsonLines(stdout).filter(({ event }) => event === 'restart');
   expect(restarts).toMatchObject([{ text: expect.stringContaining('no sign of life') }]);
   expect([code, stuck.pid() > 0, await living([stuck.pid(), ...hosts()])]).toEqual([0, true, []]);

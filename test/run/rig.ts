@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { processTable } from '../../src/io/process-tree.ts';
 import type { Cast } from '../../src/rehearsal/cast.ts';
@@ -20,6 +20,11 @@ import {
 
 export const PERMISSIONS = ['--', '--permission-mode', 'acceptEdits', '--allowedTools', 'Bash,Agent'];
 
+export const RUN_MODES = [
+  { name: 'supervised', mode: [] },
+  { name: 'direct', mode: ['--direct'] },
+];
+
 export const feature = (id, more = {}) => ({ id, description: `Write ${id}.txt`, check: `test -f ${id}.txt`, ...more });
 export const planOf = (...features) => ({ goal: 'Write the files', features });
 
@@ -32,7 +37,10 @@ export function* validator() {
   yield report();
 }
 
-/** A project with `plan.json`, and a `mission` command whose Claude Code is the real one on a scripted model. */
+/**
+ * A project with `plan.json`, and a `mission` command whose Claude Code is the real one on a scripted model. `env` may
+ * be a function of that model's address.
+ */
 export async function stage(cast: Cast = {}, { plan = planOf(feature('a')), settings = {}, env = {} } = {}) {
   const cwd = sampleProject({ 'plan.json': JSON.stringify(plan) });
   const home = homeWith(settings);
@@ -42,11 +50,12 @@ export async function stage(cast: Cast = {}, { plan = planOf(feature('a')), sett
   const binary = join(tools, 'claude');
   const log = join(tools, 'pids');
   writeFileSync(binary, `#!/bin/sh\necho $$ >> '${log}'\nexec '${CLAUDE}' "$@"\n`, { mode: 0o755 });
+  const given = typeof env === 'function' ? env(model.url) : env;
   const start = (args, more = {}) =>
     startMissionCli(args, {
       cwd,
       home,
-      env: hostEnv(model.url, home, { MISSION_CLAUDE_BIN: binary, ...env, ...more }),
+      env: hostEnv(model.url, home, { MISSION_CLAUDE_BIN: binary, ...given, ...more }),
     });
   const mission = async (args, more = {}) => {
     const ended = await start(args, more).done;
@@ -74,6 +83,12 @@ export const jsonLines = (stdout) =>
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line));
+
+export function transcriptsIn(home) {
+  const folder = join(home, '.claude');
+  const files = readdirSync(folder, { recursive: true }).filter((path) => path.endsWith('.jsonl'));
+  return files.map((path) => readFileSync(join(folder, path), 'utf8')).join('');
+}
 
 export async function living(pids) {
   const table = await processTable();

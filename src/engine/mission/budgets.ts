@@ -12,7 +12,8 @@ export function budgetsOf(m: Mission, now: number): Budget[] {
   const rounds = open.reduce((most, feature) => Math.max(most, feature.rounds), 0);
   const [of] = rounds ? idsOf(open.filter((feature) => feature.rounds === rounds)) : [];
   const maxSteps = settings.maxSteps ?? STEPS_PER_FEATURE * Math.max(1, m.features.length);
-  const minutes = (Math.max(now, m.limit?.until ?? 0) - spent.since) / 60_000;
+  // A usage limit stops the clock until the mission next moves, which after a laptop's sleep is long past the reset.
+  const minutes = ((m.limit?.until ?? now) - spent.since) / 60_000;
   const budgets: Budget[] = [
     { key: 'maxDurationMinutes', used: minutes, limit: settings.maxDurationMinutes, hard: strict || unattended },
     { key: 'maxRounds', used: rounds, limit: settings.maxRounds, hard: strict, of },

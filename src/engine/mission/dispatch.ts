@@ -6,6 +6,7 @@ import { type Feature, featureOf, idsOf, isSettled, type Mission } from './missi
 import { nextStep, type Offer } from './next-step.ts';
 import { questionOn } from './questions.ts';
 import { canRunBeside, runningFeatures } from './side-by-side.ts';
+import { limitOn } from './usage-limit.ts';
 
 export type Request = { role: AgentRole; features: string[]; model?: string };
 export type Refusal = { rule: string; reason: string };
@@ -25,8 +26,11 @@ export function featuresNamed(prompt: string): string[] {
   return [...ids];
 }
 
+export const settingsRole = (role: AgentRole): keyof Mission['settings']['models'] =>
+  role === 'adviser' ? 'orchestrator' : role;
+
 export function castOf(m: Mission, role: AgentRole): { model: string; effort: string } {
-  const key = role === 'adviser' ? 'orchestrator' : role;
+  const key = settingsRole(role);
   return { model: m.settings.models[key], effort: m.settings.effort[key] };
 }
 
@@ -37,7 +41,8 @@ export function admit(m: Mission, request: Request, now: number): Admission {
   if (!m.active) return refuse('ended', 'The mission has ended.');
   if (m.questions.length) return refuse('paused', 'Only the person can answer the open question.');
   if (budget) return refuse('budget', `A budget is spent: ${budgetText(budget)}.`);
-  if (request.model && model !== 'inherit' && request.model !== model)
+  if (limitOn(m, now)) return refuse('usage-limit', 'No agent can run before the usage limit resets.');
+  if (request.model && ![model, request.model].includes('inherit') && request.model !== model)
     return refuse('model', `The ${role} runs on ${model}, not ${clip(request.model, 40)}. Leave \`model\` out.`);
   if (!m.plan && role !== 'adviser') return refuse('no-plan', 'There is no plan yet.');
 

@@ -4,6 +4,7 @@ import { readyFeatures } from './graph.ts';
 import { type Feature, idsOf, isSettled, type Mission, writersOf } from './mission.ts';
 import { budgetQuestion, questionOn } from './questions.ts';
 import { canRunBeside, runningFeatures } from './side-by-side.ts';
+import { limitOn, type UsageLimit } from './usage-limit.ts';
 
 export const MAX_FEATURES_PER_VALIDATOR = 8;
 
@@ -11,7 +12,8 @@ export type Offer = Pick<Grant, 'role' | 'job' | 'features'>;
 
 export type Step =
   | { kind: 'ended' }
-  | { kind: 'wait' }
+  /** For the agents or, with `limit`, for its reset. */
+  | { kind: 'wait'; limit?: UsageLimit }
   | { kind: 'ask'; question: Question }
   | { kind: 'plan' }
   | { kind: 'replan'; feature: string }
@@ -29,10 +31,17 @@ export function nextStep(m: Mission, now: number): Step {
   return needsQuiet && m.leases.length ? { kind: 'wait' } : step;
 }
 
+export function waitsForLimit(m: Mission, now: number): boolean {
+  const step = nextStep(m, now);
+  return step.kind === 'wait' && step.limit !== undefined;
+}
+
 function withinBudget(m: Mission, now: number, step: Step): Step {
   const spends = step.kind === 'dispatch' || step.kind === 'plan' || step.kind === 'replan';
   const budget = spends ? spentBudgets(m, now).find(({ hard }) => hard) : undefined;
-  return budget ? { kind: 'ask', question: budgetQuestion(budget) } : step;
+  if (budget) return { kind: 'ask', question: budgetQuestion(budget) };
+  const limit = limitOn(m, now);
+  return limit && (spends || step.kind === 'wait') ? { kind: 'wait', limit } : step;
 }
 
 function nextWork(m: Mission): Step {

@@ -3,10 +3,17 @@ export type Notice = { agent: string; lease?: string; status?: string; tokens?: 
 const tag = (text: string, name: string): string | undefined =>
   new RegExp(`<${name}>([^<]{1,200})</${name}>`).exec(text)?.[1];
 
+const HOST_TAG =
+  /^\s*<(?:task-notification|(?:agent|teammate|cross-session|non-user)-message|channel|system-reminder)\b/;
+const LIMIT_IS_OVER = /^Your claude\.ai usage (?:limit has reset|is available again)\b/;
+const RELAYED = /^(?:The \S{1,100} plugin|Another Claude session) sent a message\b/;
+
+/** The host goes on by itself with this prompt once a usage limit is over. */
+export const saysLimitIsOver = (prompt: string): boolean => LIMIT_IS_OVER.test(prompt);
+
 /** The host sends these through the same event as a person's words. Undefined for anything that a person typed. */
 export function noticesIn(prompt: string): Notice[] | undefined {
-  if (!/^\s*<(?:task-notification|agent-message|teammate-message|channel|system-reminder)\b/.test(prompt))
-    return undefined;
+  if (![HOST_TAG, LIMIT_IS_OVER, RELAYED].some((opening) => opening.test(prompt))) return undefined;
   const messages = [...prompt.matchAll(/<agent-message from="([^"]{1,200})"/g)].map(([, agent = '']) => ({ agent }));
   const tasks = prompt
     .split('<task-notification>')
@@ -18,4 +25,21 @@ export function noticesIn(prompt: string): Notice[] | undefined {
       tokens: Number(tag(part.slice(part.lastIndexOf('<usage>')), 'subagent_tokens')) || undefined,
     }));
   return [...messages, ...tasks];
+}
+
+type Line = { subtype?: string; prompt?: unknown; message?: { content?: { name?: string; input?: Line }[] } };
+
+/** Whether the transcript shows this prompt being scheduled, or fired before. A scheduled prompt can say anything. */
+export function wasScheduled(lines: string[], prompt: string): boolean {
+  return lines.some((text) => {
+    try {
+      const line: Line = text.includes('"prompt":') ? JSON.parse(text) : {};
+      if (line.subtype === 'scheduled_task_fire') return line.prompt === prompt;
+      return line.message?.content?.some(
+        ({ name, input }) => (name === 'CronCreate' || name === 'ScheduleWakeup') && input?.prompt === prompt,
+      );
+    } catch {
+      return false;
+    }
+  });
 }

@@ -16,6 +16,7 @@ export type Launch = {
 /** Hook events and partial replies are asked for as signs of life. */
 const HEADLESS = [
   '-p',
+  '--input-format=stream-json',
   '--output-format=stream-json',
   '--verbose',
   '--include-hook-events',
@@ -35,6 +36,12 @@ export function hostArguments(launch: Launch, flags: string[]): string[] {
     ...(budgetUsd === undefined ? [] : ['--max-budget-usd', String(budgetUsd)]),
     ...flags,
   ];
+}
+
+/** The model that these flags for `claude` choose, if any. */
+export function modelIn(flags: string[]): string | undefined {
+  const at = flags.findLastIndex((flag) => /^--model(?:=|$)/.test(flag));
+  return at < 0 ? undefined : flags[at]?.slice('--model='.length) || flags[at + 1];
 }
 
 const RESERVED: [RegExp, string][] = [

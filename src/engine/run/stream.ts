@@ -28,7 +28,7 @@ const modelUsageSchema = z.object({
 });
 
 const lineSchema = z.object({
-  type: z.enum(['system', 'assistant', 'result']),
+  type: z.enum(['system', 'assistant', 'result', 'control_response']),
   subtype: text,
   message: loose(messageSchema),
   parent_tool_use_id: text,
@@ -37,12 +37,19 @@ const lineSchema = z.object({
   tool_use_id: text,
   agent_id: text,
   subagent_type: text,
+  task_id: text,
+  task_type: text,
+  is_backgrounded: loose(z.boolean()),
+  patch: loose(z.object({ is_backgrounded: loose(z.boolean()) })),
+  state: text,
+  response: loose(z.object({ response: loose(z.object({ text })) })),
   decision_reason_type: text,
   is_error: loose(z.boolean()),
   result: text,
   errors: loose(z.array(z.string())),
   terminal_reason: text,
   api_error: text,
+  api_error_params: z.optional(z.unknown()),
   api_error_status: loose(z.number()),
   startup_failure_reason: text,
   // `total_cost_usd` counts again what earlier results and earlier launches of the session have reported.
@@ -61,3 +68,11 @@ export function hostLineIn(line: string): HostLine | undefined {
     return undefined;
   }
 }
+
+const lineOf = (value: object): string => `${JSON.stringify(value)}\n`;
+
+export const promptLine = (content: string): string => lineOf({ type: 'user', message: { role: 'user', content } });
+
+/** The host answers this by itself, at once and with no request, whatever its agents are doing. */
+export const costQuestion = (id: string): string =>
+  lineOf({ type: 'control_request', request_id: id, request: { subtype: 'get_session_cost' } });

@@ -1,0 +1,40 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { limitText, type UsageLimit } from '../engine/mission/usage-limit.ts';
+import { backoffMs } from '../engine/run/ending.ts';
+import { duration } from '../engine/wording.ts';
+import type { Hosting, Outcome } from './host.ts';
+
+const LOOK_EVERY_MS = 1000;
+
+type Waiter = Pick<Hosting, 'signal' | 'totals' | 'tell' | 'waitsUntil'>;
+
+const pause = (ms: number, { signal }: Waiter): Promise<void> => sleep(ms, undefined, { signal }).catch(() => {});
+
+export const isPassing = ({ kind }: Outcome): boolean => kind === 'transient' || kind === 'limited';
+
+/** Waits out a usage limit or a transient failure, and gives the new count of failures with no reply between them. */
+export async function backOff(waiter: Waiter, { kind, text, tally }: Outcome, earlier: number): Promise<number> {
+  if (kind === 'limited' && tally.limit) {
+    await waitOut(waiter, tally.limit);
+    return 0;
+  }
+  const failures = tally.threads.has(tally.failure?.thread ?? '') ? 0 : earlier;
+  const delayMs = backoffMs(failures);
+  waiter.totals.retries += 1;
+  waiter.tell({ event: 'backoff', text: `${text} Trying again in ${duration(delayMs)}.`, delayMs });
+  await pause(delayMs, waiter);
+  return failures + 1;
+}
+
+export async function waitOut(waiter: Waiter, limit: UsageLimit): Promise<void> {
+  const { name, until } = limit;
+  const from = Date.now();
+  // A direct run's agents each meet the same limit.
+  const isNews = waiter.waitsUntil !== until;
+  waiter.waitsUntil = until;
+  const text = `${limitText(limit)} Waiting ${duration(until - from)}, on no budget.`;
+  if (isNews) waiter.tell({ event: 'limited', text, limit: name, until: new Date(until) });
+  // The clock is read again and again, because a timer stands still while a laptop sleeps.
+  while (Date.now() < until && !waiter.signal.aborted) await pause(Math.min(LOOK_EVERY_MS, until - Date.now()), waiter);
+  if (isNews) waiter.totals.waitedMs += Date.now() - from;
+}
