@@ -1,8 +1,8 @@
 import { cpus } from 'node:os';
 
 const USUAL = ['prompts', 'tool-call', 'interfaces', 'gate', 'shell', 'snapshot', 'plan', 'parallel', 'runner'];
-/** Takes long, and measures safety and not speed. */
-const ON_REQUEST = ['crash'];
+/** These take long, and measure safety and not speed. */
+const ON_REQUEST = ['crash', 'soak'];
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : USUAL;
 const unknown = names.find((name) => ![...USUAL, ...ON_REQUEST].includes(name));
