@@ -1,6 +1,8 @@
+import { secretsGivenIn } from '../engine/evidence/redact.ts';
 import { type Heard, hear } from '../engine/mission/answer.ts';
 import type { Mission } from '../engine/mission/mission.ts';
 import { approve } from '../io/approvals.ts';
+import { remember } from '../io/secrets.ts';
 import type { Site } from '../io/site.ts';
 import { followBranch } from './branch.ts';
 import { readMission } from './open.ts';
@@ -15,6 +17,7 @@ export async function hearPerson(
   words: string,
   via: Parameters<typeof hear>[2],
 ): Promise<{ m: Mission; answered: Heard['answered'] }> {
+  remember(site, secretsGivenIn(words));
   await followBranch(site, await readMission(site));
   const { m, result: answered } = await transact(
     site,

@@ -10,13 +10,14 @@ import { dispatch } from './dispatch.ts';
 import type { ToolCall } from './hook-call.ts';
 import { readMission } from './open.ts';
 import { denial, type Reply } from './reply.ts';
+import { modelAskedFor } from './session-model.ts';
 
 export async function onDispatch(site: Site, call: ToolCall, role: AgentRole): Promise<Reply> {
   await catchUp(site, call);
   // A worktree would hide the agent's work from the checks, and a name would let SendMessage find it again.
   const { isolation: _, name: _name, ...input } = call.input;
   const prompt = String(input.prompt ?? '');
-  const model = typeof input.model === 'string' ? input.model : undefined;
+  const model = await modelAskedFor(site, call, role);
   const sent = await dispatch(site, call.id, { role, features: featuresNamed(prompt), model });
   const { m } = sent;
   if (!sent.ok) return denial(sent.rule, `${sent.reason}\n${nextText(m, Date.now())}`);

@@ -8,6 +8,7 @@ import { followBranch } from './branch.ts';
 import { inspecting, observe, prove, reopenBroken, treesAt } from './inspect.ts';
 import { leftoversAtDispatch } from './leftovers.ts';
 import { readMission } from './open.ts';
+import { noteUncommitted } from './persons-work.ts';
 import { transact, update } from './transact.ts';
 
 export type Dispatched = { m: Mission } & (
@@ -38,6 +39,7 @@ export async function dispatch(site: Site, id: string, request: Request): Promis
       record([{ type: 'leased', grant }]);
       return { ok: true as const, grant, brief, effort };
     });
+    await noteUncommitted(site, m, id);
     return { m, ...result };
   });
 }

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { type Parsed, refused } from '../engine/document/parsed.ts';
+import { secretsGivenIn } from '../engine/evidence/redact.ts';
 import { cutShort } from '../engine/mission/endings.ts';
 import type { Driver, Event } from '../engine/mission/events.ts';
 import type { Mission } from '../engine/mission/mission.ts';
@@ -16,6 +17,7 @@ import { currentBranch } from '../io/git-branch.ts';
 import { isHome } from '../io/locate.ts';
 import { mark } from '../io/markers.ts';
 import { archive, hideFromGit } from '../io/own-folder.ts';
+import { remember } from '../io/secrets.ts';
 import type { Site } from '../io/site.ts';
 import { switchedOn } from '../io/switch.ts';
 import { exists, viewText } from '../io/view-files.ts';
@@ -61,6 +63,8 @@ export async function prepare(site: Site, { task: given, planFile, cwd }: Order)
 }
 
 export async function startMission(site: Site, { task, resolved, read }: Prepared, driver: Driver): Promise<Started> {
+  remember(site, secretsGivenIn(task));
+  await treesAt(site).dropOldFormat();
   const [tree, branch] = await Promise.all([treesAt(site).snapshot(), currentBranch(site.root)]);
   const id = `${new Date()
     .toISOString()

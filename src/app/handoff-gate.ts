@@ -27,6 +27,7 @@ import { consultAtGate, jevNotice } from './consult.ts';
 import { changesBetween, inspecting, observe, prove, treesAt, weakeningsIn } from './inspect.ts';
 import { endLeftovers, settleLeftovers } from './leftovers.ts';
 import { readMission } from './open.ts';
+import { keepLostWork } from './persons-work.ts';
 import type { Reply } from './reply.ts';
 import { transact, update } from './transact.ts';
 
@@ -66,6 +67,7 @@ export async function judgeAgent(site: Site, id: string, ending: Ending): Promis
     return decided;
   });
   if (!decision) return undefined;
+  if (!decision.refusal) await keepLostWork(site, before, lease, after);
   const news = lines(
     bannerOf(m, `${decision.refusal ? '↩' : '■'} ${holderText(lease)}: ${decision.how} · ${progressText(m)}`),
     jevNotice(m, counsel),
@@ -99,7 +101,8 @@ async function gather(
   // Neither is the agent's doing, so it is not judged by it. Its files stay for the next one.
   if (obstacle) return void (await update(site, () => cutShort([lease], `was not judged: ${obstacle}`)));
   const paths = toUndo(m, lease, left);
-  if (paths.length) await undo(site, lease, paths);
+  // What cannot be undone goes to the person, as a change that the agent disowns does.
+  if (claim.ok && paths.length) claim.value.notMine = [...claim.value.notMine, ...(await undo(site, lease, paths))];
   const found = paths.length ? await look() : left;
   const { own, unexplained } = auditFor(m, lease, found);
   const worthChecking =
@@ -110,9 +113,12 @@ async function gather(
   return { m: proved.m, lease, evidence, found: found.tree, after: proved.after };
 }
 
-async function undo(site: Site, lease: Lease, paths: string[]): Promise<void> {
+async function undo(site: Site, lease: Lease, asked: string[]): Promise<string[]> {
   const kept = keptFolder(site);
-  await treesAt(site).restore(lease.tree, paths, join(site.dir, kept));
+  const left = await treesAt(site).restore(lease.tree, asked, join(site.dir, kept));
+  const paths = asked.filter((path) => !left.includes(path));
+  if (!paths.length) return left;
   const text = `Restored at the ${lease.role}’s request: ${listed(paths, 40)}. What was there is in ${join('.mission', kept)}.`;
   await update(site, () => [{ type: 'alerted', feature: lease.features[0], text }]);
+  return left;
 }

@@ -4,13 +4,12 @@ import { isLost } from '../engine/evidence/lost-work.ts';
 import { editsIn } from '../engine/evidence/patch.ts';
 import { auditOf, pathsOf } from '../engine/gate/audit.ts';
 import { mayChange } from '../engine/guard/areas.ts';
-import { isCredential } from '../engine/guard/credentials.ts';
 import { memoized } from '../engine/memoized.ts';
 import { actorOf, type Lease, leaseOf, type Mission } from '../engine/mission/mission.ts';
 import { listed, spelt } from '../engine/wording.ts';
 import { realDisk } from '../io/disk.ts';
 import { withLock } from '../io/lock.ts';
-import { committedText, copyFromSnapshot, snapshotText } from '../io/old-versions.ts';
+import { committedText, copyFromSnapshot, isStandIn, snapshotText } from '../io/old-versions.ts';
 import { keptFolder } from '../io/own-folder.ts';
 import type { Site } from '../io/site.ts';
 import { readWorkNote, type WorkNote, writeWorkNote } from '../io/work-note.ts';
@@ -45,7 +44,7 @@ async function lostIn(site: Site, touched: Held[], { changes, from, to }: Span):
   for (const { path, tree } of touched) {
     const back = (await wayBack(tree)).find((change) => change.path === path);
     const isWholeElsewhere = changes.some(({ blob }) => blob === back?.blob);
-    if (!back?.blob || isWholeElsewhere) continue;
+    if (!back?.blob || isWholeElsewhere || (await isStandIn(site, back.blob))) continue;
     const versions = {
       committed: await committedText(site, path),
       persons: await snapshotText(site, tree, path),
@@ -60,10 +59,7 @@ async function lostIn(site: Site, touched: Held[], { changes, from, to }: Span):
 /** Keeps a copy of each file that lost the person's work while an agent ran, and tells them. */
 async function rescue(site: Site, m: Mission, note: WorkNote, role: string, span: Span): Promise<WorkNote> {
   const atRisk = new Set(pathsOf(span.changes.filter(({ kind }) => kind !== 'added')));
-  // No snapshot holds what is in a credential file.
-  const touched = note.persons.filter(
-    ({ path }) => atRisk.has(path) && !m.outputs.includes(path) && !isCredential(path),
-  );
+  const touched = note.persons.filter(({ path }) => atRisk.has(path) && !m.outputs.includes(path));
   const lost = touched.length ? await lostIn(site, touched, span) : [];
   if (!lost.length) return note;
   const kept = keptFolder(site);

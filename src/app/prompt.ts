@@ -1,4 +1,3 @@
-import { noticesIn } from '../engine/mission/notifications.ts';
 import { lines } from '../engine/wording.ts';
 import { mark } from '../io/markers.ts';
 import { answerText } from '../views/next-line.ts';
@@ -9,11 +8,12 @@ import { catchUp } from './conversation.ts';
 import type { HookCall } from './hook-call.ts';
 import { peek } from './open.ts';
 import type { Reply } from './reply.ts';
-import { onNotices } from './returns.ts';
+import { noticesOf, onNotices } from './returns.ts';
 import { seatOf } from './seat.ts';
 import { rejoin } from './session.ts';
 import { tell } from './tell.ts';
 import { update } from './transact.ts';
+import { liftIfToldToGoOn } from './usage-limit.ts';
 
 const OUR_COMMAND = /^\s*\/(?:mission:)?(?:enter-mission|mission-status|mission-config|exit-mission)(?:\s|$)/;
 const ENDED = '[MISSION] The person stopped the mission. Do not go on with its work unless they ask.';
@@ -24,8 +24,7 @@ export async function onPrompt(call: HookCall, prompt: string, source = 'user'):
   const seat = await seatOf(call);
   if (!seat) return undefined;
   const { site, caller, watch, released } = seat;
-  // A scheduled prompt, such as /loop's, is no more the person's word than a notification is.
-  const notices = noticesIn(prompt) ?? (source === 'user' || source === 'sdk' ? undefined : []);
+  const notices = noticesOf(call, prompt, source);
   if (caller.kind === 'stranger') {
     if (!notices) mark(site, call.session, true);
     const runs = notices ? ((await peek(site)).mission?.runs ?? []) : [];
@@ -34,7 +33,7 @@ export async function onPrompt(call: HookCall, prompt: string, source = 'user'):
   }
   if (caller.kind !== 'orchestrator') return undefined;
   if (watch.damage) return { context: `[MISSION] ${watch.damage}` };
-  if (notices) return onNotices(site, notices);
+  if (notices) return onNotices(site, notices, call, prompt);
   await catchUp(site, call);
   // Another slash command is the person's doing, but no answer to anything.
   if (/^\s*\/[\w:-]+(?:\s|$)/.test(prompt))
@@ -53,7 +52,7 @@ export async function onPrompt(call: HookCall, prompt: string, source = 'user'):
   return {
     context: lines(
       fromTerminal.map((answer) => `[MISSION] ${answerText(answer, 4000)}`),
-      tell(site, await advance(site, m), news),
+      tell(site, await advance(site, await liftIfToldToGoOn(site, m)), news),
     ),
     banner: takeHeld(site, [m.owner]),
   };

@@ -12,6 +12,7 @@ import {
   withoutStarred,
   withStarred,
 } from '../engine/settings/settings.ts';
+import { ownModelLayers } from '../io/host-model.ts';
 import { stampOf } from '../io/scratch-file.ts';
 import { readLayers } from '../io/settings-files.ts';
 import type { Site } from '../io/site.ts';
@@ -26,6 +27,7 @@ function resolve(site: Site, root: string | undefined, own: SettingsLayer): Pars
   const given = commandLine(site);
   if (!files.ok) return files;
   if (!given.ok) return given;
+  if (root) files.value.push(...ownModelLayers(site));
   return {
     ok: true,
     value: resolveSettings(

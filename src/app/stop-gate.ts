@@ -1,6 +1,6 @@
 import { openStop, type Stop } from '../engine/gate/stop.ts';
 import { featuresOf, type Mission } from '../engine/mission/mission.ts';
-import { nextStep } from '../engine/mission/next-step.ts';
+import { nextStep, waitsForLimit } from '../engine/mission/next-step.ts';
 import { unnamedCommandQueued } from '../engine/mission/transcript.ts';
 import { counted, duration, lines, oneLine } from '../engine/wording.ts';
 import { unmark } from '../io/markers.ts';
@@ -39,7 +39,9 @@ export async function onStop(call: HookCall, stop: Stop): Promise<Reply | undefi
   });
   if (outcome === 'wait' || !m.active) return undefined;
   const waiting = unnamedCommandQueued(tailOf(call.transcript, QUEUE_TAIL_BYTES).lines, m.resumedAt);
-  return outcome === 'pause' || m.questions.length || waiting ? pause(site) : judgeStop(site, call, stop);
+  return outcome === 'pause' || m.questions.length || waiting || waitsForLimit(m, Date.now())
+    ? pause(site)
+    : judgeStop(site, call, stop);
 }
 
 async function pause(site: Site, notice?: string): Promise<Reply> {

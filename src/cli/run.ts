@@ -32,7 +32,7 @@ const CODES: Record<Exclude<Halt['why'], 'interrupted'>, number> = {
 
 export const run: Run = async ({ site: found, cwd, words, flags, options, rest }) => {
   const json = flags.has('json');
-  const screen = screenOn(process.stdout, found.env, json);
+  const screen = screenOn(process.stdout, found.env, json, () => secretsOf(found));
   const conclude = (progress: Progress): number => {
     screen.clear();
     if (json) screen.tell(progress);

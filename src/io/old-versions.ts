@@ -2,15 +2,22 @@ import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import type { Site } from './site.ts';
-import { runGit, storeGit } from './tree-git.ts';
+import { runGit, type Store, storeGit } from './tree-git.ts';
+import { standInsAmong } from './tree-stand-ins.ts';
 
 /** Enough of a file to tell what became of it. */
 const MAX_COMPARED = 4_000_000;
 
 const compared = (bytes: Buffer): string => bytes.subarray(0, MAX_COMPARED).toString();
 
-function snapshotBytes({ root, store }: Site, tree: string, path: string, maxBytes?: number): Promise<Buffer> {
-  return storeGit({ root, gitDir: resolve(store, 'trees.git') }, ['cat-file', 'blob', `${tree}:${path}`], { maxBytes });
+const storeOf = ({ root, store }: Site): Store => ({ root, gitDir: resolve(store, 'trees.git') });
+
+/** No snapshot holds what is in a credential file. */
+export const isStandIn = async (site: Site, blob: string): Promise<boolean> =>
+  (await standInsAmong(storeOf(site), [blob])).size > 0;
+
+function snapshotBytes(site: Site, tree: string, path: string, maxBytes?: number): Promise<Buffer> {
+  return storeGit(storeOf(site), ['cat-file', 'blob', `${tree}:${path}`], { maxBytes });
 }
 
 export const snapshotText = async (site: Site, tree: string, path: string): Promise<string> =>

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
+import { NOT_OURS } from '../engine/guard/repositories.ts';
 import { CACHES, projectFolders, statsOf } from './project-folders.ts';
 import {
   fields,
@@ -56,10 +57,6 @@ export async function ignoredAmong(store: Store, paths: RawPath[]): Promise<Set<
     : runStoreGit(store, args, options);
   return new Set(fields((await run).stdout).map((path) => path.slice('./'.length)));
 }
-
-/** Ignored folders of these names hold what a tool fetched, built or left behind. So do hidden ones. */
-const NOT_OURS =
-  /(?:^|\/)(?:\.[^/]+|_?(?:build|deps)|(?:cmake-)?build-[^/]+|dist|out|target|te?mp|caches?|v?env|vendor(?:ed|s)?|dependencies|(?:third|3rd)[_-]?party|external|\w+_(?:modules|components|packages)|site-packages|Carthage|worktrees)(?:\/|$)/i;
 
 /** Another checkout of the project itself is another session's work. */
 function isOwnWorktree(root: string, path: string): boolean {

@@ -4,12 +4,13 @@ import { basename, join, resolve } from 'node:path';
 import { planFromFile } from '../app/read-plan.ts';
 import { currentSettings } from '../app/settings.ts';
 import type { Parsed } from '../engine/document/parsed.ts';
-import { redact, secretsIn } from '../engine/evidence/redact.ts';
+import { redact } from '../engine/evidence/redact.ts';
 import { type Arm, scheduleOf, type Task } from '../engine/run/suite.ts';
 import { lines } from '../engine/wording.ts';
 import { siteAt } from '../io/locate.ts';
 import { runShell } from '../io/process.ts';
 import { copyRepository } from '../io/runner-copy.ts';
+import { secretsOf } from '../io/secrets.ts';
 import type { Env, Site } from '../io/site.ts';
 import { type Trial, trialText } from '../views/bench.ts';
 import type { Progress, Totals } from '../views/run.ts';
@@ -87,7 +88,7 @@ async function attempt(bench: Bench, site: Site, task: Task, arm: Arm): Promise<
     signal,
   });
   const passed = grade.code === 0;
-  const output = passed ? undefined : redact(grade.output, secretsIn(env)).slice(-OUTPUT_CHARS);
+  const output = passed ? undefined : redact(grade.output, secretsOf(site)).slice(-OUTPUT_CHARS);
   return { task: task.id, arm, passed, outcome, ms, requests: totals.requests, costUsd: totals.costUsd, output };
 }
 

@@ -38,7 +38,9 @@ function isRepeat(site: Site, m: Mission, { task, planFile, cwd }: RunOrder): bo
   const read = planFile === undefined ? undefined : planFromFile(site, cwd, planFile);
   const plan = read?.ok ? read.value : undefined;
   const whole = [plan?.plan.goal, task].filter(Boolean).join('\n\n');
-  return (!read || plan?.file === m.planFile) && redact(whole, inOrders(secretsOf(site))) === m.task;
+  // More may be known to be secret now than when the task was stored.
+  const secrets = inOrders(secretsOf(site));
+  return (!read || plan?.file === m.planFile) && redact(whole, secrets) === redact(m.task, secrets);
 }
 
 /** What the order means here and now. Changes nothing. */

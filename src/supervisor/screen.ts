@@ -10,9 +10,8 @@ const ERASE_LINE = '\r\x1b[K';
 export type Screen = Audience & { clear: () => void };
 
 /** Progress as JSON lines or plain ones. A terminal also gets a last line that is kept up to date. */
-export function screenOn(out: NodeJS.WriteStream, env: Env, json: boolean): Screen {
+export function screenOn(out: NodeJS.WriteStream, env: Env, json: boolean, secrets = () => secretsIn(env)): Screen {
   const live = !json && out.isTTY && env.TERM !== 'dumb';
-  const secrets = secretsIn(env);
   const started = Date.now();
   let shown = '';
   const show = (line: string): void => {
@@ -22,7 +21,7 @@ export function screenOn(out: NodeJS.WriteStream, env: Env, json: boolean): Scre
   return {
     tell(progress) {
       show('');
-      const text = plain(redact(progress.text, secrets));
+      const text = plain(redact(progress.text, secrets()));
       const now = new Date();
       const timed = `${duration(now.getTime() - started).padStart(7)}  ${text.replaceAll('\n', '\n         ')}`;
       out.write(`${json ? JSON.stringify({ at: now, ...progress, text }) : timed}\n`);

@@ -3,6 +3,7 @@ import type { Question } from '../engine/mission/events.ts';
 import { featureOf, isSettled, type Lease, type Mission } from '../engine/mission/mission.ts';
 import { nextStep, type Offer, type Step } from '../engine/mission/next-step.ts';
 import { choicesOf } from '../engine/mission/replies.ts';
+import { limitPauseText, limitText } from '../engine/mission/usage-limit.ts';
 import { clip, lines, oneLine, spelt } from '../engine/wording.ts';
 
 const offerText = ({ role, features }: Offer): string =>
@@ -19,7 +20,7 @@ function stepText(m: Mission, step: Step): string {
     case 'ended':
       return `end your turn. The mission ${m.completedAt ? 'is complete' : 'was stopped by the person'}.`;
     case 'wait':
-      return 'end your turn. The agent’s result will wake you.';
+      return `end your turn. ${step.limit ? limitText(step.limit) : 'The agent’s result will wake you.'}`;
     case 'ask': {
       const { kind, feature, text } = step.question;
       const changes =
@@ -92,5 +93,6 @@ export const imagesText = ({ images }: Mission): string | undefined =>
 
 export function pauseText(m: Mission): string {
   const [question] = m.questions;
+  if (m.limit && !question) return `[MISSION] Paused. ${limitPauseText(m, m.limit)}`;
   return `[MISSION] Paused. ${question ? questionText(m, question) : 'You spoke, so the mission waits. "continue" goes on; /exit-mission ends it.'}`;
 }

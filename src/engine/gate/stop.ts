@@ -44,7 +44,8 @@ function questionAtStop(m: Mission, text: string | undefined, waits: boolean): Q
 export function openStop(m: Mission, stop: Stop): { events: Event[]; outcome: 'wait' | 'pause' | 'judge' } {
   const gone = m.leases.filter((lease) => !lease.agent || !stop.running.includes(lease.agent));
   const events = gone.flatMap((lease) => cutShort([lease], lease.agent ? 'ended with no reply' : 'never started'));
-  const waits = stop.running.length > 0 || m.awaited.length > 0;
+  // A background agent that died before its gate is no longer listed, and its notification is still to come.
+  const waits = stop.running.length > 0 || m.awaited.length > 0 || gone.some(({ background }) => background);
   const question = questionAtStop(m, questionIn(stop.message), waits);
   if (question) events.push({ type: 'asked', question });
   if (waits) {

@@ -16,7 +16,8 @@ export function evolveLeases(m: Mission, event: Event, at: number): void {
       return;
     case 'used': {
       const run = m.runs.findLast(({ id }) => id === event.lease);
-      if (run) Object.assign(run, event.usage);
+      const { costUsd } = event.usage;
+      if (run) Object.assign(run, event.usage, costUsd && { costUsd: (run.costUsd ?? 0) + costUsd });
       m.costUsd += event.usage.costUsd ?? 0;
       m.spent.costUsd += event.usage.costUsd ?? 0;
       return;

@@ -47,6 +47,7 @@ const PROGRESS = new Set<Event['type']>(['planned', 'handed-off', 'reported', 'f
 
 /** Applies an event in place: copying a large mission for each of 100,000 events would make replay quadratic. */
 export function evolve(m: Mission, event: Event, at: number): void {
+  if (m.limit && m.limit.until <= at) recordLimit(m, { type: 'limited', ...m.limit }, at);
   evolveMission(m, event, at);
   trackWork(m, event);
   evolveLeases(m, event, at);
@@ -168,9 +169,12 @@ function flag(m: Mission, { feature, text }: Mission['flags'][number]): void {
 
 /** The wait is on no budget: the clock's start moves on by as much, and back again if the limit ends early. */
 function recordLimit(m: Mission, { name, until, lease }: EventOf<'limited'>, at: number): void {
-  m.spent.since += Math.max(until, at) - Math.max(m.limit?.until ?? 0, at);
+  m.spent.since += Math.max(until, at) - (m.limit?.until ?? at);
   m.limit = until > at ? { name, until } : undefined;
-  if (lease) m.spent.steps = Math.max(0, m.spent.steps - 1);
+  // The runner and two hooks may each report the same dispatch.
+  const run = m.runs.findLast(({ id }) => id === lease);
+  if (run && !run.limited) m.spent.steps = Math.max(0, m.spent.steps - 1);
+  if (run) run.limited = true;
 }
 
 function renew(m: Mission, at: number): void {

@@ -61,7 +61,13 @@ export type Lease = Grant & {
 };
 
 export type Run = Usage &
-  Pick<Grant, 'id' | 'role' | 'job' | 'features'> & { agent?: string; from: number; to?: number; how?: string };
+  Pick<Grant, 'id' | 'role' | 'job' | 'features'> & {
+    agent?: string;
+    from: number;
+    to?: number;
+    how?: string;
+    limited?: true;
+  };
 
 export type CheckRecord = { result: CheckResult; tree: string; everFailed: boolean };
 

@@ -9,7 +9,7 @@ import {
   settingsFrom,
 } from './settings.ts';
 
-const PRECEDENCE = ['user', 'project', 'plan', 'command line'] as const;
+const PRECEDENCE = ['Claude Code’s model', 'user', 'project', 'plan', 'command line'] as const;
 const TYPESAFE_URL = 'https://api.typesafe.ai';
 
 export type SourcedLayer = { source: (typeof PRECEDENCE)[number]; layer: SettingsLayer };
