@@ -12,7 +12,10 @@ export const run: Run = async ({ site, words, flags, rest }) => {
   if (!answered)
     return complain(
       open
-        ? [`The question stays open.${said ? ' Your words are kept for the orchestrator.' : ''}`, questionText(m, open)]
+        ? [
+            `The question stays open.${said ? ` The orchestrator hears your words ${m.mode === 'interactive' ? 'with your next message in its session' : 'at the next `mission run`'}.` : ''}`,
+            questionText(m, open),
+          ]
         : ['The mission has no open question.'],
     );
   if (open) return print(`Recorded. There is another question:\n${questionText(m, open)}`);

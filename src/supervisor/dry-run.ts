@@ -33,7 +33,7 @@ export function dryRun(intent: Intent, { binary, flags }: Claude): Progress {
   const checks = plan ? checksOf(plan) : [];
   // A run renews the budgets, which answers these two.
   const question = m?.questions.find(({ kind }) => kind !== 'budget' && kind !== 'no-progress');
-  const action = m?.completedAt ? 'nothing' : question ? 'wait' : intent.kind;
+  const action = m?.completedAt ? 'nothing' : question && !(m?.unheard && mode === 'supervised') ? 'wait' : intent.kind;
   const text = {
     nothing: 'Would do nothing: the mission is complete.',
     wait: `Would launch nothing until this is answered: ${question?.text}`,

@@ -18,6 +18,8 @@ const MAX_LINE_BYTES = 8 * 1024 * 1024;
 const NO_HOOKS =
   'Claude Code runs no hooks here, so nothing would guard or judge the work. Take disableAllHooks out of its settings.';
 
+const PLAN_MODE = 'Claude Code is in plan mode, where nothing can be written. Add `-- --permission-mode acceptEdits`.';
+
 export type Claude = { binary: string; flags: string[] };
 
 /** What all launches of one run share. */
@@ -101,5 +103,6 @@ function hear(tally: Tally, line: HostLine, errand: Errand): Ending | undefined 
   }
   if (!errand.plugin) return undefined;
   if (tally.started && !tally.hooked) return { kind: 'fatal', text: NO_HOOKS };
+  if (line.permissionMode === 'plan') return { kind: 'fatal', text: PLAN_MODE };
   return failure && endingFor(failure, tally);
 }

@@ -2,17 +2,15 @@ import { statSync } from 'node:fs';
 import { readMission } from '../app/open.ts';
 import { update } from '../app/transact.ts';
 import { type Parsed, refused } from '../engine/document/parsed.ts';
-import { isAllowedCheck } from '../engine/guard/consent.ts';
 import { cutShort } from '../engine/mission/endings.ts';
 import type { Event } from '../engine/mission/events.ts';
-import { type Mission, planOf } from '../engine/mission/mission.ts';
+import type { Mission } from '../engine/mission/mission.ts';
 import { budgetQuestion } from '../engine/mission/questions.ts';
-import { checksOf } from '../engine/plan/plan.ts';
 import { type Halt, isOurs } from '../engine/run/halt.ts';
 import { oneLine } from '../engine/wording.ts';
-import { approve } from '../io/approvals.ts';
 import { unmark } from '../io/markers.ts';
 import { type Enrol, withRunnerLease } from '../io/runner-lease.ts';
+import { flagsEnableSandbox, noteSandbox } from '../io/sandbox.ts';
 import { journalPath, type Site } from '../io/site.ts';
 import type { Progress, Totals } from '../views/run.ts';
 import { direct } from './direct.ts';
@@ -56,6 +54,7 @@ async function drive(
   const offset = intent.kind === 'resume' ? statSync(journalPath(site.dir)).size : 0;
   const { m: first, notes } = await claimMission(site, intent, order.layer);
   const { id, owner, mode } = first;
+  if (flagsEnableSandbox(site, claude.flags)) noteSandbox(site, owner);
   const verb = intent.kind === 'start' ? 'Started' : 'Resumed';
   audience.tell({ event: verb.toLowerCase(), text: `${verb}: ${oneLine(first.task, 100)}`, mission: id, mode });
   if (intent.kind === 'resume' && order.planFile)
@@ -85,21 +84,18 @@ async function drive(
     (error: unknown) => runner.halt({ why: 'error', error }),
   );
   await watcher.done;
-  await leave(runner, order, signal.reason);
+  await leave(runner, signal.reason);
   const m = await watcher.catchUp();
   const halt: Halt = m.id === id && m.completedAt ? { why: 'complete' } : signal.reason;
   return { halt, m, totals, mends: [...runner.mends] };
 }
 
 /** Leaves the mission ready for the next run. Every host has ended by now. */
-async function leave({ site, claim }: Runner, { layer }: RunOrder, halt: Halt): Promise<void> {
+async function leave({ site, claim }: Runner, halt: Halt): Promise<void> {
   const m = await readMission(site);
   // The person may have opened this very session in a terminal.
   for (const session of claim.sessions) if (isOurs(m, claim) || session !== m.owner) unmark(site.env, session);
   if (!isOurs(m, claim)) return;
-  // `mission answer` and a bare run do not have this command line, and would ask about these checks again.
-  const plan = planOf(m);
-  approve(site, plan ? checksOf(plan).filter((command) => isAllowedCheck(command, layer.allowedChecks ?? [])) : []);
   await update(site, (now): Event[] => {
     const budget = halt.why === 'limit' && !now.questions.some(({ kind }) => kind === 'budget') && halt.budget;
     const asked: Event[] = budget ? [{ type: 'asked', question: budgetQuestion(budget) }] : [];

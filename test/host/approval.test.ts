@@ -84,6 +84,15 @@ test('changes asked for at a checkpoint are built, even in a named plan, and the
   expect(given(cwd)).toEqual(['blue', 'ship']);
 });
 
+test('under `mission run`, words that are no yes get the orchestrator one turn, and the question stays open', async () => {
+  const staged = await stage({}, { plan: planOf(...SHIP) });
+  expect((await staged.run('--plan', 'plan.json')).code).toBe(4);
+  expect((await staged.mission(['answer', 'pas encore'])).code).toBe(3);
+  expect([(await staged.run()).code, (await staged.run()).code]).toEqual([4, 4]);
+  expect(staged.requestsOf('main').map(({ text }) => text)).toEqual([expect.stringContaining('said: pas encore')]);
+  expect(staged.dispatches()).toEqual([]);
+});
+
 test('a refused plan and the orchestrator’s "may I?" are one question, whose yes approves the checks', async () => {
   const plan = planOf(fileFeature('a'), fileFeature('b'));
   const staged = await stage({
@@ -146,6 +155,21 @@ test.for(['a settings file', 'the command line'])(
     expect([readState(place.cwd).phase, existsSync(outside)]).toEqual(['complete', true]);
   },
 );
+
+test('a direct run whose flags turn the sandbox on asks before its first check', async () => {
+  const staged = await stage();
+  const { code, stdout } = await staged.mission([
+    'run',
+    '--plan',
+    'plan.json',
+    '--direct',
+    '--',
+    '--settings',
+    SANDBOX,
+  ]);
+  expect([code, stdout]).toEqual([4, expect.stringContaining('sandbox is on')]);
+  expect(readEvents(staged.cwd, 'checked')).toEqual([]);
+});
 
 test('a sandbox turned on while a worker runs holds its checks back, and the worker is not blamed', async (context) => {
   needs(context, 'bwrap');

@@ -142,6 +142,7 @@ function evolveMission(m: Mission, event: Event, at: number): void {
       return;
     case 'withdrawn':
       m.questions = m.questions.filter(({ kind, feature }) => kind !== event.kind || feature !== event.feature);
+      if (m.shown?.kind === event.kind) m.shown = undefined;
       if (event.kind === 'consent') m.proposal = undefined;
       return;
     case 'spoke':
@@ -189,7 +190,7 @@ function recordAnswer(m: Mission, { text, approves = true }: EventOf<'answered'>
   Object.assign(m, { spoke: false, paused: false, shown: undefined, proposal: undefined });
   // The wait for the person is on no budget.
   m.spent.since += at - Math.min(at, Math.max(m.askedAt ?? at, m.spent.since));
-  Object.assign(m, { askedAt: at, stalls: 0 });
+  Object.assign(m, { askedAt: at, stalls: 0, unheard: false });
   if (approves) renew(m, at);
   const feature = featureOf(m, question.feature);
   if (feature) Object.assign(feature, { hold: undefined, iterations: 0, failures: [], look: undefined, looked: false });

@@ -16,7 +16,7 @@ const EXACT = new Set(['feature', 'options', 'commands', 'kind']);
  */
 export const inOrders = (secrets: string[]): string[] => secrets.filter((secret) => !/^[a-z]{1,12}$/.test(secret));
 
-const ORDERS = new Set<Event['type']>(['started', 'proposed', 'planned', 'answered']);
+const ORDERS = new Set<Event['type']>(['started', 'proposed', 'planned', 'answered', 'remarked']);
 
 export const redactPlan = (plan: Plan, secrets: string[]): Plan =>
   (redactEvent({ type: 'planned', plan }, secrets) as { plan: Plan }).plan;

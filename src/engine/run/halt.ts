@@ -28,7 +28,8 @@ export function urgentHalt(m: Mission, claim: Claim, now: number): Halt | undefi
 
 /** A reason to launch nothing more. */
 export function haltOf(m: Mission, claim: Claim, now: number): Halt | undefined {
-  const [question] = m.questions;
+  // The orchestrator may be able to act on what the person said about the question, so it gets a turn first.
+  const [question] = m.unheard && m.mode === 'supervised' ? [] : m.questions;
   if (!isOurs(m, claim) || !(question || m.completedAt)) return urgentHalt(m, claim, now);
   if (m.completedAt) return { why: 'complete' };
   return { why: !m.active ? 'exited' : question?.kind === 'budget' ? 'limit' : 'question' };

@@ -42,6 +42,7 @@ const lineSchema = z.object({
   is_backgrounded: loose(z.boolean()),
   patch: loose(z.object({ is_backgrounded: loose(z.boolean()) })),
   state: text,
+  permissionMode: text,
   response: loose(z.object({ response: loose(z.object({ text })) })),
   decision_reason_type: text,
   is_error: loose(z.boolean()),
