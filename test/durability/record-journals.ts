@@ -1,6 +1,8 @@
 // `npx tsx test/durability/record-journals.ts` adds this release's journals to test/fixtures. Older ones stay as they are.
 import { readFileSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { update } from '../../src/app/transact.ts';
+import { limitMet } from '../../src/engine/mission/usage-limit.ts';
 import { VERSION } from '../../src/engine/version.ts';
 import { installedClaude } from '../../src/rehearsal/host.ts';
 import { temporaryFolder, writeTree } from '../../src/rehearsal/project.ts';
@@ -94,5 +96,31 @@ await record('detours', async (folder) => {
   await say('continue');
   await stop();
   await pass('hard');
+  return cwd;
+});
+
+/** The turns that a person's own doings bring. It is left paused. */
+await record('interruptions', async (folder) => {
+  const stage = stageIn(folder, {
+    features: [
+      { id: 'a', description: 'Make a', check: 'sh check.sh' },
+      { id: 'review', kind: 'checkpoint', question: 'Fine?', dependencies: ['a'] },
+    ],
+  });
+  const { cwd, hook, slash } = stage;
+  writeTree(cwd, { 'check.sh': 'date +%N > junit.xml' });
+  await stage.enter();
+  const transcript_path = join(folder, 'transcript.jsonl');
+  const image = { type: 'image', source: { media_type: 'image/png', data: 'AAAA' } };
+  const pasted = { timestamp: new Date(), message: { content: [image] } };
+  writeTree(folder, { 'transcript.jsonl': `${JSON.stringify(pasted)}\n` });
+  await hook('UserPromptSubmit', { prompt: 'continue', transcript_path });
+  const end = await stage.launch('worker', 'a');
+  await slash('mission-config', 'maxRounds=7');
+  writeTree(cwd, { 'test/stray.js': '' });
+  await end(handoff({ undo: ['test/stray.js'] }).text);
+  await update(stage.site, (m) => limitMet(m, { name: 'session limit', until: Date.now() + 1 }));
+  await (await stage.launch('validator', 'a'))(report().text);
+  await stage.cli(['answer', 'needs changes']);
   return cwd;
 });
