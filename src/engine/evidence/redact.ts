@@ -1,18 +1,13 @@
+import { isLongEnough, isPath, isSecretName, passwordsInAddress } from './secret-values.ts';
+
 const MASK = '[redacted]';
 
-/** Shorter values are words such as "true" or "admin"; masking those everywhere would garble the text. */
-const SHORTEST_SECRET = 8;
-const SECRET_VARIABLE = /(?:^|_)(?:(?:API)?KEY|TOKEN|SECRET|PASS(?:WORD|WD|PHRASE)?|CREDENTIALS?)(?:_|$)/i;
-const POINTER_VARIABLE = /_(?:FILE|PATH|DIR|URL|NAME|TYPE|HELPER|MS)$|^GIT_CONFIG_KEY_/i;
-const PATH = /^(?:~|\.{1,2})?\/[\w.-]+\/[\w./-]+$/;
-
-/** The values of the variables whose names say that they are secret. */
+/** The values of the variables whose names say that they are secret, and the passwords in addresses. */
 export function secretsIn(env: Record<string, string | undefined>): string[] {
-  const values = Object.entries(env)
-    .filter(([name]) => SECRET_VARIABLE.test(name) && !POINTER_VARIABLE.test(name))
-    .map(([, value = '']) => value.trim())
-    .filter((value) => value.length >= SHORTEST_SECRET && !PATH.test(value));
-  return [...new Set(values)];
+  const values = Object.entries(env).flatMap(([name, value = '']) =>
+    isSecretName(name) && !isPath(value) ? [value.trim()] : passwordsInAddress(value),
+  );
+  return [...new Set(values.filter(isLongEnough))];
 }
 
 // Linear time: each pattern starts at a fixed word, and each run is either bounded or consumed by the match.
@@ -47,7 +42,7 @@ function spellings(secrets: readonly string[]): string[] {
       encodeURIComponent(secret.toWellFormed()),
       ...secret.split(/[\r\n]+/),
     ])
-    .filter((spelling) => spelling.length >= SHORTEST_SECRET)
+    .filter(isLongEnough)
     .sort((a, b) => b.length - a.length);
 }
 

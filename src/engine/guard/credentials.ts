@@ -5,6 +5,13 @@ const PUBLIC_KEY = /(?:^|[._-])(?:pub|public|pubkey|ca|cert|cacert|chain|fullcha
 const LOGINS = /^(?:[._]netrc|\.pgpass|\.pypirc|\.git-credentials|\.credentials\.json)$/;
 const FOLDERS = /(?:^|\/)\.(?:ssh|aws|gnupg)(?:\/|$)/;
 const IN_HOME = /^(?:\.npmrc|\.docker\/config\.json|\.kube\/config|\.config\/gh\/hosts\.yml|\.config\/gcloud\/.*)$/;
+const OTHER_DOTENV = /^\.(?:envrc|flaskenv|dev\.vars)(?:\.|$)/;
+
+/** Whether a file of this name sets a project's variables, and is no template for one that does. */
+export function isDotenv(name: string): boolean {
+  const lower = name.toLowerCase();
+  return (DOTENV.test(lower) || OTHER_DOTENV.test(lower)) && !NOT_SECRET.test(lower);
+}
 
 /** Judged by name alone, in any case. */
 export function isCredential(path: string): boolean {
