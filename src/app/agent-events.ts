@@ -1,5 +1,6 @@
 import type { Task } from '../engine/gate/task.ts';
 import { roleOfType } from '../engine/mission/agent-type.ts';
+import { killsStalledAgents } from '../engine/run/host-timers.ts';
 import type { Ending } from './handoff-gate.ts';
 import type { HookCall } from './hook-call.ts';
 import type { Reply } from './reply.ts';
@@ -17,7 +18,10 @@ export async function onAgentStart(call: HookCall): Promise<Reply | undefined> {
 export async function onAgentStop(call: HookCall, ending: Ending): Promise<Reply | undefined> {
   const seat = roleOfType(call.agentType) && call.agent ? await seatOf(call) : undefined;
   if (seat?.caller.kind !== 'holder') return undefined;
-  return (await import('./handoff-gate.ts')).judgeAgent(seat.site, seat.caller.holder.id, ending);
+  const { id, agent = '' } = seat.caller.holder;
+  return killsStalledAgents(call.env)
+    ? (await import('./slow-gate.ts')).judgeApart(seat.site, id, agent, ending)
+    : (await import('./handoff-gate.ts')).judgeAgent(seat.site, id, ending);
 }
 
 export async function onTaskCompleted(call: HookCall, task: Task): Promise<Reply | undefined> {
