@@ -3,6 +3,8 @@ export type Reply = {
   permission?: { decision: 'allow' | 'ask' | 'deny'; reason: string };
   /** Replaces the tool call's input. */
   input?: Record<string, unknown>;
+  /** Replaces the tool's result. */
+  output?: unknown;
   /** For the model. At a Stop it continues the turn. */
   context?: string;
   /** For the person. */

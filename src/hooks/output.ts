@@ -6,11 +6,12 @@ const shown = (text: string | undefined): string | undefined => (text ? plain(te
 /** A reply in the host's JSON, or undefined when there is nothing to say. */
 export function outputOf(event: string, reply: Reply | undefined): Record<string, unknown> | undefined {
   if (!reply || !Object.values(reply).some(Boolean)) return undefined;
-  const { permission, input, context, banner, block, halt } = reply;
+  const { permission, input, output, context, banner, block, halt } = reply;
   const specific = {
     permissionDecision: permission?.decision,
     permissionDecisionReason: shown(permission?.reason),
     updatedInput: input,
+    updatedToolOutput: output,
     additionalContext: shown(context),
     suppressOriginalPrompt: block && event === 'UserPromptExpansion' ? true : undefined,
   };

@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readScratch, writeScratch } from './scratch-file.ts';
 import { type Env, homeOf, type Site } from './site.ts';
@@ -42,7 +42,18 @@ export function followUp(env: Env, session: string, wanted: boolean): void {
   else if (!existsSync(path)) writeScratch(path, true);
 }
 
+/** Given a script, turns on the PostToolUse hook that withholds secrets. Each Bash command runs the script first. */
+export function withholdIn(env: Env, session: string, script: string | undefined): void {
+  const path = `${markerPath(env, session)}.withhold`;
+  if (script === undefined) rmSync(path, { force: true });
+  else if (!existsSync(path) || readFileSync(path, 'utf8') !== script) {
+    writeFileSync(`${path}.${process.pid}`, script);
+    renameSync(`${path}.${process.pid}`, path);
+  }
+}
+
 export function unmark(env: Env, session: string): void {
+  withholdIn(env, session, undefined);
   followUp(env, session, false);
   rmSync(markerPath(env, session), { force: true });
 }
