@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { type BuildOptions, build, type Plugin, transform } from 'esbuild';
+import { OLDEST_NODE } from '../../src/engine/oldest-node.ts';
 import type { BuiltFile } from './disk.ts';
 
 /** `inputs` are the source files that left code in `files`. */
@@ -23,11 +24,14 @@ const PROGRAMS: Entry[] = [
   ...HOOK_NAMES.map((name) => ({ in: `src/hooks/${name}.ts`, out: `hooks/${name}` })),
   { in: 'src/cli/main.ts', out: 'dist/mission' },
   { in: 'src/resident/child.ts', out: 'dist/resident' },
+  { in: 'src/hooks/gate.ts', out: 'dist/gate' },
+  { in: 'src/hooks/clean-output.ts', out: 'dist/clean-output' },
 ];
 const FREQUENT = ['hooks/phase-guard', 'hooks/mission-reminder'];
 const CODE_CACHE: Entry = { in: 'src/hooks/code-cache.ts', out: 'dist/code-cache' };
+const OLD_NODE: Entry = { in: 'src/hooks/old-node.ts', out: 'dist/old-node' };
 const HOST_MODULE: Entry = { in: 'src/resident/module.ts', out: 'hooks/module' };
-const TARGET = 'node20.17';
+const TARGET = `node${OLDEST_NODE}`;
 
 async function bundle(root: string, options: BuildOptions): Promise<Compiled> {
   const { outputFiles, metafile } = await build({
@@ -69,10 +73,18 @@ const FOR_NODE: BuildOptions = {
 /** Turns `import()` into a lazy `require`, so Node's slower ES module loader never starts. */
 const LAZY_REQUIRE = { 'dynamic-import': false };
 
+/** Comes ahead of all other code, which a Node too old may fail even to load. */
+function versionCheck(path: string): string {
+  const [major, minor] = OLDEST_NODE.split('.');
+  const isOld = `(([a,b])=>(a-${major}||b-${minor})<0)(process.versions.node.split("."))`;
+  return `if(${isOld})return require("../${OLD_NODE.out}.cjs").refuse("${path}");`;
+}
+
 function asProgram(root: string, { path, text }: BuiltFile): BuiltFile {
-  const shebang = PROGRAMS.some(({ out }) => path === `${out}.cjs`) ? '#!/usr/bin/env node\n' : '';
+  if (!PROGRAMS.some(({ out }) => path === `${out}.cjs`)) return { path, text: `"use strict";${text}` };
   const cached = path.startsWith('hooks/') && existsSync(join(root, CODE_CACHE.in));
-  return { path, text: `${shebang}"use strict";${cached ? `require("../${CODE_CACHE.out}.cjs");` : ''}${text}` };
+  const cache = cached ? `require("../${CODE_CACHE.out}.cjs");` : '';
+  return { path, text: `#!/usr/bin/env node\n"use strict";${versionCheck(path)}${cache}${text}` };
 }
 
 /** A chunk for each lazy import. Two passes, because esbuild splits only ES modules and Node starts CommonJS faster. */
@@ -129,7 +141,8 @@ export async function compilePrograms(root: string): Promise<Compiled> {
   const first = await compileSplit(root, frequent, [deferTo(deferred, root)]);
   const lazy = [...deferred.values()].sort((a, b) => (a.in < b.in ? -1 : 1));
   const second = await compileShared(root, [...PROGRAMS.filter((entry) => !frequent.includes(entry)), ...lazy]);
-  const parts = [first, second, await compileSplit(root, [CODE_CACHE])];
+  const forOldNode = { ...FOR_NODE, format: 'cjs', target: 'node12', entryPoints: present(root, [OLD_NODE]) } as const;
+  const parts = [first, second, await compileSplit(root, [CODE_CACHE]), await bundle(root, forOldNode)];
   const files = new Map(parts.flatMap((part) => part.files).map((file) => [file.path, file]));
   return { files: [...files.values()], inputs: parts.flatMap((part) => part.inputs) };
 }

@@ -1,6 +1,6 @@
-import { denial, type Reply } from '../app/reply.ts';
-import { hasMarker, readMarker } from '../io/markers.ts';
+import type { Reply } from '../app/reply.ts';
 import type { Env } from '../io/site.ts';
+import { onFailure } from './failure.ts';
 import { outputOf } from './output.ts';
 import { type Payload, parsePayload } from './payload.ts';
 
@@ -19,30 +19,6 @@ export async function answer(hook: Hook, read: () => unknown, env: Env): Promise
     const event = payload.hook_event_name;
     return outputOf(event, Object.hasOwn(hook.events, event) ? await hook.events[event]?.(payload, env) : undefined);
   } catch (error) {
-    const session = typeof known?.session_id === 'string' ? known.session_id : (env.CLAUDE_CODE_SESSION_ID ?? '');
-    return onFailure(
-      hook,
-      known?.hook_event_name,
-      hasMarker(env, session) && !readMarker(env, session)?.released,
-      (error as Error).message,
-    );
+    return onFailure(!!hook.guards, known, env, (error as Error).message);
   }
-}
-
-function onFailure(
-  hook: Hook,
-  event: string | undefined,
-  onMission: boolean,
-  cause: string,
-): Record<string, unknown> | undefined {
-  if (event === 'UserPromptExpansion') return outputOf(event, { block: cause });
-  if (!onMission) return void process.stderr.write(`Mission: ${cause}\n`);
-  if (!hook.guards) return outputOf(event ?? '', { banner: `[MISSION] A hook failed: ${cause}` });
-  return outputOf(
-    'PreToolUse',
-    denial(
-      'guard-failed',
-      `${cause} The call was not judged, so it is refused. If that happens again, end your turn and tell the person; /exit-mission lifts the guards.`,
-    ),
-  );
 }

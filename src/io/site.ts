@@ -18,8 +18,8 @@ export type Site = {
   signal?: AbortSignal;
 };
 
-/** HOME comes first because the shell in hooks.json looks there too. */
-export const homeOf = (env: Env): string => env.HOME || homedir();
+/** The shell in hooks.json and the module look in the same order. Windows may set only USERPROFILE. */
+export const homeOf = (env: Env): string => env.HOME || env.USERPROFILE || homedir();
 
 export const siteFrom = (root: string, store: string, env: Env): Site => ({
   root,

@@ -5,6 +5,7 @@ import { promisify } from 'node:util';
 import { damageText, peek } from '../app/open.ts';
 import type { Parsed } from '../engine/document/parsed.ts';
 import { secretsIn } from '../engine/evidence/redact.ts';
+import { OLDEST_NODE } from '../engine/oldest-node.ts';
 import type { Resolved } from '../engine/settings/resolve.ts';
 import { oneLine } from '../engine/wording.ts';
 import { askJev, jevKey } from '../io/jev.ts';
@@ -15,7 +16,6 @@ import type { Site } from '../io/site.ts';
 /** A `note` is worth knowing, and stops no mission. */
 export type Finding = { name: string; state: 'ok' | 'note' | 'FAIL'; text: string };
 
-const OLDEST_NODE = '20.17';
 const TESTED_CLAUDE = '2.1.358';
 const VERSION_TIMEOUT_MS = 30_000;
 const JEV_DEADLINE_MS = 10_000;

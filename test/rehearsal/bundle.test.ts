@@ -29,7 +29,7 @@ const SOURCES = {
 
 function checkout(changes = {}) {
   const root = scratch({ ...SOURCES, ...changes });
-  for (const path of ['scripts/bundle.ts', 'scripts/bundle']) {
+  for (const path of ['scripts/bundle.ts', 'scripts/bundle', 'src/engine/oldest-node.ts']) {
     cpSync(join(ROOT, path), join(root, path), { recursive: true });
   }
   symlinkSync(join(ROOT, 'node_modules'), join(root, 'node_modules'));
