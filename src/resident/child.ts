@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline';
 import { siteOf } from '../app/session.ts';
 import { onRoutineCall } from '../app/tool-call.ts';
+import { textsFor } from '../app/withhold.ts';
 import { parsePayload, toolCallOf } from '../hooks/payload.ts';
 import { plain } from '../views/plain.ts';
 import type { Request, Response, Ruling } from './protocol.ts';
@@ -25,6 +26,10 @@ async function serve({ topic, body }: Request): Promise<unknown> {
     case 'view':
       viewer ??= (await import('../app/live.ts')).follow(site, session);
       return viewer();
+    case 'secrets':
+      return textsFor({ env, session });
+    case 'answer':
+      return (await import('../app/live.ts')).choose(site, body.question, body.choice);
     case 'stop':
       return (await import('../app/exit.ts')).exitMission(site);
   }

@@ -1,8 +1,10 @@
-import type { Line, LiveView, Section, Tone } from '../views/live.ts';
+import type { Asking, Line, LiveView, Section, Tone } from '../views/live.ts';
 import type { Elements } from './mods-api.ts';
 
 /** The host's element factory, a global of the module's environment. */
 declare const h: (tag: unknown, props: Record<string, unknown>, ...children: unknown[]) => unknown;
+
+export type Actions = { open(): unknown; stop(): unknown; answer(question: string, choice: string): unknown };
 
 const STYLES: Record<Tone, Record<string, unknown>> = {
   strong: { bold: true },
@@ -30,21 +32,45 @@ const drawSection = (ui: Elements, { title, lines, wrap }: Section): unknown =>
   );
 
 /** The keys are spelled out, since not every terminal reports clicks. */
-const drawButton = (ui: Elements, label: string, onPress: () => unknown): unknown =>
+const drawKeys = (ui: Elements, text: string): unknown => drawLine(ui, [{ text, tone: 'quiet' }]);
+
+const drawButton = (ui: Elements, label: string, onPress: () => unknown, autoFocus = true): unknown =>
   h(
     ui.Box,
     { flexShrink: 0, gap: 1 },
-    h(ui.Button, { label, autoFocus: true, onPress }),
-    drawLine(ui, [{ text: 'ctrl+x tab', tone: 'quiet' }]),
+    h(ui.Button, { label, onPress, ...(autoFocus && { autoFocus }) }),
+    ...(autoFocus ? [drawKeys(ui, 'ctrl+x tab')] : []),
   );
 
-export const drawBand = (ui: Elements, { band }: LiveView, open: () => unknown): unknown =>
-  h(ui.Box, { gap: 2 }, h(ui.Box, { flexShrink: 1 }, drawLine(ui, band)), drawButton(ui, 'Details', open));
+/** No choice takes the focus by itself, and each question's have keys of their own: a stray Enter must approve nothing. */
+const drawChoices = (ui: Elements, { id, choices }: Asking, { answer }: Actions): unknown =>
+  h(
+    ui.Box,
+    { flexWrap: 'wrap', columnGap: 1 },
+    ...choices.map(({ word, label }, index) =>
+      h(ui.Button, { key: `${id}/${index}`, label, onPress: () => answer(id, word) }),
+    ),
+    drawKeys(ui, 'ctrl+x tab, tab, enter'),
+  );
 
-export function drawPane(ui: Elements, view: LiveView | undefined, stop: () => unknown): unknown {
+export function drawBand(ui: Elements, { band, asking }: LiveView, actions: Actions): unknown {
+  const line = h(ui.Box, { flexShrink: 1 }, drawLine(ui, band));
+  return h(
+    ui.Box,
+    { flexDirection: 'column' },
+    h(ui.Box, { gap: 2 }, line, drawButton(ui, 'Details', actions.open)),
+    ...(asking?.inBand ? [drawLine(ui, asking.inBand, true), drawChoices(ui, asking, actions)] : []),
+  );
+}
+
+export function drawPane(ui: Elements, view: LiveView | undefined, actions: Actions): unknown {
   if (!view) return drawLine(ui, [{ text: 'Nothing to show. /mission-status tells more.' }], true);
-  const [head, ...rest] = view.pane.map((section) => drawSection(ui, section));
-  // The button comes early, so that a short terminal still shows it.
-  const buttons = view.active ? [drawButton(ui, 'Stop the mission', stop)] : [];
-  return h(ui.Box, { flexDirection: 'column', gap: 1 }, head, ...buttons, ...rest);
+  const { pane, asking, active } = view;
+  const sections = pane.map((section) => drawSection(ui, section));
+  // The buttons come early, so that a short terminal still shows them. The second section is then the question.
+  const buttons = [
+    ...(asking ? [drawChoices(ui, asking, actions)] : []),
+    ...(active ? [drawButton(ui, 'Stop the mission', actions.stop, !asking)] : []),
+  ];
+  return h(ui.Box, { flexDirection: 'column', gap: 1 }, ...sections.toSpliced(asking ? 2 : 1, 0, ...buttons));
 }

@@ -15,8 +15,20 @@ export function hostOf($: Api) {
     info: () => $.session.info(),
     hookEnv: () => $.process.hookEnv(),
     isOff: async () => (await $.env.get('MISSION_MODS')) === 'off',
-    hasMarker: async (session: string) => $.fs.exists(`${await $.env.get('HOME')}/.mission/sessions/${session}`),
+    async hasMarker(session: string) {
+      const home = (await $.env.get('HOME')) || (await $.env.get('USERPROFILE'));
+      return $.fs.exists(`${home}/.mission/sessions/${session}`);
+    },
+    stallTimeout: {
+      get: () => $.env.get('CLAUDE_ASYNC_AGENT_STALL_TIMEOUT_MS'),
+      set: (value: string | undefined) => $.env.set('CLAUDE_ASYNC_AGENT_STALL_TIMEOUT_MS', value),
+    },
+    waitCeiling: {
+      get: () => $.env.get('CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS'),
+      set: (value: string | undefined) => $.env.set('CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS', value),
+    },
     setJudged: (value: string | undefined) => $.env.set('MISSION_JUDGED', value),
+    setWithholds: (value: string | undefined) => $.env.set('MISSION_WITHHOLDS', value),
     every: (ms: number, tick: () => void) => $.clock.every(ms, tick),
     open: (argv: string[], env: Record<string, string>) => $.process.open({ argv, env }),
     send: ({ token }: Child, text: string) => $.process.send({ token, text }),
@@ -24,6 +36,8 @@ export function hostOf($: Api) {
     close: ({ token }: Child) => $.process.close({ token }),
     abortTurn: (turnId: string) => $.turn.abort({ turnId }),
     stopAgent: (id: string) => $.tool.call({ tool: 'TaskStop', task_id: id }),
+    /** Starts a turn once the session is idle. `consent` names the press that it follows from. */
+    wake: (text: string, consent: string) => $.prompt.submit({ text, consent }),
     redraw: () => $.ui.invalidate('ui.render'),
     toast: (text: string) => $.ui.toast(text, { timeoutMs: TOAST_MS }),
     openPane: () => $.ui.open({ id: 'mission', title: 'Mission', closeOnEscape: true, rows: PANE_ROWS }),
@@ -31,3 +45,4 @@ export function hostOf($: Api) {
 }
 
 export type Host = ReturnType<typeof hostOf>;
+export type Variable = Host['stallTimeout'];

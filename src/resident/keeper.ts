@@ -2,6 +2,7 @@ import type { LiveView } from '../views/live.ts';
 import type { Host } from './host.ts';
 import { type Link, openLink } from './link.ts';
 import type { Timer } from './mods-api.ts';
+import { timersOn } from './timers.ts';
 
 const TICK_MS = 1000;
 const MAX_STARTS = 4;
@@ -35,15 +36,18 @@ async function hold(host: Host, session: string): Promise<Held> {
 
 /** `isSeen` says whether anything draws the view: a headless session never pays for one. */
 export function keeperOn(host: Host, isSeen: () => boolean): Keeper {
+  const liftTimers = timersOn(host);
   let held: Held | undefined;
   let view: LiveView | undefined;
   let ticker: Timer | undefined;
+  let withholds: string | undefined;
   let starts = 0;
   let queue = Promise.resolve();
 
   function show(next: LiveView | undefined): void {
     if (JSON.stringify(next) === JSON.stringify(view)) return;
     if (next?.need && next.need !== view?.need) host.toast(`Mission needs you: ${next.need}`);
+    if (view && next?.alert && next.alert !== view.alert) host.toast(next.alert);
     view = next;
     host.redraw();
   }
@@ -54,6 +58,13 @@ export function keeperOn(host: Host, isSeen: () => boolean): Keeper {
     [held, ticker, starts] = [undefined, undefined, 0];
   }
 
+  /** Without a child the module learns of no secrets, so the executables must withhold them. */
+  async function sayWhoWithholds(): Promise<void> {
+    const signature = held?.link.isAlive() ? held.signature : undefined;
+    if (signature !== withholds) await host.setWithholds(signature);
+    withholds = signature;
+  }
+
   async function refresh(): Promise<void> {
     if (held && isSeen()) show(await held.link.ask('view', null));
   }
@@ -61,7 +72,9 @@ export function keeperOn(host: Host, isSeen: () => boolean): Keeper {
   async function step(): Promise<void> {
     const session = await host.session();
     if (held && held.base.session_id !== session) release();
-    if (!(await host.hasMarker(session))) return refresh().finally(release);
+    const onMission = await host.hasMarker(session);
+    await liftTimers(onMission);
+    if (!onMission) return refresh().finally(release);
     ticker ??= host.every(TICK_MS, tick);
     if (!held?.link.isAlive() && starts++ < MAX_STARTS) held = await hold(host, session);
     await refresh();
@@ -69,7 +82,10 @@ export function keeperOn(host: Host, isSeen: () => boolean): Keeper {
 
   function sync(): Promise<void> {
     // Whatever fails here, the executables go on judging.
-    queue = queue.then(step).catch(() => {});
+    queue = queue
+      .then(step)
+      .finally(sayWhoWithholds)
+      .catch(() => {});
     return queue;
   }
 

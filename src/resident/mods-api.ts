@@ -19,6 +19,7 @@ export type Api = {
     close(child: Child): Promise<void>;
   };
   tool: { call(input: { tool: 'TaskStop'; task_id: string }): Promise<unknown> };
+  prompt: { submit(input: { text: string; consent: string }): Promise<unknown> };
   turn: { abort(input: { turnId: string }): Promise<void> };
   ui: {
     resolve(site: unknown): Elements;
@@ -37,11 +38,14 @@ export type Elements = Record<'Box' | 'Text' | 'Button', unknown>;
 export type ToolEvent = { tool: string; tool_use_id: string; agentId?: string };
 export type ToolDecision = { allow?: true; ask?: string; deny?: string; additionalContext?: string[] };
 
+/** `text` is what the model reads of `result`. A hook's `deny` reaches it as the call's error. */
+export type ToolOutcome = { result?: unknown; context?: string[]; text?: string; isError?: true; deny?: string };
+
 type Events = {
   'session.start': [unknown, unknown];
   'session.end': [unknown, unknown];
   'turn.start': [{ turnId: string; agentId?: string }, unknown];
-  'tool.call': [ToolEvent, unknown];
+  'tool.call': [ToolEvent, ToolOutcome];
   'classic.SessionStart': [unknown, unknown];
   'classic.SubagentStart': [{ agent_id: string; agent_type: string }, unknown];
   'classic.PreToolUse': [ToolEvent, ToolDecision];

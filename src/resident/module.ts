@@ -1,4 +1,4 @@
-import { drawBand, drawPane } from './draw.ts';
+import { type Actions, drawBand, drawPane } from './draw.ts';
 import { hostOf } from './host.ts';
 import type { On } from './mods-api.ts';
 import { type Caller, type Resident, residentOn } from './resident.ts';
@@ -8,8 +8,8 @@ const UNJUDGED = '[MISSION GUARD] guard-failed: The call was not judged, so it i
 /**
  * Runs inside Claude Code. It carries tool calls to a held Node child and draws what the child sends; it decides nothing.
  *
- * It must have no slash command. While any module hooks `command.run`, the host leaves queued commands out of the
- * transcript, which is the only place where an `/exit-mission` typed mid-turn can be seen.
+ * It must have no slash command. While any module hooks `command.run`, `prompt.submit` or `session.append`, the host
+ * leaves queued commands out of the transcript, the only place where an `/exit-mission` typed mid-turn can be seen.
  */
 export function register(on: On): void {
   const agentTypes = new Map<string, string>();
@@ -21,7 +21,7 @@ export function register(on: On): void {
   on('session.start', async ($, e, next) => {
     const host = hostOf($);
     // An earlier copy of the module may have been lost in mid-call.
-    await host.setJudged(undefined);
+    await Promise.all([host.setJudged(undefined), host.setWithholds(undefined)]);
     if (await host.isOff()) return next(e);
     resident = residentOn(host, () => seen);
     await resident.sync();
@@ -53,20 +53,29 @@ export function register(on: On): void {
   on('tool.call', (_$, e, next) => {
     if (!resident?.held()) return next(e);
     callers.set(e.tool_use_id, resident.callerNow(e.agentId, e.agentId && agentTypes.get(e.agentId)));
-    return next(e).finally(() => callers.delete(e.tool_use_id));
+    const { withhold } = resident;
+    return next(e)
+      .finally(() => callers.delete(e.tool_use_id))
+      .then((outcome) => withhold(e.tool, outcome));
   });
 
   on('classic.PreToolUse', (_$, e, next) =>
     resident ? resident.judge(e, callers.get(e.tool_use_id), () => next(e)) : next(e),
   ).catch((_$, e, next) => (resident?.held() ? { deny: UNJUDGED } : next(e)));
 
+  const actions: Actions = {
+    open: () => resident?.openPane(),
+    stop: () => resident?.stop(mainTurn),
+    answer: (question, choice) => resident?.answer(question, choice),
+  };
+
   on('ui.render', { component: 'AbovePrompt' }, ($, e, next) => {
     seen = true;
     const view = resident?.view();
-    return view?.active ? drawBand($.ui.resolve(e), view, () => resident?.openPane()) : next(e);
+    return view?.active ? drawBand($.ui.resolve(e), view, actions) : next(e);
   });
 
   on('ui.render', { component: 'Pane', requestId: 'mission' }, ($, e) =>
-    drawPane($.ui.resolve(e), resident?.view(), () => resident?.stop(mainTurn)),
+    drawPane($.ui.resolve(e), resident?.view(), actions),
   );
 }

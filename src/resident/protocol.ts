@@ -7,6 +7,10 @@ export type Ruling = { deny?: string; ask?: string; context?: string };
 export type Exchanges = {
   judge: { asks: Record<string, unknown>; gets: Ruling };
   view: { asks: null; gets: LiveView };
+  /** The texts that no tool may show a model. */
+  secrets: { asks: null; gets: string[] };
+  /** Gets whether that question was still open, and so is answered. */
+  answer: { asks: { question: string; choice: string }; gets: boolean };
   stop: { asks: null; gets: string };
 };
 

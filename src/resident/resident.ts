@@ -1,8 +1,10 @@
+import { BUTTON_NOTICE } from '../engine/mission/notifications.ts';
 import { claimsOn } from './claims.ts';
 import type { Host } from './host.ts';
 import { type Held, keeperOn } from './keeper.ts';
 import type { ToolDecision, ToolEvent } from './mods-api.ts';
 import type { Ruling } from './protocol.ts';
+import { withholdingOn } from './withhold.ts';
 
 /** `type` is missing for an agent whose start the module did not see. */
 export type Caller = { agent?: string; type?: string; cwd: Promise<string | undefined> };
@@ -61,7 +63,15 @@ export function residentOn(host: Host, isSeen: () => boolean) {
     await Promise.allSettled([turn && host.abortTurn(turn), ...agents.map(host.stopAgent), keeper.sync()]);
   }
 
-  return { ...keeper, callerNow, judge, stop, openPane: host.openPane };
+  async function answer(question: string, choice: string): Promise<void> {
+    const answered = await keeper.held()?.link.ask('answer', { question, choice });
+    if (answered)
+      void host.wake(BUTTON_NOTICE, `Pressed "${choice}"`).catch(() => host.toast('Answered. Type "continue".'));
+    else host.toast(answered === false ? 'That question is closed already.' : 'That did not work. Type your answer.');
+    await keeper.sync();
+  }
+
+  return { ...keeper, callerNow, judge, answer, withhold: withholdingOn(keeper), stop, openPane: host.openPane };
 }
 
 export type Resident = ReturnType<typeof residentOn>;

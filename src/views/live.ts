@@ -1,5 +1,7 @@
+import { createHash } from 'node:crypto';
 import { outcomeText } from '../engine/mission/checks.ts';
 import { isSettled, type Mission, phaseOf, roundOf, type Status } from '../engine/mission/mission.ts';
+import { choicesOf } from '../engine/mission/replies.ts';
 import { duration, oneLine } from '../engine/wording.ts';
 import { holderText, pauseText, progressText } from './next-line.ts';
 import { plain } from './plain.ts';
@@ -10,6 +12,8 @@ const BAR_CELLS = 8;
 const FEATURES_SHOWN = 12;
 const CHECKS_SHOWN = 5;
 const ROUNDS_SHOWN = 12;
+const BAND_QUESTION_CHARS = 200;
+const BAND_CHOICES = 4;
 
 export type Tone = 'strong' | 'quiet' | 'accent' | 'good' | 'bad' | 'waiting';
 export type Span = { text: string; tone?: Tone };
@@ -17,12 +21,18 @@ export type Line = Span[];
 /** Lines are cut at the pane's edge unless they `wrap`. */
 export type Section = { title: string; lines: Line[]; wrap?: boolean };
 
+/** A question that buttons can answer. `inBand` is its whole text, if that is short: nobody should approve unread. */
+export type Asking = { id: string; choices: { word: string; label: string }[]; inBand?: Line };
+
 export type LiveView = {
   active: boolean;
   band: Line;
   pane: Section[];
   /** Why the person is needed. */
   need?: string;
+  asking?: Asking;
+  /** The latest thing that the person must see at once. */
+  alert?: string;
   /** The host's ids for the agents at work. */
   agents: string[];
 };
@@ -42,6 +52,45 @@ const note = (text: string): Line => [span(text, 'quiet')];
 const more = (count: number): Line[] => (count > 0 ? [note(`and ${count} more`)] : []);
 
 const isWaiting = (m: Mission): boolean => m.active && (m.paused || m.questions.length > 0);
+
+function limitText({ active, limit }: Mission, now: number): string | undefined {
+  return active && limit && limit.until > now
+    ? `resets in ${duration(limit.until - now)} (${short(limit.name, 60)})`
+    : undefined;
+}
+
+/** Tells the open question from any other, even from the same words asked again. */
+export function questionId({ id, active, questions: [question], answers }: Mission): string | undefined {
+  const closed = answers.filter(({ open }) => !open).length;
+  return active && question
+    ? createHash('sha256')
+        .update(JSON.stringify([id, closed, question]))
+        .digest('hex')
+        .slice(0, 16)
+    : undefined;
+}
+
+/** So that a choice can be made without English. */
+const SIGNS = new Map([
+  ['yes', '✓ '],
+  ['no', '✗ '],
+  ['done', '✓ '],
+  ['again', '↻ '],
+  ['skip', '» '],
+]);
+
+function askingOf(m: Mission): Asking | undefined {
+  const [id, question] = [questionId(m), m.questions[0]];
+  const words = question ? choicesOf(question) : [];
+  if (!id || !question || !words.length) return undefined;
+  const fits =
+    !question.commands?.length && question.text.length <= BAND_QUESTION_CHARS && words.length <= BAND_CHOICES;
+  return {
+    id,
+    choices: words.map((word) => ({ word, label: `${SIGNS.get(word) ?? ''}${short(word, 120)}` })),
+    inBand: fits ? [span(question.text, 'waiting')] : undefined,
+  };
+}
 
 function stateSpan(m: Mission): Span {
   if (isWaiting(m)) return span('waiting for you', 'waiting');
@@ -63,10 +112,11 @@ const gateText = ({ lastGate }: Mission): string | undefined =>
   lastGate && short(`${lastGate.action} (${lastGate.gate}, ${lastGate.rule})`, 80);
 
 function bandOf(m: Mission, now: number): Line {
-  const gate = gateText(m);
+  const [gate, limit] = [gateText(m), limitText(m, now)];
   return [
     span('Mission ', 'strong'),
     ...headline(m, now),
+    ...(limit ? [span(` · usage limit ${limit}`, 'waiting')] : []),
     ...(m.leases.length ? [span(` · ${short(m.leases.map(holderText).join('; '), 80)}`)] : []),
     ...(gate ? [span(` · last gate: ${gate}`, 'quiet')] : []),
   ];
@@ -117,13 +167,15 @@ function jevLine(m: Mission): Line {
 
 export function liveView(m: Mission, now: number): LiveView {
   const need = isWaiting(m) ? plain(pauseText(m)).replace('[MISSION] Paused. ', '') : undefined;
-  const gate = gateText(m);
+  const [gate, limit] = [gateText(m), limitText(m, now)];
   const sections: Section[] = [
     {
       title: short(m.task, 200),
       lines: [[...headline(m, now), span(` · round ${roundOf(m)}`)], ...(gate ? [note(`Last gate: ${gate}`)] : [])],
     },
     { title: 'Waiting for you', lines: need ? [[span(need, 'waiting')]] : [], wrap: true },
+    { title: 'Usage limit', lines: limit ? [[span(`It ${limit}.`, 'waiting')]] : [], wrap: true },
+    { title: 'Latest alert', lines: m.alert ? [[span(short(m.alert, 1000), 'waiting')]] : [], wrap: true },
     { title: 'Features', lines: featureLines(m) },
     { title: 'Running', lines: agentLines(m, now) },
     { title: 'Checks', lines: checkLines(m) },
@@ -134,7 +186,9 @@ export function liveView(m: Mission, now: number): LiveView {
     active: m.active,
     band: bandOf(m, now),
     pane: sections.filter(({ lines }) => lines.length > 0),
-    need: need && oneLine(need, 200),
+    need: need && short(m.questions[0]?.text ?? need, 200),
+    asking: askingOf(m),
+    alert: m.alert && short(m.alert, 400),
     agents: m.leases.flatMap(({ agent }) => agent ?? []),
   };
 }

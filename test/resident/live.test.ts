@@ -20,6 +20,7 @@ import {
   writePlan,
 } from '../support/index.ts';
 import { MODES } from '../support/modes.ts';
+import { openPane } from './pane.ts';
 import { exists, isRunning, nodeSpy } from './spy.ts';
 
 const PLAN = {
@@ -28,14 +29,6 @@ const PLAN = {
     { id: 'tax', description: 'Work out the tax', dependencies: ['cart'] },
   ],
 };
-
-async function openPane(terminal) {
-  await terminal.waitFor('[ Details ] ctrl+x tab');
-  terminal.keys('C-x', 'Tab');
-  await until(() => !terminal.capture().includes('shift+tab to cycle'));
-  terminal.keys('Enter');
-  await terminal.waitFor('Stop the mission');
-}
 
 test('the band and the pane follow a mission at no cost in tokens, and a toast says when the person is needed', async (context) => {
   needs(context, 'tmux');
