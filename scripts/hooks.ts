@@ -40,9 +40,9 @@ const BEFORE_EACH_COMMAND = [
   `[ ! -e "${marker('.withhold').sh}" ] || . "${marker('.withhold').sh}"`,
 ];
 
-/** The host gives PowerShell no such file. */
+/** Not where the PowerShell tool may be on: it gets other hooks' variables only while every line is a plain assignment. */
 const SHELL_SETUP: Script = {
-  sh: `[ -z "$CLAUDE_ENV_FILE" ] || echo '${BEFORE_EACH_COMMAND.join('; ')}' >> "$CLAUDE_ENV_FILE"`,
+  sh: `[ -z "$CLAUDE_ENV_FILE" ] || [ "$OS" = Windows_NT ] || [ -n "$CLAUDE_CODE_USE_POWERSHELL_TOOL" ] || echo '${BEFORE_EACH_COMMAND.join('; ')}' >> "$CLAUDE_ENV_FILE"`,
   ps: '',
 };
 

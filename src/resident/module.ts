@@ -51,9 +51,10 @@ export function register(on: On): void {
 
   // Only this event says who is calling, and only the next can stand beside the other PreToolUse hooks.
   on('tool.call', (_$, e, next) => {
-    if (!resident?.held()) return next(e);
-    callers.set(e.tool_use_id, resident.callerNow(e.agentId, e.agentId && agentTypes.get(e.agentId)));
-    const { withhold } = resident;
+    if (!resident) return next(e);
+    const { held, callerNow, withhold } = resident;
+    if (held()) callers.set(e.tool_use_id, callerNow(e.agentId, e.agentId && agentTypes.get(e.agentId)));
+    // Even with no child yet: a mission's first call can begin before one is held, and end after.
     return next(e)
       .finally(() => callers.delete(e.tool_use_id))
       .then((outcome) => withhold(e.tool, outcome));

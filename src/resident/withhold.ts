@@ -8,9 +8,10 @@ export function withholdingOn(
 ): (tool: string, outcome: ToolOutcome) => Promise<ToolOutcome> {
   let texts: string[] = [];
   return async (tool, outcome) => {
-    if (QUIET_TOOLS.includes(tool)) return outcome;
+    const link = keeper.held()?.link;
+    if (!link || QUIET_TOOLS.includes(tool)) return outcome;
     // The call itself may have written a dotenv file. While the child is down, what it last said stands.
-    texts = (await keeper.held()?.link.ask('secrets', null)) ?? texts;
+    texts = (await link.ask('secrets', null)) ?? texts;
     const { isError, text, result, context } = outcome;
     return withheld(isError ? { deny: text } : { result, context }, texts) ?? outcome;
   };

@@ -7,6 +7,7 @@ import { castOf, mission, ONE, setting } from '../host/shop.ts';
 import { nodeSpy, pluginWithoutModule } from '../resident/spy.ts';
 import {
   bash,
+  call,
   needs,
   obey,
   openSession,
@@ -106,6 +107,25 @@ const XDG = (home: string) => ({
   XDG_CONFIG_HOME: home,
   XDG_DATA_HOME: home,
   XDG_STATE_HOME: home,
+});
+
+test('the PowerShell tool still gets the variables that the person’s own hook sets', async (context) => {
+  needs(context, 'pwsh');
+  const hooks = {
+    SessionStart: [{ hooks: [{ type: 'command', command: 'echo export OWN=kept >> $CLAUDE_ENV_FILE' }] }],
+  };
+  function* main() {
+    yield call('PowerShell', { command: 'Write-Output "own=$env:OWN"' });
+  }
+  const run = await runClaude({
+    cwd: sampleProject(),
+    home: scratch({ '.claude/settings.json': JSON.stringify({ hooks }) }),
+    env: { CLAUDE_CODE_USE_POWERSHELL_TOOL: '1' },
+    args: ['--allowedTools', 'PowerShell'],
+    prompt: 'Hi',
+    cast: { main },
+  });
+  expect(run.heard('main')).toContain('own=kept');
 });
 
 test('with USERPROFILE and no HOME, the module and the hooks find the same home', async () => {
