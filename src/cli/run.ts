@@ -32,7 +32,7 @@ const CODES: Record<Exclude<Halt['why'], 'interrupted'>, number> = {
 
 export const run: Run = async ({ site: found, cwd, words, flags, options, rest }) => {
   const json = flags.has('json');
-  const screen = screenOn(process.stdout, found.env, json);
+  const screen = screenOn(process.stdout, found.env, json, () => secretsOf(found));
   const conclude = (progress: Progress): number => {
     screen.clear();
     if (json) screen.tell(progress);
@@ -50,7 +50,7 @@ export const run: Run = async ({ site: found, cwd, words, flags, options, rest }
   const claude = findClaude(cwd, found.env, rest);
   if (!claude.ok) return refuse(claude.problems);
   const order = { ...read.value, planFile: options.plan, cwd, direct: flags.has('direct') };
-  const site = siteFor(found, order.layer);
+  const site = siteFor(found, order.layer, rest);
   if (flags.has('dry-run')) {
     const [intent, pid] = [await intentOf(site, order), await livingRunner(site)];
     if (pid) return refuse([busyText(pid)]);

@@ -4,12 +4,13 @@ import { basename, join, resolve } from 'node:path';
 import { planFromFile } from '../app/read-plan.ts';
 import { currentSettings } from '../app/settings.ts';
 import type { Parsed } from '../engine/document/parsed.ts';
-import { redact, secretsIn } from '../engine/evidence/redact.ts';
+import { redact } from '../engine/evidence/redact.ts';
 import { type Arm, scheduleOf, type Task } from '../engine/run/suite.ts';
 import { lines } from '../engine/wording.ts';
 import { siteAt } from '../io/locate.ts';
 import { runShell } from '../io/process.ts';
 import { copyRepository } from '../io/runner-copy.ts';
+import { secretsOf } from '../io/secrets.ts';
 import type { Env, Site } from '../io/site.ts';
 import { type Trial, trialText } from '../views/bench.ts';
 import type { Progress, Totals } from '../views/run.ts';
@@ -51,7 +52,7 @@ export async function runBench(bench: Bench): Promise<{ trials: Trial[]; problem
     for (const [index, { task, arm, repeat }] of scheduleOf(suite).entries()) {
       const copy = join(folder, String(index), basename(suite.repo));
       await copyRepository(original, copy, signal);
-      const site = siteFor(siteAt(copy, bench.env), suite.settings);
+      const site = siteFor(siteAt(copy, bench.env), suite.settings, bench.claude.flags);
       const trial = {
         ...(await attempt(bench, site, task, arm).finally(() => discard(site.root, site.store))),
         repeat,
@@ -79,7 +80,7 @@ async function attempt(bench: Bench, site: Site, task: Task, arm: Arm): Promise<
   const { outcome, totals } = await (arm === 'plain'
     ? playPlain(bench, site, task)
     : playMission(bench, site, task, arm));
-  const ms = Math.round(performance.now() - started);
+  const ms = Math.max(0, Math.round(performance.now() - started - totals.waitedMs));
   const grade = await runShell(task.grade, {
     cwd: site.root,
     timeoutMs,
@@ -87,7 +88,7 @@ async function attempt(bench: Bench, site: Site, task: Task, arm: Arm): Promise<
     signal,
   });
   const passed = grade.code === 0;
-  const output = passed ? undefined : redact(grade.output, secretsIn(env)).slice(-OUTPUT_CHARS);
+  const output = passed ? undefined : redact(grade.output, secretsOf(site)).slice(-OUTPUT_CHARS);
   return { task: task.id, arm, passed, outcome, ms, requests: totals.requests, costUsd: totals.costUsd, output };
 }
 
@@ -114,7 +115,7 @@ async function playMission(
 ): Promise<Played> {
   const audience = {
     tell: (progress: Progress) =>
-      ['permission', 'backoff', 'restart', 'note'].includes(progress.event) && tell(progress),
+      ['permission', 'backoff', 'limited', 'restart', 'note'].includes(progress.event) && tell(progress),
     pulse: () => {},
   };
   const planFile = plan && resolve(suite.folder, plan);

@@ -47,6 +47,7 @@ const PROGRESS = new Set<Event['type']>(['planned', 'handed-off', 'reported', 'f
 
 /** Applies an event in place: copying a large mission for each of 100,000 events would make replay quadratic. */
 export function evolve(m: Mission, event: Event, at: number): void {
+  if (m.limit && m.limit.until <= at) recordLimit(m, { type: 'limited', ...m.limit }, at);
   evolveMission(m, event, at);
   trackWork(m, event);
   evolveLeases(m, event, at);
@@ -141,6 +142,7 @@ function evolveMission(m: Mission, event: Event, at: number): void {
       return;
     case 'withdrawn':
       m.questions = m.questions.filter(({ kind, feature }) => kind !== event.kind || feature !== event.feature);
+      if (m.shown?.kind === event.kind) m.shown = undefined;
       if (event.kind === 'consent') m.proposal = undefined;
       return;
     case 'spoke':
@@ -168,9 +170,12 @@ function flag(m: Mission, { feature, text }: Mission['flags'][number]): void {
 
 /** The wait is on no budget: the clock's start moves on by as much, and back again if the limit ends early. */
 function recordLimit(m: Mission, { name, until, lease }: EventOf<'limited'>, at: number): void {
-  m.spent.since += Math.max(until, at) - Math.max(m.limit?.until ?? 0, at);
+  m.spent.since += Math.max(until, at) - (m.limit?.until ?? at);
   m.limit = until > at ? { name, until } : undefined;
-  if (lease) m.spent.steps = Math.max(0, m.spent.steps - 1);
+  // The runner and two hooks may each report the same dispatch.
+  const run = m.runs.findLast(({ id }) => id === lease);
+  if (run && !run.limited) m.spent.steps = Math.max(0, m.spent.steps - 1);
+  if (run) run.limited = true;
 }
 
 function renew(m: Mission, at: number): void {
@@ -185,7 +190,7 @@ function recordAnswer(m: Mission, { text, approves = true }: EventOf<'answered'>
   Object.assign(m, { spoke: false, paused: false, shown: undefined, proposal: undefined });
   // The wait for the person is on no budget.
   m.spent.since += at - Math.min(at, Math.max(m.askedAt ?? at, m.spent.since));
-  Object.assign(m, { askedAt: at, stalls: 0 });
+  Object.assign(m, { askedAt: at, stalls: 0, unheard: false });
   if (approves) renew(m, at);
   const feature = featureOf(m, question.feature);
   if (feature) Object.assign(feature, { hold: undefined, iterations: 0, failures: [], look: undefined, looked: false });
