@@ -13,7 +13,7 @@ type Session = Pick<HookCall, 'env' | 'session'>;
 /** The texts that no tool may show a model in this session. */
 export function textsFor({ env, session }: Session): string[] {
   const marker = readMarker(env, session);
-  return marker && !marker.released ? [...new Set(spellings(dotenvSecrets(marker)))] : [];
+  return marker && !marker.released ? spellings(dotenvSecrets(marker)) : [];
 }
 
 const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
