@@ -16,13 +16,14 @@ export async function hearPerson(
   site: Site,
   words: string,
   via: Parameters<typeof hear>[2],
+  isMeant: (m: Mission) => boolean = () => true,
 ): Promise<{ m: Mission; answered: Heard['answered'] }> {
   remember(site, secretsGivenIn(words));
   await followBranch(site, await readMission(site));
   const { m, result: answered } = await transact(
     site,
     (now, record) => {
-      if (now.completedAt || (via === 'command' && !now.questions.length)) return undefined;
+      if (now.completedAt || !isMeant(now) || (via === 'command' && !now.questions.length)) return undefined;
       if (now.questions.length && words.length > MAX_ANSWER_CHARS)
         throw new Error(
           `The answer is longer than the limit of ${MAX_ANSWER_CHARS} characters. Put the details in a file and name it.`,

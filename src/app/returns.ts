@@ -13,6 +13,7 @@ import { takeHeld } from './banners.ts';
 import type { HookCall } from './hook-call.ts';
 import type { Reply } from './reply.ts';
 import { seatOf } from './seat.ts';
+import { awaitGates } from './slow-gate.ts';
 import { tell } from './tell.ts';
 import { update } from './transact.ts';
 import { limitBehind } from './usage-limit.ts';
@@ -45,6 +46,9 @@ export function noticesOf({ transcript }: HookCall, prompt: string, source = 'us
 
 export async function onNotices(site: Site, notices: Notice[], call: HookCall, prompt: string): Promise<Reply> {
   const agents = notices.map(({ agent }) => agent);
+  const verdicts = await awaitGates(site, (id) =>
+    notices.some(({ agent, status }) => agent === id && status === 'failed'),
+  );
   const limits = await Promise.all(
     notices.map(({ agent, status }) => (status === 'failed' ? limitBehind(call.transcript, agent) : undefined)),
   );
@@ -69,6 +73,7 @@ export async function onNotices(site: Site, notices: Notice[], call: HookCall, p
   return {
     context: tell(site, await advance(site, m), newsOf(m, leases)),
     banner: lines(
+      verdicts,
       takeHeld(site, [...agents, m.owner]),
       limits.some(Boolean) && m.limit && `[MISSION] ${limitText(m.limit)}`,
     ),

@@ -11,8 +11,10 @@ import { pauseText } from '../views/next-line.ts';
 import { closeGate } from './close-gate.ts';
 import { catchUp } from './conversation.ts';
 import type { HookCall } from './hook-call.ts';
+import { keepTurnOpen } from './keep-turn.ts';
 import type { Reply } from './reply.ts';
 import { seatOf } from './seat.ts';
+import { awaitGates } from './slow-gate.ts';
 import { tell } from './tell.ts';
 import { transact, update } from './transact.ts';
 
@@ -32,11 +34,13 @@ export async function onStop(call: HookCall, stop: Stop): Promise<Reply | undefi
   if (watch.damage) return { banner: `[MISSION] The mission cannot go on. ${watch.damage}` };
 
   await catchUp(site, call);
+  await awaitGates(site, (agent) => !stop.running.includes(agent));
   const { m, result: outcome } = await transact(site, (now, record) => {
     const opened = openStop(now, stop);
     record(opened.events);
     return opened.outcome;
   });
+  if (outcome === 'wait') await keepTurnOpen(call, stop.running);
   if (outcome === 'wait' || !m.active) return undefined;
   const waiting = unnamedCommandQueued(tailOf(call.transcript, QUEUE_TAIL_BYTES).lines, m.resumedAt);
   return outcome === 'pause' || m.questions.length || waiting || waitsForLimit(m, Date.now())

@@ -9,6 +9,7 @@ import { isModelUnseen, withReminder } from './reminder.ts';
 import { denial, guardText, type Reply } from './reply.ts';
 import { isUnbound, type Seat, seatAsRecorded, seatOf } from './seat.ts';
 import { judgeShellCall } from './shell-call.ts';
+import { guardSecrets } from './withhold.ts';
 
 const STOPPED = 'The person stopped this mission, or moved it to another session. Do no more work on it.';
 
@@ -80,6 +81,8 @@ async function judge(seat: Seat, call: ToolCall): Promise<Reply | Errand | undef
   const verdict = strictest(verdicts);
   if (verdict.decision === 'deny')
     return watch.damage && verdict.rule.endsWith('-writes') ? denial('damaged', watch.damage) : replyTo(verdict);
+  const overSecret = guardSecrets(call);
+  if (overSecret) return overSecret;
   if (verdicts.some(({ rule }) => rule === 'plan'))
     return async () => (await import('./propose.ts')).onPlanWrite(site, call);
   // Jev is sent a command less the text that it writes, which can be told apart only in Bash.

@@ -11,8 +11,12 @@ const RELAYED = /^(?:The \S{1,100} plugin|Another Claude session) sent a message
 /** The host goes on by itself with this prompt once a usage limit is over. */
 export const saysLimitIsOver = (prompt: string): boolean => LIMIT_IS_OVER.test(prompt);
 
+/** What the module wakes the orchestrator with, once it has recorded the answer itself. */
+export const BUTTON_NOTICE = '[MISSION] The person answered with a button.';
+
 /** The host sends these through the same event as a person's words. Undefined for anything that a person typed. */
 export function noticesIn(prompt: string): Notice[] | undefined {
+  if (prompt === BUTTON_NOTICE) return [];
   if (![HOST_TAG, LIMIT_IS_OVER, RELAYED].some((opening) => opening.test(prompt))) return undefined;
   const messages = [...prompt.matchAll(/<agent-message from="([^"]{1,200})"/g)].map(([, agent = '']) => ({ agent }));
   const tasks = prompt

@@ -43,8 +43,8 @@ export function exitQueued(lines: string[], since: number): boolean {
   );
 }
 
-/** While another plugin's module hooks commands, the queue leaves their text out. One that waits so may be the exit. */
-export function unnamedCommandQueued(lines: string[], since: number): boolean {
+/** The prompts and notifications that wait in the host's queue. */
+export function queuedSince(lines: string[], since: number): unknown[] {
   const queue: unknown[] = [];
   for (const { operation, content, timestamp } of parsed(lines, '"queue-operation"')) {
     if (Date.parse(timestamp ?? '') <= since) continue;
@@ -53,8 +53,12 @@ export function unnamedCommandQueued(lines: string[], since: number): boolean {
     else if (operation !== 'remove') queue.length = 0;
     else if (queue.includes(content)) queue.splice(queue.indexOf(content), 1);
   }
-  return queue.includes(undefined);
+  return queue;
 }
+
+/** While another plugin's module hooks commands, the queue leaves their text out. One that waits so may be the exit. */
+export const unnamedCommandQueued = (lines: string[], since: number): boolean =>
+  queuedSince(lines, since).includes(undefined);
 
 export const failedCalls = (lines: string[]): string[] =>
   blocksIn(lines, '"is_error":true').flatMap((block) => (block.is_error && block.tool_use_id) || []);
