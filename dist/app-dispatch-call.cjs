@@ -1,1 +1,1 @@
-"use strict";module.exports=require("../dist/engine-C5HICQG6.cjs")["dist/app-dispatch-call"]();
+"use strict";module.exports=require("../dist/engine-M2SBUSUK.cjs")["dist/app-dispatch-call"]();

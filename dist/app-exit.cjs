@@ -1,1 +1,1 @@
-"use strict";module.exports=require("../dist/engine-C5HICQG6.cjs")["dist/app-exit"]();
+"use strict";module.exports=require("../dist/engine-M2SBUSUK.cjs")["dist/app-exit"]();

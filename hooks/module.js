@@ -18,18 +18,39 @@ var drawSection = (ui, { title, lines, wrap }) => h(
   drawLine(ui, [{ text: title, tone: "strong" }]),
   ...lines.map((line) => drawLine(ui, line, wrap))
 );
-var drawButton = (ui, label, onPress) => h(
+var drawKeys = (ui, text) => drawLine(ui, [{ text, tone: "quiet" }]);
+var drawButton = (ui, label, onPress, autoFocus = true) => h(
   ui.Box,
   { flexShrink: 0, gap: 1 },
-  h(ui.Button, { label, autoFocus: true, onPress }),
-  drawLine(ui, [{ text: "ctrl+x tab", tone: "quiet" }])
+  h(ui.Button, { label, onPress, ...autoFocus && { autoFocus } }),
+  ...autoFocus ? [drawKeys(ui, "ctrl+x tab")] : []
 );
-var drawBand = (ui, { band }, open) => h(ui.Box, { gap: 2 }, h(ui.Box, { flexShrink: 1 }, drawLine(ui, band)), drawButton(ui, "Details", open));
-function drawPane(ui, view, stop) {
+var drawChoices = (ui, { id, choices }, { answer }) => h(
+  ui.Box,
+  { flexWrap: "wrap", columnGap: 1 },
+  ...choices.map(
+    ({ word, label }, index) => h(ui.Button, { key: `${id}/${index}`, label, onPress: () => answer(id, word) })
+  ),
+  drawKeys(ui, "ctrl+x tab, tab, enter")
+);
+function drawBand(ui, { band, asking }, actions) {
+  const line = h(ui.Box, { flexShrink: 1 }, drawLine(ui, band));
+  return h(
+    ui.Box,
+    { flexDirection: "column" },
+    h(ui.Box, { gap: 2 }, line, drawButton(ui, "Details", actions.open)),
+    ...asking?.inBand ? [drawLine(ui, asking.inBand, true), drawChoices(ui, asking, actions)] : []
+  );
+}
+function drawPane(ui, view, actions) {
   if (!view) return drawLine(ui, [{ text: "Nothing to show. /mission-status tells more." }], true);
-  const [head, ...rest] = view.pane.map((section) => drawSection(ui, section));
-  const buttons = view.active ? [drawButton(ui, "Stop the mission", stop)] : [];
-  return h(ui.Box, { flexDirection: "column", gap: 1 }, head, ...buttons, ...rest);
+  const { pane, asking, active } = view;
+  const sections = pane.map((section) => drawSection(ui, section));
+  const buttons = [
+    ...asking ? [drawChoices(ui, asking, actions)] : [],
+    ...active ? [drawButton(ui, "Stop the mission", actions.stop, !asking)] : []
+  ];
+  return h(ui.Box, { flexDirection: "column", gap: 1 }, ...sections.toSpliced(asking ? 2 : 1, 0, ...buttons));
 }
 
 // src/resident/host.ts
@@ -43,8 +64,20 @@ function hostOf($) {
     info: () => $.session.info(),
     hookEnv: () => $.process.hookEnv(),
     isOff: async () => await $.env.get("MISSION_MODS") === "off",
-    hasMarker: async (session) => $.fs.exists(`${await $.env.get("HOME")}/.mission/sessions/${session}`),
+    async hasMarker(session) {
+      const home = await $.env.get("HOME") || await $.env.get("USERPROFILE");
+      return $.fs.exists(`${home}/.mission/sessions/${session}`);
+    },
+    stallTimeout: {
+      get: () => $.env.get("CLAUDE_ASYNC_AGENT_STALL_TIMEOUT_MS"),
+      set: (value) => $.env.set("CLAUDE_ASYNC_AGENT_STALL_TIMEOUT_MS", value)
+    },
+    waitCeiling: {
+      get: () => $.env.get("CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS"),
+      set: (value) => $.env.set("CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS", value)
+    },
     setJudged: (value) => $.env.set("MISSION_JUDGED", value),
+    setWithholds: (value) => $.env.set("MISSION_WITHHOLDS", value),
     every: (ms, tick) => $.clock.every(ms, tick),
     open: (argv, env) => $.process.open({ argv, env }),
     send: ({ token }, text) => $.process.send({ token, text }),
@@ -52,11 +85,16 @@ function hostOf($) {
     close: ({ token }) => $.process.close({ token }),
     abortTurn: (turnId) => $.turn.abort({ turnId }),
     stopAgent: (id) => $.tool.call({ tool: "TaskStop", task_id: id }),
+    /** Starts a turn once the session is idle. `consent` names the press that it follows from. */
+    wake: (text, consent) => $.prompt.submit({ text, consent }),
     redraw: () => $.ui.invalidate("ui.render"),
     toast: (text) => $.ui.toast(text, { timeoutMs: TOAST_MS }),
     openPane: () => $.ui.open({ id: "mission", title: "Mission", closeOnEscape: true, rows: PANE_ROWS })
   };
 }
+
+// src/engine/mission/notifications.ts
+var BUTTON_NOTICE = "[MISSION] The person answered with a button.";
 
 // src/resident/claims.ts
 function claimsOn(host) {
@@ -137,6 +175,25 @@ async function openLink(host, env) {
   };
 }
 
+// src/engine/run/host-timers.ts
+var LIFTED_STALL_MS = "86400000";
+var LIFTED_WAIT_MS = "0";
+
+// src/resident/timers.ts
+function override({ get, set }, value) {
+  let own;
+  return async (on) => {
+    if (on === !!own) return;
+    const before = own;
+    own = on ? { value: await get() } : void 0;
+    await set(before ? before.value : value);
+  };
+}
+function timersOn(host) {
+  const timers = [override(host.stallTimeout, LIFTED_STALL_MS), override(host.waitCeiling, LIFTED_WAIT_MS)];
+  return (lifted) => Promise.all(timers.map((timer) => timer(lifted)));
+}
+
 // src/resident/keeper.ts
 var TICK_MS = 1e3;
 var MAX_STARTS = 4;
@@ -155,14 +212,17 @@ async function hold(host, session) {
   };
 }
 function keeperOn(host, isSeen) {
+  const liftTimers = timersOn(host);
   let held;
   let view;
   let ticker;
+  let withholds;
   let starts = 0;
   let queue = Promise.resolve();
   function show(next) {
     if (JSON.stringify(next) === JSON.stringify(view)) return;
     if (next?.need && next.need !== view?.need) host.toast(`Mission needs you: ${next.need}`);
+    if (view && next?.alert && next.alert !== view.alert) host.toast(next.alert);
     view = next;
     host.redraw();
   }
@@ -171,19 +231,26 @@ function keeperOn(host, isSeen) {
     ticker?.cancel();
     [held, ticker, starts] = [void 0, void 0, 0];
   }
+  async function sayWhoWithholds() {
+    const signature = held?.link.isAlive() ? held.signature : void 0;
+    if (signature !== withholds) await host.setWithholds(signature);
+    withholds = signature;
+  }
   async function refresh() {
     if (held && isSeen()) show(await held.link.ask("view", null));
   }
   async function step() {
     const session = await host.session();
     if (held && held.base.session_id !== session) release();
-    if (!await host.hasMarker(session)) return refresh().finally(release);
+    const onMission = await host.hasMarker(session);
+    await liftTimers(onMission);
+    if (!onMission) return refresh().finally(release);
     ticker ??= host.every(TICK_MS, tick);
     if (!held?.link.isAlive() && starts++ < MAX_STARTS) held = await hold(host, session);
     await refresh();
   }
   function sync() {
-    queue = queue.then(step).catch(() => {
+    queue = queue.then(step).finally(sayWhoWithholds).catch(() => {
     });
     return queue;
   }
@@ -199,6 +266,36 @@ function keeperOn(host, isSeen) {
       release();
       show(void 0);
     }
+  };
+}
+
+// src/engine/evidence/withheld.ts
+var WITHHELD = "[secret withheld by Mission]";
+var QUIET_TOOLS = ["Write", "Edit", "Agent", "Task"];
+function withheld(value, texts) {
+  let found = false;
+  const mask = (each) => {
+    if (Array.isArray(each)) return each.map(mask);
+    if (typeof each === "object" && each !== null)
+      return Object.fromEntries(Object.entries(each).map(([key, inner]) => [key, mask(inner)]));
+    if (typeof each !== "string") return each;
+    const clean = texts.reduce((rest, text) => rest.replaceAll(text, WITHHELD), each);
+    found ||= clean !== each;
+    return clean;
+  };
+  const masked = texts.length ? mask(value) : value;
+  return found ? masked : void 0;
+}
+
+// src/resident/withhold.ts
+function withholdingOn(keeper) {
+  let texts = [];
+  return async (tool, outcome) => {
+    const link = keeper.held()?.link;
+    if (!link || QUIET_TOOLS.includes(tool)) return outcome;
+    texts = await link.ask("secrets", null) ?? texts;
+    const { isError, text, result, context } = outcome;
+    return withheld(isError ? { deny: text } : { result, context }, texts) ?? outcome;
   };
 }
 
@@ -242,7 +339,14 @@ function residentOn(host, isSeen) {
     host.toast(outcome);
     await Promise.allSettled([turn && host.abortTurn(turn), ...agents.map(host.stopAgent), keeper.sync()]);
   }
-  return { ...keeper, callerNow, judge, stop, openPane: host.openPane };
+  async function answer(question, choice) {
+    const answered = await keeper.held()?.link.ask("answer", { question, choice });
+    if (answered)
+      void host.wake(BUTTON_NOTICE, `Pressed "${choice}"`).catch(() => host.toast('Answered. Type "continue".'));
+    else host.toast(answered === false ? "That question is closed already." : "That did not work. Type your answer.");
+    await keeper.sync();
+  }
+  return { ...keeper, callerNow, judge, answer, withhold: withholdingOn(keeper), stop, openPane: host.openPane };
 }
 
 // src/resident/module.ts
@@ -255,7 +359,7 @@ function register(on) {
   let seen = false;
   on("session.start", async ($, e, next) => {
     const host = hostOf($);
-    await host.setJudged(void 0);
+    await Promise.all([host.setJudged(void 0), host.setWithholds(void 0)]);
     if (await host.isOff()) return next(e);
     resident = residentOn(host, () => seen);
     await resident.sync();
@@ -278,23 +382,29 @@ function register(on) {
     return next(e);
   });
   on("tool.call", (_$, e, next) => {
-    if (!resident?.held()) return next(e);
-    callers.set(e.tool_use_id, resident.callerNow(e.agentId, e.agentId && agentTypes.get(e.agentId)));
-    return next(e).finally(() => callers.delete(e.tool_use_id));
+    if (!resident) return next(e);
+    const { held, callerNow, withhold } = resident;
+    if (held()) callers.set(e.tool_use_id, callerNow(e.agentId, e.agentId && agentTypes.get(e.agentId)));
+    return next(e).finally(() => callers.delete(e.tool_use_id)).then((outcome) => withhold(e.tool, outcome));
   });
   on(
     "classic.PreToolUse",
     (_$, e, next) => resident ? resident.judge(e, callers.get(e.tool_use_id), () => next(e)) : next(e)
   ).catch((_$, e, next) => resident?.held() ? { deny: UNJUDGED } : next(e));
+  const actions = {
+    open: () => resident?.openPane(),
+    stop: () => resident?.stop(mainTurn),
+    answer: (question, choice) => resident?.answer(question, choice)
+  };
   on("ui.render", { component: "AbovePrompt" }, ($, e, next) => {
     seen = true;
     const view = resident?.view();
-    return view?.active ? drawBand($.ui.resolve(e), view, () => resident?.openPane()) : next(e);
+    return view?.active ? drawBand($.ui.resolve(e), view, actions) : next(e);
   });
   on(
     "ui.render",
     { component: "Pane", requestId: "mission" },
-    ($, e) => drawPane($.ui.resolve(e), resident?.view(), () => resident?.stop(mainTurn))
+    ($, e) => drawPane($.ui.resolve(e), resident?.view(), actions)
   );
 }
 export {

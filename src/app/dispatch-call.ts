@@ -9,10 +9,11 @@ import { catchUp } from './conversation.ts';
 import { dispatch } from './dispatch.ts';
 import type { ToolCall } from './hook-call.ts';
 import { readMission } from './open.ts';
-import { denial, type Reply } from './reply.ts';
+import { denial, IN_PLAN_MODE, type Reply } from './reply.ts';
 import { modelAskedFor } from './session-model.ts';
 
 export async function onDispatch(site: Site, call: ToolCall, role: AgentRole): Promise<Reply> {
+  if (call.planMode) return IN_PLAN_MODE;
   await catchUp(site, call);
   // A worktree would hide the agent's work from the checks, and a name would let SendMessage find it again.
   const { isolation: _, name: _name, ...input } = call.input;

@@ -28,6 +28,13 @@ export async function onEnter(call: HookCall, words: string): Promise<Reply> {
   const site = projectOf(call);
   const text = words.trim();
   if (!call.session) return { block: 'Claude Code gave no session id, so no session could own the mission.' };
+  if (call.planMode)
+    return {
+      block: lines(
+        'A mission writes files, which plan mode forbids. Leave it with shift+tab, then type this again.',
+        text && `/enter-mission ${text}`,
+      ),
+    };
   if (!text) return resume(site, call);
   const option = PLAN_OPTION.exec(text);
   const planFile = option ? (option[1] ?? option[2] ?? option[3]) : undefined;

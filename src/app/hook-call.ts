@@ -8,6 +8,8 @@ export type HookCall = Call & {
   transcript?: string;
   model?: string;
   bypass: boolean;
+  /** The session is in plan mode, where Claude Code lets nothing be written. */
+  planMode?: boolean;
 };
 
 export type ToolCall = HookCall & { tool: string; input: Record<string, unknown>; id: string };

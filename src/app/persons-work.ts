@@ -1,3 +1,4 @@
+import { cpSync, lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Change } from '../engine/evidence/change.ts';
 import { isLost } from '../engine/evidence/lost-work.ts';
@@ -134,4 +135,14 @@ export async function noteUncommitted(site: Site, m: Mission, id: string): Promi
       leases: [...note.leases, { id, actor: actorOf(m, lease), tree, uncommitted: [...uncommitted] }],
     };
   });
+}
+
+/** Before git drops an agent's own edits. The person may have saved the same file since it began, and nothing shows that. */
+export async function keepDropped(site: Site, paths: string[]): Promise<void> {
+  const files = paths.filter((path) => lstatSync(join(site.root, path), { throwIfNoEntry: false })?.isFile());
+  if (!files.length) return;
+  const kept = keptFolder(site);
+  for (const path of files) cpSync(join(site.root, path), join(site.dir, kept, path));
+  const text = `An agent had git drop the uncommitted changes in ${listed(files.map(spelt), 40)}. A copy is in ${join('.mission', kept)}.`;
+  await update(site, () => [{ type: 'alerted', text }]);
 }

@@ -13,7 +13,7 @@ import { unapproved } from './consent.ts';
 import { catchUp } from './conversation.ts';
 import type { ToolCall } from './hook-call.ts';
 import { planFromText } from './read-plan.ts';
-import { denial, type Reply } from './reply.ts';
+import { denial, IN_PLAN_MODE, type Reply } from './reply.ts';
 import { tell } from './tell.ts';
 import { transact } from './transact.ts';
 
@@ -28,6 +28,7 @@ function textAfter(site: Site, { tool, input }: ToolCall): string | undefined {
 
 /** Checks a plan before it is written. It counts only once the write lands, which shows that the person agreed. */
 export async function onPlanWrite(site: Site, call: ToolCall): Promise<Reply> {
+  if (call.planMode) return IN_PLAN_MODE;
   const text = textAfter(site, call);
   if (text === undefined)
     return denial(

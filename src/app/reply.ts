@@ -20,3 +20,8 @@ export const guardText = (rule: string, reason: string): string => `[MISSION GUA
 export const denial = (rule: string, reason: string): Reply => ({
   permission: { decision: 'deny', reason: guardText(rule, reason) },
 });
+
+export const IN_PLAN_MODE: Reply = denial(
+  'plan-mode',
+  'The session is in plan mode, where nothing can be written. End your turn with "NEEDS HUMAN: leave plan mode (shift+tab), then say continue".',
+);

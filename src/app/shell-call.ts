@@ -6,7 +6,7 @@ import { earlierWorkOf } from '../io/work-note.ts';
 import type { ToolCall } from './hook-call.ts';
 import type { Seat } from './seat.ts';
 
-/** Judges a shell tool's command, and notes a branch that it starts. */
+/** Judges a shell tool's command, notes a branch that it starts, and keeps what it drops. */
 export async function judgeShellCall(
   { site, caller }: Seat,
   { tool, cwd }: ToolCall,
@@ -19,5 +19,6 @@ export async function judgeShellCall(
   const language = tool === 'PowerShell' ? 'powershell' : 'bash';
   const verdict = judgeCommand(actorOfCaller(caller), command, cwd, { ...place, earlierWork }, language);
   if (verdict.branch) noteAgentBranch(site, verdict.branch);
+  if (verdict.drops) await (await import('./persons-work.ts')).keepDropped(site, verdict.drops);
   return verdict;
 }

@@ -49,6 +49,7 @@ export const callOf = (payload: Payload, env: Env): HookCall => ({
   transcript: payload.transcript_path ?? undefined,
   model: typeof payload.model === 'string' ? payload.model : undefined,
   bypass: payload.permission_mode === 'bypassPermissions',
+  planMode: payload.permission_mode === 'plan',
 });
 
 export function toolCallOf(payload: Payload, env: Env): ToolCall {

@@ -83,11 +83,14 @@ export function backUpFiles(site: Site): void {
   });
 }
 
-/** For a change that takes the journal away on purpose. The next append makes the copy anew. */
+/** For archiving, which takes the journal away on purpose. The next append copies the new mission and the archive. */
 export function withoutBackup(site: Site, change: () => void): void {
-  rmSync(journalPath(backupFolder(site)), { force: true });
+  const folder = backupFolder(site);
+  const namesIn = (path: string): string[] => (entryAt(path)?.isDirectory() ? readdirSync(path) : []);
+  rmSync(journalPath(folder), { force: true });
   change();
-  rmSync(backupFolder(site), { recursive: true, force: true });
+  for (const name of [...namesIn(folder), ...namesIn(join(folder, 'archive')).map((id) => join('archive', id))])
+    if (!entryAt(join(site.dir, name))) rmSync(join(folder, name), { recursive: true, force: true });
 }
 
 /** How the journal differs from its copy. One that merely goes further has been written by another Mission, and stands. */

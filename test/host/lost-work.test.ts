@@ -136,3 +136,19 @@ test('a worker’s search and replace that reaches the journal is undone there',
   ]);
   expect(git(place.cwd, 'grep', '--no-index', '-l', 'Skip a', '.mission/kept')).toContain('journal.jsonl');
 });
+
+test('what the person saves while a worker runs is kept when the worker restores that file', async () => {
+  const place = setting();
+  const run = await mission(
+    {
+      *worker(opening) {
+        writeTree(place.cwd, { 'src/app.js': '// their edit\n' });
+        expect((yield bash('git checkout -- src/app.js')).failed).toBe(false);
+        yield* worker(opening);
+      },
+    },
+    place,
+  );
+  const [, kept] = run.systemMessages.join('\n').match(/changes in src\/app.js\. A copy is in (\S+)\./);
+  expect(fileIn(place.cwd, `${kept}/src/app.js`)).toBe('// their edit\n');
+});

@@ -130,6 +130,39 @@ test('`/mission-config` while a worker runs is not the worker’s change', async
   expect([endings(place.cwd), readEvents(place.cwd, 'sent-back')]).toEqual([['handed off', 'PASS'], []]);
 });
 
+test('in plan mode, a start, a dispatch and a run each say what to do, and nothing is spent', async () => {
+  const place = setting();
+  const refused = await mission({}, { ...place, permissionMode: 'plan' });
+  expect([refused.result.result, refused.requests]).toEqual([
+    expect.stringMatching(/shift\+tab.*\n.*Build the shop/),
+    [],
+  ]);
+
+  const { sessionId } = await mission(
+    {
+      *main() {
+        yield writePlan(ONE);
+        yield say('NEEDS HUMAN: Ready?');
+      },
+    },
+    place,
+  );
+  const resumed = await mission(
+    {
+      *main() {
+        yield dispatch('worker', 'a');
+        yield say('NEEDS HUMAN: leave plan mode');
+      },
+    },
+    { ...place, permissionMode: 'plan', resume: sessionId, prompt: 'Ready' },
+  );
+  expect([resumed.heard('main'), given(place.cwd)]).toEqual([expect.stringContaining('plan-mode: The session'), []]);
+
+  const staged = await stage();
+  const run = await staged.mission(['run', '--plan', 'plan.json', '--', '--permission-mode', 'plan']);
+  expect([run.code, run.stdout, staged.hosts().length]).toEqual([3, expect.stringContaining('plan mode'), 1]);
+});
+
 function* mumbling() {
   for (;;) yield say('Looks fine to me.');
 }

@@ -57,7 +57,7 @@ function judgeEffect(actor: Actor, effect: Effect, site: Site): Verdict {
 }
 
 /** `branch` is the one that the project will be on, if the command starts a new one. */
-export type CommandVerdict = Verdict & { branch?: string };
+export type CommandVerdict = Verdict & { branch?: string; drops?: string[] };
 
 /** Judges a shell command by its text, before it runs. What the text doesn't show is left to the tree audit. */
 export function judgeCommand(
@@ -75,12 +75,18 @@ export function judgeCommand(
     return deny('command-limit', `This command ${LIMITS[analysis.pastLimit]}. ${advice}`);
   }
   const { effects } = analysis;
+  const dropped = new Set<string>();
   function* verdicts(disk: Disk): Generator<Verdict> {
-    for (const effect of effects) yield judgeEffect(actor, effect, { ...site, disk });
+    for (const effect of effects) {
+      const { drops = [], ...verdict }: CommandVerdict = judgeEffect(actor, effect, { ...site, disk });
+      for (const path of drops) dropped.add(path);
+      yield verdict;
+    }
   }
   const verdict = askingGitOnce(site.disk, (disk) => strictest(verdicts(disk)));
-  const branch = verdict.decision === 'deny' ? undefined : newBranch(effects, site);
-  return branch ? { ...verdict, branch } : verdict;
+  if (verdict.decision === 'deny') return verdict;
+  const branch = newBranch(effects, site);
+  return { ...verdict, ...(branch && { branch }), ...(dropped.size > 0 && { drops: [...dropped] }) };
 }
 
 /** A check runs at the root with no role: it may write only ignored and temporary files, and has nobody to ask. */

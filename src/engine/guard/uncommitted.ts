@@ -38,8 +38,8 @@ function refusalFor({ act }: Take, path: string): Verdict {
       );
 }
 
-/** An agent may drop only what it alone has changed, and may commit anyone's work but the person's. */
-export function judgeTaking(actor: Actor, effect: Take, site: Site): Verdict {
+/** An agent may drop only what it alone has changed, and may commit anyone's work but the person's. `drops` are the files. */
+export function judgeTaking(actor: Actor, effect: Take, site: Site): Verdict & { drops?: string[] } {
   const { act, reach } = effect;
   // The write or the commit itself is refused to these.
   if (writesNothing(actor)) return allow('git');
@@ -53,6 +53,7 @@ export function judgeTaking(actor: Actor, effect: Take, site: Site): Verdict {
   const isOthers = (path: string): boolean =>
     earlier.has(path) || (act === 'drop' && (path.startsWith('../') || !mayChange(actor, path, site.testGlobs)));
   const spared = effect.except.map((path) => extentOf(path, site));
+  const drops: string[] = [];
 
   for (const entry of site.disk.uncommitted()) {
     const top = posix.resolve(site.root, entry.repository);
@@ -65,7 +66,9 @@ export function judgeTaking(actor: Actor, effect: Take, site: Site): Verdict {
     const file = posix.join(site.root, entry.path);
     const isReached = REACHES.indexOf(entry.state) <= REACHES.indexOf(reach);
     const isNamed = inRepository.some(({ covers }) => covers(file)) && !spared.some(({ covers }) => covers(file));
-    if (isReached && isNamed && isOthers(entry.path)) return refusalFor(effect, entry.path);
+    if (!isReached || !isNamed) continue;
+    if (isOthers(entry.path)) return refusalFor(effect, entry.path);
+    if (act === 'drop') drops.push(entry.path);
   }
-  return allow('git');
+  return { ...allow('git'), drops };
 }

@@ -1,0 +1,1 @@
+"use strict";module.exports=require("../dist/engine-M2SBUSUK.cjs")["dist/app-persons-work"]();
