@@ -1,1 +1,1 @@
-"use strict";module.exports=require("../dist/engine-M2SBUSUK.cjs")["dist/app-session"]();
+"use strict";module.exports=require("../dist/engine-DTC4W4XL.cjs")["dist/app-session"]();

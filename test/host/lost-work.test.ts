@@ -16,7 +16,7 @@ import {
   write,
   writeTree,
 } from '../support/index.ts';
-import { endings, fileIn, mission, setting, TWO, worker } from './shop.ts';
+import { endings, fileIn, mission, setting, signal, TWO, worker } from './shop.ts';
 
 test('`undo` restores only the files that it names, and the person is told at once where the copies are', async () => {
   const place = setting({}, { 'src/util.js': '// util\n', 'edit.sh': 'echo stray >> src/util.js\n' });
@@ -46,12 +46,17 @@ test.each(['-fdX', '-fdx'])(
     await mission({}, place);
     const [earlier, summary] = [readState(place.cwd).id, readRecord(place.cwd, 'summary.md')];
     await missionCli(['config', 'maxRounds=7'], place);
+    // No hook is writing once the orchestrator has ended its turn to wait for the second worker.
+    const resting = signal();
+    const onEvent = ({ subtype, hook_event }) =>
+      subtype === 'hook_response' && hook_event === 'Stop' && given(place.cwd).length === 2 && resting.fire();
     await mission(
       {
         main: obedient({ features: TWO.features.map((each) => ({ ...each, check: undefined })) }),
-        *worker(opening) {
+        async *worker(opening) {
           if (opening.features[0] === 'a') yield write('.mission/worker-logs/note.md', 'A note');
           else {
+            await resting;
             git(place.cwd, 'add', 'src');
             git(place.cwd, 'clean', flags);
             expect(existsSync(join(place.cwd, '.mission/journal.jsonl'))).toBe(false);
@@ -59,7 +64,7 @@ test.each(['-fdX', '-fdx'])(
           yield* worker(opening);
         },
       },
-      place,
+      { ...place, onEvent },
     );
     expect(endings(place.cwd)).toEqual(['handed off', 'PASS', 'handed off', 'PASS']);
     expect(readRecord(place.cwd, 'summary.md')).toContain('A note');

@@ -190,7 +190,7 @@ function recordAnswer(m: Mission, { text, approves = true }: EventOf<'answered'>
   Object.assign(m, { spoke: false, paused: false, shown: undefined, proposal: undefined });
   // The wait for the person is on no budget.
   m.spent.since += at - Math.min(at, Math.max(m.askedAt ?? at, m.spent.since));
-  Object.assign(m, { askedAt: at, stalls: 0, unheard: false });
+  Object.assign(m, { askedAt: at, stalls: 0 });
   if (approves) renew(m, at);
   const feature = featureOf(m, question.feature);
   if (feature) Object.assign(feature, { hold: undefined, iterations: 0, failures: [], look: undefined, looked: false });
