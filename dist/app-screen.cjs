@@ -1,1 +1,1 @@
-"use strict";module.exports=require("../dist/engine-DTC4W4XL.cjs")["dist/app-screen"]();
+"use strict";module.exports=require("../dist/engine-F7ZUXC5Z.cjs")["dist/app-screen"]();

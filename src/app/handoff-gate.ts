@@ -74,7 +74,8 @@ export async function judgeAgent(site: Site, id: string, ending: Ending): Promis
     takeHeld(site, [m.owner]),
   );
   const banner = showOrHold(site, lease, news);
-  if (!decision.refusal && !m.leases.length) settleLeftovers(site);
+  // Workers that reach their gates together each leave this to the other, so then the next dispatch clears up.
+  if (!decision.refusal && !m.leases.length && !lease.beside.length) settleLeftovers(site);
   if (decision.refusal) return { block: `[MISSION GUARD] ${decision.how}: ${decision.refusal}`, banner };
   // Beside other agents this gate's tree may be out of date, so the next dispatch or stop accounts for it.
   await advance(site, lease.beside.length ? m : await observe(site, m, after));

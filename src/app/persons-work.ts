@@ -144,5 +144,5 @@ export async function keepDropped(site: Site, paths: string[]): Promise<void> {
   const kept = keptFolder(site);
   for (const path of files) cpSync(join(site.root, path), join(site.dir, kept, path));
   const text = `An agent had git drop the uncommitted changes in ${listed(files.map(spelt), 40)}. A copy is in ${join('.mission', kept)}.`;
-  await update(site, () => [{ type: 'alerted', text }]);
+  await update(site, () => [{ type: 'flagged', text }]);
 }

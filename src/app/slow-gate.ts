@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { maskKnown } from '../engine/evidence/redact.ts';
 import { undelivered } from '../engine/gate/undelivered.ts';
 import { leaseOf } from '../engine/mission/mission.ts';
 import { withLock } from '../io/lock.ts';
@@ -7,6 +8,7 @@ import { fileSafe } from '../io/markers.ts';
 import { runOutsideTree } from '../io/outside-tree.ts';
 import { pluginRoot } from '../io/plugin-root.ts';
 import { readScratch, writeScratch } from '../io/scratch-file.ts';
+import { secretsOf } from '../io/secrets.ts';
 import type { Site } from '../io/site.ts';
 import type { Ending } from './handoff-gate.ts';
 import type { Reply } from './reply.ts';
@@ -41,7 +43,9 @@ const takeVerdict = (site: Site, lease: string): Promise<Reply> =>
 
 /** `judgeAgent`, for a hook that the host may kill. */
 export async function judgeApart(site: Site, lease: string, agent: string, ending: Ending): Promise<Reply> {
-  const job = { lease, agent, ending, bypass: site.bypass };
+  // Only known values are masked here, since masking by shape could break the reply's JSON.
+  const message = maskKnown(ending.message, secretsOf(site));
+  const job = { lease, agent, ending: { ...ending, message }, bypass: site.bypass };
   if (!writeScratch(jobPath(site, lease), job)) return judge(site, job);
   await runOutsideTree([join(pluginRoot(), 'dist', 'gate.cjs'), site.root, site.store, lease], site.env);
   return takeVerdict(site, lease);

@@ -144,7 +144,7 @@ test('a worker’s search and replace that reaches the journal is undone there',
 
 test('what the person saves while a worker runs is kept when the worker restores that file', async () => {
   const place = setting();
-  const run = await mission(
+  await mission(
     {
       *worker(opening) {
         writeTree(place.cwd, { 'src/app.js': '// their edit\n' });
@@ -154,6 +154,6 @@ test('what the person saves while a worker runs is kept when the worker restores
     },
     place,
   );
-  const [, kept] = run.systemMessages.join('\n').match(/changes in src\/app.js\. A copy is in (\S+)\./);
+  const [, kept] = readRecord(place.cwd, 'summary.md').match(/changes in src\/app.js\. A copy is in (\S+)\./);
   expect(fileIn(place.cwd, `${kept}/src/app.js`)).toBe('// their edit\n');
 });
