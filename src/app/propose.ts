@@ -53,7 +53,7 @@ export async function onPlanWrite(site: Site, call: ToolCall): Promise<Reply> {
       commands.map((command) => `  ${spelt(command)}`),
       sandbox && SANDBOX_NOTICE,
       concerns,
-      'If nobody can approve it now, end your turn; the mission pauses and asks the person.',
+      'If nobody can approve it now, end your turn; Mission keeps this plan and asks the person.',
     );
     return { permission: { decision: 'ask', reason } };
   });

@@ -204,6 +204,26 @@ test('a MEDIUM rises once a worker has been sent to fix it', async () => {
   expect(severities(run.cwd)).toEqual(['MEDIUM', 'HIGH', undefined]);
 });
 
+test('a worker sent to mend a file outside its feature’s runs alone, and a blocked one passes the finding on', async () => {
+  const aside = (id) => feature(id, { files: [`src/${id}.js`] });
+  const issues = [{ feature: 'a', severity: 'HIGH', file: 'src/app.js', description: 'It never calls a' }];
+  const run = await mission({
+    main: obedient({ features: [aside('a'), aside('b')] }),
+    *worker(opening) {
+      const mends = opening.features[0] === 'a' && opening.attempt > 1;
+      if (mends) expect((yield bash('echo "// calls a" >> src/app.js')).failed).toBe(false);
+      if (mends && opening.attempt === 2) yield handoff({ status: 'blocked' });
+      yield* worker(opening);
+    },
+    *validator({ features, attempt }) {
+      const all = [...issues, { feature: 'b', severity: 'HIGH', description: 'Wrong' }];
+      yield report(features.length === 2 && attempt === 1 ? { verdict: 'FAIL', issues: all } : {});
+    },
+  });
+  expect(briefs(run, 'worker', 'a')[2]).toContain('Still to fix: HIGH src/app.js: It never calls a');
+  expect(readState(run.cwd).phase).toBe('complete');
+});
+
 function server() {
   const started = sleeper();
   afterFile(async () => {

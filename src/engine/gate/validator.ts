@@ -1,7 +1,8 @@
 import type { CheckResult } from '../evidence/check-result.ts';
+import { inFiles, isTest } from '../guard/areas.ts';
 import { commandsOf, failedOf, failureText } from '../mission/checks.ts';
 import type { Event, Reported } from '../mission/events.ts';
-import { featuresOf, idsOf, type Lease, type Mission, writersOf } from '../mission/mission.ts';
+import { featureOf, featuresOf, idsOf, type Lease, type Mission, writersOf } from '../mission/mission.ts';
 import { clip, lines, oneLine } from '../wording.ts';
 import { type Issue, isBlocking, issueText, type Report, SEVERITIES } from './claims.ts';
 import { type Assessment, type Evidence, faulted, signatureOf } from './evidence.ts';
@@ -106,7 +107,18 @@ function failure(m: Mission, report: Reported, failed: CheckResult[]): Assessmen
         .filter(concerns(id))
         .map(({ claim, evidence }) => oneLine(`- Does not hold: ${claim}${evidence ? ` (${evidence})` : ''}`, 400)),
     );
-    return { type: 'failed', feature: id, reason: lines(clip(findings, 5000), failureText(failed)), owed, issues };
+    // Beside other workers, the next one would be refused the very file that it is sent to mend.
+    const files = featureOf(m, id)?.spec.files;
+    const alone =
+      files && issues.some(({ file }) => file && !inFiles(file, files) && !isTest(file, m.settings.testGlobs));
+    return {
+      type: 'failed',
+      feature: id,
+      reason: lines(clip(findings, 5000), failureText(failed)),
+      owed,
+      issues,
+      alone,
+    };
   });
   if (!failing.length)
     events.push({

@@ -2,8 +2,8 @@ import type { CheckResult } from '../evidence/check-result.ts';
 import { commandsOf, failedOf, failureText, ownChecks } from '../mission/checks.ts';
 import type { Event } from '../mission/events.ts';
 import { type Feature, type Lease, type Mission, writersOf } from '../mission/mission.ts';
-import { lines } from '../wording.ts';
-import type { Handoff } from './claims.ts';
+import { lines, oneLine } from '../wording.ts';
+import { type Handoff, issueText } from './claims.ts';
 import { type Assessment, type Evidence, faulted, signatureOf } from './evidence.ts';
 
 export function assessHandoff(
@@ -42,7 +42,10 @@ export function assessHandoff(
     const failed: Event = {
       type: 'failed',
       feature: id,
-      reason: `Blocked: ${summary}`,
+      reason: lines(
+        `Blocked: ${summary}`,
+        feature.toFix?.map((issue) => `Still to fix: ${oneLine(issueText(issue), 500)}`),
+      ),
       owed: [],
       alone: lease.beside.length > 0,
     };
