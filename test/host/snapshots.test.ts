@@ -50,7 +50,7 @@ test('a change to a tracked .env is noticed, and its `undo` writes nothing and a
     },
     place,
   );
-  expect(run.systemMessages.at(-1)).toMatch(/Paused.*\.env changed while a worker ran.*keeps no copy/);
+  expect(run.systemMessages.at(-1)).toMatch(/Paused.*\.env changed while a worker ran.*has no copy/);
   expect(fileIn(cwd, '.env')).toBe('TOKEN=hunter3-hunter3\n');
   expect(readRecord(cwd, 'journal.jsonl')).not.toContain('Restored');
   expect(storedObjects(store)).not.toContain('hunter');
