@@ -68,6 +68,7 @@ const DAY = 86_400;
 const ALL = undefined;
 const GUARDED =
   'Write|Edit|NotebookEdit|Bash|Monitor|PowerShell|Agent|Task|SendMessage|Workflow|EnterWorktree|CronCreate|ScheduleWakeup|mcp__.*';
+const SCREENED = 'Read|WebFetch';
 const allBut = (tools: string): string => `^(?!(${tools})$).*`;
 
 const HOOKS = {
@@ -81,8 +82,9 @@ const HOOKS = {
     ...['Write', 'Edit'].map((tool) =>
       group(tool, DAY, [FOLLOWED_UP, run('mission-continue')], { if: `${tool}(//**/features.json)` }),
     ),
-    group('^(Read|WebFetch)$', DAY, [FOLLOWED_UP, run('mission-continue')]),
-    group(allBut(QUIET_TOOLS.join('|')), 60, [onlyWith(marker('.withhold')), run('mission-reminder')]),
+    // Each hook costs every session a shell, so one executable does both jobs for these two.
+    group(`^(${SCREENED})$`, DAY, [onlyWith(marker('.post'), marker('.withhold')), run('mission-continue')]),
+    group(allBut([...QUIET_TOOLS, SCREENED].join('|')), 60, [onlyWith(marker('.withhold')), run('mission-reminder')]),
   ],
   PostToolUseFailure: [group('^(Agent|Task)$', DAY, [ON_MISSION, run('mission-continue')])],
   Stop: [group(ALL, DAY, [NEAR_MISSION, HAS_NODE, run('mission-stop')])],

@@ -1,18 +1,17 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { cutShort } from '../engine/mission/endings.ts';
-import { failedCalls, imagesIn, showsSandbox } from '../engine/mission/transcript.ts';
+import { failedCalls, IMAGE_MARK, imagesIn, SANDBOX_MARK, showsSandbox } from '../engine/mission/transcript.ts';
 import { noteSandbox } from '../io/sandbox.ts';
 import { readScratch, writeScratch } from '../io/scratch-file.ts';
 import type { Site } from '../io/site.ts';
-import { tailOf } from '../io/transcript.ts';
+import { linesWith, tailOf } from '../io/transcript.ts';
 import { writeOnce } from '../io/view-files.ts';
 import type { HookCall } from './hook-call.ts';
 import { memoFolder } from './memo.ts';
 import { update } from './transact.ts';
 import { watchOf } from './watch.ts';
 
-const MAX_NEWS_BYTES = 64 * 1024 * 1024;
 const RECENT_BYTES = 512 * 1024;
 
 /** Takes from the orchestrator's transcript what no hook is told. */
@@ -20,7 +19,7 @@ export async function catchUp(site: Site, { session, transcript }: HookCall): Pr
   const { holders, resumedAt } = await watchOf(site);
   const placePath = join(memoFolder(site), 'transcript-read');
   const place = readScratch<{ session: string; end: number }>(placePath);
-  const { lines, end } = tailOf(transcript, MAX_NEWS_BYTES, place?.session === session ? place.end : 0);
+  const { lines, end } = linesWith(transcript, place?.session === session ? place.end : 0, [SANDBOX_MARK, IMAGE_MARK]);
   if (showsSandbox(lines)) noteSandbox(site, session);
   const images = imagesIn(lines, resumedAt).map(({ extension, base64 }) => {
     const name = `images/${createHash('sha256').update(base64).digest('hex').slice(0, 12)}.${extension}`;

@@ -67,7 +67,7 @@ export async function judgeAgent(site: Site, id: string, ending: Ending): Promis
     return decided;
   });
   if (!decision) return undefined;
-  if (!decision.refusal) await keepLostWork(site, before, lease, after);
+  if (!decision.refusal) await keepLostWork(site, before, lease, found, evidence.changes);
   const news = lines(
     bannerOf(m, `${decision.refusal ? '↩' : '■'} ${holderText(lease)}: ${decision.how} · ${progressText(m)}`),
     jevNotice(m, counsel),

@@ -78,12 +78,11 @@ function claimed(note: WorkNote, paths: string[], tree: string): WorkNote {
   return { ...note, tree, persons };
 }
 
-/** When a lease has passed the handoff gate. `m` is the mission before that, and `tree` what the agent has left. */
-export function keepLostWork(site: Site, m: Mission, lease: Lease, tree: string): Promise<void> {
+/** When a lease has passed the handoff gate. `m` is the mission before that, and `tree` and `changes` what the agent has left. */
+export function keepLostWork(site: Site, m: Mission, lease: Lease, tree: string, changes: Change[]): Promise<void> {
   return noting(site, async () => {
     const note = noteOf(site, m);
     if (!note?.leases.some(({ id }) => id === lease.id)) return note;
-    const changes = await changed(site, lease.tree, tree);
     const rescued = await rescue(site, m, note, lease.role, { from: lease.tree, to: tree, changes });
     const notItsOwn = auditOf(m, lease, changes, []).strays;
     return { ...claimed(rescued, notItsOwn, tree), leases: note.leases.filter(({ id }) => id !== lease.id) };

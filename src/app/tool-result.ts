@@ -7,9 +7,10 @@ import { advance } from './advance.ts';
 import type { ToolCall } from './hook-call.ts';
 import type { Reply } from './reply.ts';
 import { newsOf } from './returns.ts';
-import { seatOf } from './seat.ts';
+import { type Seat, seatOf } from './seat.ts';
 import { tell, told } from './tell.ts';
 import { update } from './transact.ts';
+import { withholdFrom } from './withhold.ts';
 
 export type AgentResult = {
   status?: string;
@@ -20,9 +21,24 @@ export type AgentResult = {
 };
 export type ToolResult = ToolCall & { failed: boolean; response: unknown; agentResult: AgentResult };
 
-export async function onToolResult(call: ToolResult): Promise<Reply | undefined> {
+/** The caller's place in a mission that can take events. */
+async function soundSeatOf(call: ToolResult): Promise<Seat | undefined> {
   const seat = await seatOf(call);
-  if (!seat || seat.watch.damage || seat.caller.kind === 'stranger' || seat.caller.kind === 'orphan') return undefined;
+  return seat?.watch.damage || seat?.caller.kind === 'stranger' || seat?.caller.kind === 'orphan' ? undefined : seat;
+}
+
+/** Secrets are withheld even if the mission's records or the screening fail. */
+async function onContent(call: ToolResult): Promise<Reply> {
+  const screened = await soundSeatOf(call)
+    .then(async (seat) => seat && (await import('./screen.ts')).screenContent(seat.site, call))
+    .catch((error: Error): Reply => ({ banner: `[MISSION] A hook failed: ${error.message}` }));
+  return { ...screened, ...withholdFrom(call, call.response) };
+}
+
+export async function onToolResult(call: ToolResult): Promise<Reply | undefined> {
+  if (call.tool === 'Read' || call.tool === 'WebFetch') return call.failed ? undefined : onContent(call);
+  const seat = await soundSeatOf(call);
+  if (!seat) return undefined;
   const { site, caller } = seat;
   const { tool, input, failed } = call;
   if (tool === 'Agent' || tool === 'Task')
@@ -31,7 +47,6 @@ export async function onToolResult(call: ToolResult): Promise<Reply | undefined>
       : undefined;
   if (failed) return undefined;
   if (tool === 'TaskStop') return onKill(site, String(input.task_id));
-  if (tool === 'Read' || tool === 'WebFetch') return (await import('./screen.ts')).screenContent(site, call);
   return caller.kind === 'orchestrator' ? (await import('./propose.ts')).onPlanWritten(site, call) : undefined;
 }
 

@@ -22,5 +22,33 @@ export function tailOf(
   return { lines: text.includes(containing) ? text.toString().split('\n') : [], end: start + whole };
 }
 
+const CHUNK_BYTES = 1024 * 1024;
+
+/** The whole lines from byte `from` on that hold any of these texts. Memory grows with one line, not with the file. */
+export function linesWith(path: string | undefined, from: number, texts: string[]): { lines: string[]; end: number } {
+  if (!path || !statSync(path, { throwIfNoEntry: false })?.isFile()) return { lines: [], end: 0 };
+  const lines: string[] = [];
+  const file = openSync(path, 'r');
+  let [end, buffer] = [from, Buffer.allocUnsafe(CHUNK_BYTES)];
+  for (let read = buffer.length; read === buffer.length; ) {
+    read = readSync(file, buffer, 0, buffer.length, end);
+    const whole = buffer.subarray(0, buffer.subarray(0, read).lastIndexOf('\n') + 1);
+    if (texts.some((text) => whole.includes(text)))
+      lines.push(
+        ...whole
+          .toString()
+          .split('\n')
+          .filter((line) => texts.some((text) => line.includes(text))),
+      );
+    end += whole.length;
+    // A line that fills the buffer is read again into a larger one.
+    if (whole.length || read < buffer.length) continue;
+    read *= 2;
+    buffer = Buffer.allocUnsafe(read);
+  }
+  closeSync(file);
+  return { lines, end };
+}
+
 export const agentFile = (transcript: string, agent: string, extension: string): string =>
   `${transcript.replace(/\.jsonl$/, '')}/subagents/agent-${agent}.${extension}`;

@@ -2,6 +2,7 @@ import { createInterface } from 'node:readline';
 import { siteOf } from '../app/session.ts';
 import { onRoutineCall } from '../app/tool-call.ts';
 import { textsFor } from '../app/withhold.ts';
+import { QUIET_TOOLS } from '../engine/evidence/withheld.ts';
 import { parsePayload, toolCallOf } from '../hooks/payload.ts';
 import { plain } from '../views/plain.ts';
 import type { Request, Response, Ruling } from './protocol.ts';
@@ -13,7 +14,10 @@ const site = siteOf({ env, session, cwd: process.cwd(), bypass: false });
 let viewer: (() => Promise<unknown>) | undefined;
 
 async function judge(payload: unknown): Promise<Ruling | undefined> {
-  const reply = await onRoutineCall(toolCallOf(await parsePayload(payload), env));
+  const call = toolCallOf(await parsePayload(payload), env);
+  const reply = await onRoutineCall(call);
+  // In a large project the search for dotenv files is slow, so it starts while the tool runs.
+  if (!QUIET_TOOLS.includes(call.tool)) setImmediate(textsFor, call);
   if (reply === 'declined') return undefined;
   const { permission, context } = reply ?? {};
   return { ...(permission && { [permission.decision]: plain(permission.reason) }), context: context && plain(context) };

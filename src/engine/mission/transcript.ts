@@ -63,13 +63,16 @@ export const unnamedCommandQueued = (lines: string[], since: number): boolean =>
 export const failedCalls = (lines: string[]): string[] =>
   blocksIn(lines, '"is_error":true').flatMap((block) => (block.is_error && block.tool_use_id) || []);
 
+export const SANDBOX_MARK = 'sandbox_instructions';
+export const IMAGE_MARK = 'media_type":"image/';
+
 /** The host tells the model of its sandbox, wherever the setting came from. */
 export const showsSandbox = (lines: string[]): boolean =>
-  parsed(lines, '"sandbox_instructions"').some(({ attachment }) => attachment?.type === 'sandbox_instructions');
+  parsed(lines, SANDBOX_MARK).some(({ attachment }) => attachment?.type === SANDBOX_MARK);
 
 /** The pictures that the person pasted. Those that a tool returned lie deeper, inside its result. */
 export function imagesIn(lines: string[], since: number): { extension: string; base64: string }[] {
-  return parsed(lines, '"type":"image"').flatMap(({ message, timestamp }) => {
+  return parsed(lines, IMAGE_MARK).flatMap(({ message, timestamp }) => {
     const blocks: Block[] =
       Array.isArray(message?.content) && Date.parse(timestamp ?? '') >= since ? message.content : [];
     return blocks.flatMap((block) => {
