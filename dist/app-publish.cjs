@@ -1,1 +1,1 @@
-"use strict";module.exports=require("../dist/engine-HB5PEYTH.cjs")["dist/app-publish"]();
+"use strict";module.exports=require("../dist/engine-LLWRJUVK.cjs")["dist/app-publish"]();

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { secretsGivenIn } from '../engine/evidence/redact.ts';
 import { type Heard, hear } from '../engine/mission/answer.ts';
 import type { Mission } from '../engine/mission/mission.ts';
@@ -19,7 +20,11 @@ export async function hearPerson(
   isMeant: (m: Mission) => boolean = () => true,
 ): Promise<{ m: Mission; answered: Heard['answered'] }> {
   remember(site, secretsGivenIn(words));
-  await followBranch(site, await readMission(site));
+  const before = await readMission(site);
+  const [asked] = before.questions;
+  const current = await followBranch(site, before);
+  // Looking at the branch can raise or withdraw a question, and the command was not meant for another.
+  if (via === 'command' && !isDeepStrictEqual(current.questions[0], asked)) return { m: current, answered: undefined };
   const { m, result: answered } = await transact(
     site,
     (now, record) => {

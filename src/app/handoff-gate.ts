@@ -44,7 +44,7 @@ export async function judgeAgent(site: Site, id: string, ending: Ending): Promis
   });
   if (gathered === 'adviser') return (await import('./adviser-gate.ts')).judgeAdviser(site, id, ending.message);
   if (!gathered) return undefined;
-  const { m: before, lease, evidence, found, after } = gathered;
+  const { m: before, lease, evidence, found, after, ended } = gathered;
   const assessment = assess(before, lease, evidence);
   const { own } = auditFor(before, lease, evidence);
   const counsel = await consultAtGate(site, before, {
@@ -76,25 +76,26 @@ export async function judgeAgent(site: Site, id: string, ending: Ending): Promis
   const banner = showOrHold(site, lease, news);
   // Workers that reach their gates together each leave this to the other, so then the next dispatch clears up.
   if (!decision.refusal && !m.leases.length && !lease.beside.length) settleLeftovers(site);
-  if (decision.refusal) return { block: `[MISSION GUARD] ${decision.how}: ${decision.refusal}`, banner };
+  if (decision.refusal) {
+    const hint =
+      ended.length && `Before the checks, the engine ended ${listed(ended)}. A check must start what it needs.`;
+    return { block: lines(`[MISSION GUARD] ${decision.how}: ${decision.refusal}`, hint), banner };
+  }
   // Beside other agents this gate's tree may be out of date, so the next dispatch or stop accounts for it.
   await advance(site, lease.beside.length ? m : await observe(site, m, after));
   return { banner };
 }
 
-/** `found` is the tree that the agent left, and `after` the one that the checks left. */
-async function gather(
-  site: Site,
-  m: Mission,
-  lease: Lease,
-  message: string,
-): Promise<{ m: Mission; lease: Lease; evidence: Evidence<Claim>; found: string; after: string } | undefined> {
+/** `found` is the tree that the agent left, `after` the one that the checks left, and `ended` its leftover processes. */
+type Gathered = { m: Mission; lease: Lease; evidence: Evidence<Claim>; found: string; after: string; ended: string[] };
+
+async function gather(site: Site, m: Mission, lease: Lease, message: string): Promise<Gathered | undefined> {
   const claim = lease.role === 'worker' ? readHandoff(message) : readReport(message);
   const look = async (): Promise<Findings & { tree: string }> => {
     const tree = await treesAt(site).snapshot();
     return { claim, tree, changes: await changesBetween(site, lease.tree, tree) };
   };
-  await endLeftovers(site, m, lease);
+  const ended = await endLeftovers(site, m, lease);
   const [left, now] = await Promise.all([look(), followBranch(site, m)]);
   const obstacle = isOffBranch(now)
     ? 'the branch was switched'
@@ -111,7 +112,7 @@ async function gather(
   const proved = await prove(site, m, found.tree, worthChecking ? requiredChecks(m, lease) : [], 'passes', lease.id);
   const flags = await weakeningsIn(site, m, lease.tree, found.tree, own);
   const evidence = { ...found, tree: proved.tree, results: proved.results, busy: writersOf(m).length > 1, flags };
-  return { m: proved.m, lease, evidence, found: found.tree, after: proved.after };
+  return { m: proved.m, lease, evidence, found: found.tree, after: proved.after, ended };
 }
 
 async function undo(site: Site, lease: Lease, asked: string[]): Promise<string[]> {

@@ -32,14 +32,14 @@ function newSince(known: Member[], running: ShellProcess[]): ShellProcess[] {
 }
 
 /**
- * The host marks the person's own `!` commands as it does an agent's, and a side effect may be meant to stay up. So
+ * Gives what it ended. The host marks the person's own `!` commands as it does an agent's, and a side effect may be meant to stay up. So
  * where either is possible a leftover is only named.
  */
-async function clearUp(site: Site, m: Mission, session: string): Promise<void> {
+async function clearUp(site: Site, m: Mission, session: string): Promise<string[]> {
   const ledger = ledgerOf(site);
-  if (!ledger.before) return;
+  if (!ledger.before) return [];
   const left = newSince([...ledger.before, ...ledger.named], await shellProcesses(session));
-  if (!left.length) return;
+  if (!left.length) return [];
   const recent = m.runs.slice(-m.settings.maxParallel).filter(({ role }) => role === 'worker');
   const mayStay =
     site.env.CLAUDE_CODE_SESSION_ATTENDED === '1' ||
@@ -47,21 +47,26 @@ async function clearUp(site: Site, m: Mission, session: string): Promise<void> {
       m,
       recent.flatMap(({ features }) => features),
     ).some(({ spec }) => spec.sideEffect);
-  if (!mayStay) return void (await Promise.all(left.map(({ pid }) => killTree(pid))));
   const named = left.map(({ pid, born, command }) => {
     // The host wraps a background command in a long preamble.
     const typed = /\beval '(.*)'/s.exec(command)?.[1] ?? command;
     return { pid, born, text: `process ${pid} (${oneLine(redact(typed, secretsOf(site)), 100)})` };
   });
+  const texts = named.map(({ text }) => text);
+  if (!mayStay) {
+    await Promise.all(left.map(({ pid }) => killTree(pid)));
+    return texts;
+  }
   writeScratch(ledgerPath(site), { ...ledger, named: [...ledger.named, ...named] });
-  const text = `Started while an agent worked, and left running: ${listed(named.map((each) => each.text))}.`;
+  const text = `Started while an agent worked, and left running: ${listed(texts)}.`;
   await update(site, () => [{ type: 'alerted', text }]);
+  return [];
 }
 
 /** Before a gate's checks. Beside other agents of the same session, nobody can say whose a process is. */
-export async function endLeftovers(site: Site, m: Mission, { agent }: Lease): Promise<void> {
-  if (m.mode === 'direct' && agent) await clearUp(site, m, agent);
-  else if (m.leases.length === 1) await clearUp(site, m, m.owner);
+export async function endLeftovers(site: Site, m: Mission, { agent }: Lease): Promise<string[]> {
+  if (m.mode === 'direct' && agent) return clearUp(site, m, agent);
+  return m.leases.length === 1 ? clearUp(site, m, m.owner) : [];
 }
 
 /** What the orchestrator starts from here on is its own. */

@@ -13,7 +13,7 @@ export const run: Run = async ({ site, words, flags, rest }) => {
     return complain(
       open
         ? [
-            `The question stays open.${said ? ` The orchestrator hears your words ${m.mode === 'interactive' ? 'with your next message in its session' : 'at the next `mission run`'}.` : ''}`,
+            `The question stays open.${m.unheard ? ` The orchestrator hears your words ${m.mode === 'interactive' ? 'with your next message in its session' : 'at the next `mission run`'}.` : ''}`,
             questionText(m, open),
           ]
         : ['The mission has no open question.'],

@@ -31,6 +31,7 @@ test.each([
 
 test.each([
   'yes | head -1',
+  'sh suite 143 | tail -1 & wait',
   'grep -c TODO notes.txt | grep -qx 0',
   '! ls nothing 2>/dev/null | grep .',
   '(sh suite 2 || true) | grep -q ok',

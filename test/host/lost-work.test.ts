@@ -117,6 +117,18 @@ test('a switch of branch pauses the mission, names both and blames nobody; back 
   expect([given(cwd), readState(cwd).phase]).toEqual([['a', 'b', 'b'], 'complete']);
 });
 
+test('`mission answer --yes` approves no switch of branch that the person has not been asked about', async () => {
+  const place = setting();
+  await mission({ main: obedient() }, place);
+  await missionCli(['answer', '--yes'], place);
+  git(place.cwd, 'switch', '-qc', 'other');
+  expect(await missionCli(['answer', '--yes'], place)).toMatchObject({
+    code: 3,
+    stderr: expect.stringContaining('now on other'),
+  });
+  expect(readEvents(place.cwd, 'on-branch')).toMatchObject([{ branch: 'main' }]);
+});
+
 test('a yes moves the mission to the other branch, where what is missing is built again', async () => {
   const { cwd, session } = await switchedAway();
   await session.say('yes');

@@ -42,8 +42,10 @@ function inInnerShell(command: Command): Edit[] {
 }
 
 function editsIn(node: SyntaxNode, source: string): Edit[] {
-  // `! a | b` asks for a failure. Inside backticks, places are not those of the source.
+  // A server that is sent to the background ends by being killed, and `! a | b` asks for a failure.
+  if (node.type === 'Statement' && node.background) return [];
   if (node.type === 'Pipeline' && node.prefixes.some(({ type }) => type === 'Negation')) return [];
+  // Inside backticks, places are not those of the source.
   if (node.type === 'CommandExpansion' && source[node.pos] === '`') return [];
   if (node.type === 'Pipeline' && node.commands.length > 1)
     return node.commands.flatMap((stage, index, { length }) =>
