@@ -71,6 +71,7 @@ export async function runHost(hosting: Hosting, errand: Errand): Promise<Outcome
     signs.heard(line?.type === 'control_response' ? 'answer' : 'progress');
     const ending = line && hear(tally, line, errand);
     if (ending) stop(ending);
+    if (line?.type === 'assistant' && line.parent_tool_use_id && errand.budgetUsd !== undefined) ask();
     if (tally.idle && tally.result) input.end();
   });
   const mark = randomUUID();
@@ -95,6 +96,9 @@ function hear(tally: Tally, line: HostLine, errand: Errand): Ending | undefined 
   const { spentUsd, denial, failure } = count(tally, line);
   if (spentUsd) errand.onSpent?.(spentUsd);
   if (denial) errand.onDenial?.(denial);
+  // The host is late to stop a background agent at its budget.
+  if (spentUsd && tally.agents.size && tally.costUsd >= (errand.budgetUsd ?? Infinity))
+    return { kind: 'out-of-money', text: 'maxCostUsd is spent.' };
   // A reset time that is already past says nothing of how long to wait, so that failure is an ordinary 429.
   const limit = failure && limitOn(failure, Date.now());
   if (limit) {

@@ -17,7 +17,7 @@ export type Claim = Pick<Driver, 'owner' | 'mode'> & { id: string; sessions: str
 export const isOurs = (m: Mission, { id, sessions, mode }: Claim): boolean =>
   m.id === id && sessions.includes(m.owner) && m.mode === mode;
 
-/** A reason to stop hosts in mid-turn. Money is not among them: the host is given what is left, and stops itself. */
+/** A reason to stop hosts in mid-turn. Money is not among them: each launch is given what is left, and ends at that. */
 export function urgentHalt(m: Mission, claim: Claim, now: number): Halt | undefined {
   if (!isOurs(m, claim)) return { why: 'taken-over' };
   if (m.completedAt) return undefined;
