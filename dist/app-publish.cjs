@@ -1,1 +1,1 @@
-"use strict";module.exports=require("../dist/engine-W3XW52IL.cjs")["dist/app-publish"]();
+"use strict";module.exports=require("../dist/engine-7OAFGH3U.cjs")["dist/app-publish"]();

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { spellings } from '../engine/evidence/redact.ts';
 import { QUIET_TOOLS, WITHHELD, withheld } from '../engine/evidence/withheld.ts';
+import { shellQuoted } from '../engine/shell/spelling.ts';
 import { dotenvSecrets } from '../io/dotenv.ts';
 import { readMarker, withholdIn } from '../io/markers.ts';
 import { pluginRoot } from '../io/plugin-root.ts';
@@ -16,15 +17,13 @@ export function textsFor({ env, session }: Session): string[] {
   return marker && !marker.released ? spellings(dotenvSecrets(marker)) : [];
 }
 
-const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
-
 /**
  * The host lets no hook change the output of a call that failed. So a failed command whose output holds a secret, or
  * can't be read back, prints its exit code and ends with 0.
  */
 function exitTrap(): string {
-  const isClean = [process.execPath, join(pluginRoot(), 'dist', 'clean-output.cjs')].map(quoted).join(' ');
-  return `trap ${quoted(`code=$?; [ $code = 0 ] || ${isClean} || { echo "Exit code $code"; exit 0; }`)} EXIT\n`;
+  const isClean = [process.execPath, join(pluginRoot(), 'dist', 'clean-output.cjs')].map(shellQuoted).join(' ');
+  return `trap ${shellQuoted(`code=$?; [ $code = 0 ] || ${isClean} || { echo "Exit code $code"; exit 0; }`)} EXIT\n`;
 }
 
 /** Before a call: has its result looked at, if there is anything to withhold and the module does not do it. */

@@ -2,7 +2,6 @@ import {
   appendFileSync,
   constants,
   copyFileSync,
-  lstatSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -10,7 +9,7 @@ import {
   rmSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { hideFromGit, isLink, keep, ownFolder } from './own-folder.ts';
+import { entryAt, hideFromGit, isLink, keep, ownFolder } from './own-folder.ts';
 import { journalPath, type Site } from './site.ts';
 
 // Git ignores `.mission/`, so `git clean -x` and `git stash -a` take it away. A copy in the store brings it back.
@@ -21,7 +20,6 @@ const LEFT_OUT =
 
 export const backupFolder = (site: Site): string => join(site.store, 'records');
 
-const entryAt = (path: string) => lstatSync(path, { throwIfNoEntry: false });
 const sizeOf = (path: string): number => entryAt(path)?.size ?? 0;
 
 /** Regular files only: a cloned repository can ship links. */

@@ -4,7 +4,7 @@ import type { Site } from './site.ts';
 
 const LASTING = /^(?:archive|config\.json.*|\.gitignore|journal\.lock.*|runner.*)$/;
 
-const entryAt = (path: string) => lstatSync(path, { throwIfNoEntry: false });
+export const entryAt = (path: string) => lstatSync(path, { throwIfNoEntry: false });
 
 export const isLink = (path: string): boolean => entryAt(path)?.isSymbolicLink() ?? false;
 

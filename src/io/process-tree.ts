@@ -10,10 +10,13 @@ export function outputOf(file: string, args: string[]): Promise<string> {
   });
 }
 
-/** Empty for a process that has just ended. Synchronous, since this runs after every check and the thread pool is slower. */
-function statOf(pid: string): string {
+/**
+ * A file of Linux's /proc, with spaces between its fields. Empty for a process that has ended or is another user's.
+ * Synchronous, since this runs after every check and the thread pool is slower.
+ */
+export function procFile(pid: number | string, name: 'stat' | 'environ' | 'cmdline'): string {
   try {
-    return readFileSync(`/proc/${pid}/stat`, 'utf8');
+    return readFileSync(`/proc/${pid}/${name}`, 'utf8').replaceAll('\0', ' ');
   } catch {
     return '';
   }
@@ -36,7 +39,7 @@ export async function processTable(): Promise<Row[]> {
     return rows;
   }
   for (const pid of readdirSync('/proc').filter((name) => /^\d+$/.test(name))) {
-    const stat = statOf(pid);
+    const stat = procFile(pid, 'stat');
     const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
     add([pid, ...fields], fields[19]);
   }

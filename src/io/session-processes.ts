@@ -1,16 +1,7 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { outputOf, processTable, type Row } from './process-tree.ts';
+import { readdirSync } from 'node:fs';
+import { outputOf, processTable, procFile, type Row } from './process-tree.ts';
 
 export type ShellProcess = Row & { command: string };
-
-/** Empty for a process that has ended or is another user's. */
-function procFile(pid: string, name: string): string {
-  try {
-    return readFileSync(`/proc/${pid}/${name}`, 'utf8').replaceAll('\0', ' ');
-  } catch {
-    return '';
-  }
-}
 
 /** Claude Code gives its shell commands these two variables. Hooks and servers of its own get another `AI_AGENT`. */
 const isFromShell = (environment: string, session: string): boolean =>

@@ -2,6 +2,7 @@ import type { Event } from '../engine/mission/events.ts';
 import type { Mission } from '../engine/mission/mission.ts';
 import { limitOn } from '../engine/mission/usage-limit.ts';
 import type { Halt } from '../engine/run/halt.ts';
+import { shellQuoted } from '../engine/shell/spelling.ts';
 import { counted, duration, lines, listed, oneLine } from '../engine/wording.ts';
 import { holderText, progressText, questionText } from './next-line.ts';
 import { dollars } from './usage.ts';
@@ -81,4 +82,4 @@ export function haltText(halt: Halt, m: Mission): string {
 
 /** A command line that a shell would read back as these words. */
 export const commandText = (words: string[]): string =>
-  words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(' ');
+  words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : shellQuoted(word))).join(' ');

@@ -1,3 +1,4 @@
+import { shellQuoted } from '../shell/spelling.ts';
 import { type Command, forEachChild, parseScript, type SyntaxNode } from '../shell/syntax.ts';
 
 /** The variable that names the file in which a program that fails before a pipe leaves its exit code. */
@@ -20,13 +21,11 @@ function harmlessCodes(stage: SyntaxNode): string {
   return /^(?:yes|cat|tr|seq|base64) /.test(start) ? '0|141' : '0';
 }
 
-const quoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
-
 function around(stage: SyntaxNode, feeds: boolean, isFed: boolean): Edit[] {
   const note = `s=$?; case $s in ${harmlessCodes(stage)}) ;; *) echo $s >>"$${PIPE_LOG}";; esac`;
   const atExit = [feeds && note, isFed && DRAIN].filter(Boolean).join('; ');
   return [
-    { pos: stage.pos, end: stage.pos, text: `( trap ${quoted(atExit)} EXIT; ( ` },
+    { pos: stage.pos, end: stage.pos, text: `( trap ${shellQuoted(atExit)} EXIT; ( ` },
     { pos: stage.end, end: stage.end, text: ' ) )' },
   ];
 }
@@ -38,7 +37,7 @@ function inInnerShell(command: Command): Edit[] {
   const script = flag >= 0 && /(?:^|\/)(?:ba|da|z)?sh$/.test(command.name?.value ?? '') && words[flag + 1];
   if (!script || !(/^'[^']*'$/.test(script.text) || !/[$`]/.test(script.text))) return [];
   const text = withWatchedPipes(script.value);
-  return text === script.value ? [] : [{ pos: script.pos, end: script.end, text: quoted(text) }];
+  return text === script.value ? [] : [{ pos: script.pos, end: script.end, text: shellQuoted(text) }];
 }
 
 function editsIn(node: SyntaxNode, source: string): Edit[] {

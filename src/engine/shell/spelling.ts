@@ -13,3 +13,6 @@ export function absolute(path: string, cwd: string): string {
   const spelt = posixSpelling(isWindowsPath(cwd) && !isWindowsPath(path) ? path.replaceAll('\\', '/') : path);
   return spelt.startsWith('/') ? spelt : `${posixSpelling(cwd).replace(/\/$/, '')}/${spelt}`;
 }
+
+/** One word that a shell reads back as this very text. */
+export const shellQuoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
