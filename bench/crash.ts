@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { temporaryFolder } from '../src/rehearsal/project.ts';
+import { temporaryFolder } from '../src/scripted/project.ts';
 import { killHooks } from '../test/durability/kills.ts';
 import { stageIn } from '../test/durability/stage.ts';
 

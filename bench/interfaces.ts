@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { join, resolve } from 'node:path';
-import { bareEnv } from '../src/rehearsal/host.ts';
+import { bareEnv } from '../src/scripted/host.ts';
 import { LARGE, largeMission, type Size, SMALL } from './large.ts';
 import { median } from './median.ts';
 

@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { appendFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { prepare, startMission } from '../src/app/enter.ts';
-import { update } from '../src/app/transact.ts';
-import { type Event, JOURNAL_VERSION } from '../src/engine/mission/events.ts';
+import { prepare, startMission } from '../src/app/commands/start.ts';
+import { update } from '../src/app/mission/transact.ts';
+import { type Event, JOURNAL_VERSION } from '../src/engine/journal/events.ts';
 import { DEFAULT_THRESHOLDS } from '../src/engine/settings/thresholds.ts';
-import { siteAt } from '../src/io/locate.ts';
-import { journalPath } from '../src/io/site.ts';
-import { createHome, createProject, temporaryFolder } from '../src/rehearsal/project.ts';
+import { projectAt } from '../src/io/locate.ts';
+import { journalPath } from '../src/io/project.ts';
+import { createHome, createProject, temporaryFolder } from '../src/scripted/project.ts';
 
 export type Size = { features: number; events: number; files: number };
 
@@ -87,18 +87,18 @@ export async function largeMission(size: Size) {
   const plan = JSON.stringify({ goal: 'Build the product', checks: ['true'], features });
   const cwd = createProject(join(folder, 'project'), { 'plan.json': plan, ...Object.fromEntries(files) });
   const home = createHome(join(folder, 'home'), {});
-  const site = siteAt(cwd, { HOME: home });
+  const project = projectAt(cwd, { HOME: home });
   const session = randomUUID();
-  const prepared = await prepare(site, { task: '', planFile: 'plan.json', cwd });
+  const prepared = await prepare(project, { task: '', planFile: 'plan.json', cwd });
   if (!prepared.ok) throw new Error(prepared.problems.join('\n'));
-  const { m } = await startMission(site, prepared.value, { owner: session, mode: 'interactive' });
+  const { m } = await startMission(project, prepared.value, { owner: session, mode: 'interactive' });
   const done = size.events ? ids.slice(0, Math.floor(ids.length * 0.9)) : [];
   for (const id of done) {
     const entries = historyOf(id, m.tree, size.events / done.length);
     const lines = entries.map((events) => `${JSON.stringify({ v: JOURNAL_VERSION, at: Date.now(), events })}\n`);
-    appendFileSync(journalPath(site.dir), lines.join(''));
+    appendFileSync(journalPath(project.dir), lines.join(''));
   }
-  await update(site, () => []);
+  await update(project, () => []);
   return {
     cwd,
     home,

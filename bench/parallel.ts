@@ -1,12 +1,12 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Cast } from '../src/rehearsal/cast.ts';
-import { installedClaude } from '../src/rehearsal/host.ts';
-import { obedient } from '../src/rehearsal/orchestrator.ts';
-import { createHome, createProject, temporaryFolder } from '../src/rehearsal/project.ts';
-import { rehearse } from '../src/rehearsal/rehearse.ts';
-import { handoff, report, write } from '../src/rehearsal/replies.ts';
+import type { Cast } from '../src/scripted/cast.ts';
+import { installedClaude } from '../src/scripted/host.ts';
+import { obedient } from '../src/scripted/orchestrator.ts';
+import { createHome, createProject, temporaryFolder } from '../src/scripted/project.ts';
+import { rehearse } from '../src/scripted/rehearse.ts';
+import { handoff, report, write } from '../src/scripted/replies.ts';
 
 const ROOT = resolve(import.meta.dirname, '..');
 const FEATURES = 6;

@@ -1,9 +1,9 @@
-import { begin, evolve } from '../src/engine/mission/evolve.ts';
-import { nextStep } from '../src/engine/mission/next-step.ts';
+import { nextStep } from '../src/engine/mission/schedule/next-step.ts';
+import { begin, evolve } from '../src/engine/mission/state/evolve.ts';
 import { readPlan } from '../src/engine/plan/read.ts';
 import { reviewRevision } from '../src/engine/plan/revision.ts';
 import { MAX_FEATURES } from '../src/engine/plan/written.ts';
-import { DEFAULT_SETTINGS, withoutStarred } from '../src/engine/settings/settings.ts';
+import { DEFAULT_SETTINGS, withoutUserOnly } from '../src/engine/settings/settings.ts';
 import { planMermaid, planText } from '../src/views/plan-graph.ts';
 import { medianMs } from './median.ts';
 
@@ -25,7 +25,7 @@ function measure(size: number): Record<string, number> {
   if (!read.ok) throw new Error(read.problems.join('\n'));
   const { plan } = read.value;
   const begun = new Set(plan.features.map(({ id }) => id));
-  const settings = withoutStarred(DEFAULT_SETTINGS);
+  const settings = withoutUserOnly(DEFAULT_SETTINGS);
   const m = begin(
     { type: 'started', id: 'm', task: 'Build', tree: 't', settings, own: {}, owner: 's', mode: 'interactive' },
     0,

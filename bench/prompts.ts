@@ -1,9 +1,9 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { installedClaude } from '../src/rehearsal/host.ts';
-import { temporaryFolder } from '../src/rehearsal/project.ts';
-import { rehearse } from '../src/rehearsal/rehearse.ts';
-import { stageStory } from '../src/rehearsal/story.ts';
+import { installedClaude } from '../src/scripted/host.ts';
+import { temporaryFolder } from '../src/scripted/project.ts';
+import { rehearse } from '../src/scripted/rehearse.ts';
+import { stageStory } from '../src/scripted/story.ts';
 
 const ROOT = resolve(import.meta.dirname, '..');
 const PLAN_NOTE = /^.*features\.json (?:was modified|changed).*(?:\n *\d+\s.*)*/gm;

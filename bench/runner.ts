@@ -1,8 +1,8 @@
 import { execFile } from 'node:child_process';
 import { chmodSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { bareEnv } from '../src/rehearsal/host.ts';
-import { createProject, temporaryFolder, writeTree } from '../src/rehearsal/project.ts';
+import { bareEnv } from '../src/scripted/host.ts';
+import { createProject, temporaryFolder, writeTree } from '../src/scripted/project.ts';
 
 const MEGABYTES = [1, 100, 300, 1000];
 

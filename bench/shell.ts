@@ -1,8 +1,8 @@
 import { tmpdir } from 'node:os';
+import { DEFAULT_TEST_GLOBS } from '../src/engine/ecosystems/test-globs.ts';
 import { judgeCommand } from '../src/engine/guard/command.ts';
-import type { Place } from '../src/engine/guard/place.ts';
-import { DEFAULT_TEST_GLOBS } from '../src/engine/guard/test-globs.ts';
-import { realDisk } from '../src/io/disk.ts';
+import type { GuardContext } from '../src/engine/guard/context.ts';
+import { realDisk } from '../src/io/workspace/disk.ts';
 import { medianMs } from './median.ts';
 
 const USUAL = [
@@ -16,7 +16,7 @@ const USUAL = [
 export async function run(): Promise<string[]> {
   const root = process.cwd();
   const home = `${tmpdir()}/home`;
-  const place: Place = {
+  const place: GuardContext = {
     root,
     home,
     hostDir: `${home}/.claude`,

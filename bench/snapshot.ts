@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { treesOf } from '../src/io/tree.ts';
+import { treesOf } from '../src/io/workspace/snapshots.ts';
 import { median } from './median.ts';
 
 const FOLDERS = 2000;

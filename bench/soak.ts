@@ -4,13 +4,13 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { duration } from '../src/engine/wording.ts';
-import type { Cast } from '../src/rehearsal/cast.ts';
-import { hostEnv, installedClaude } from '../src/rehearsal/host.ts';
-import { startModel } from '../src/rehearsal/model.ts';
-import { obedient } from '../src/rehearsal/orchestrator.ts';
-import { createProject, temporaryFolder, writeTree } from '../src/rehearsal/project.ts';
-import { bash, handoff, report, usageLimit, write } from '../src/rehearsal/replies.ts';
-import { subscriptionEnv } from '../src/rehearsal/subscription.ts';
+import type { Cast } from '../src/scripted/cast.ts';
+import { hostEnv, installedClaude } from '../src/scripted/host.ts';
+import { startModel } from '../src/scripted/model.ts';
+import { obedient } from '../src/scripted/orchestrator.ts';
+import { createProject, temporaryFolder, writeTree } from '../src/scripted/project.ts';
+import { bash, handoff, report, usageLimit, write } from '../src/scripted/replies.ts';
+import { subscriptionEnv } from '../src/scripted/subscription.ts';
 import type { Progress } from '../src/views/run.ts';
 
 /** SOAK_MINUTE_MS=1000 tries the script itself in half a minute. */

@@ -1,8 +1,8 @@
 import { EventEmitter, once } from 'node:events';
-import { installedClaude } from '../src/rehearsal/host.ts';
-import { launch } from '../src/rehearsal/launch.ts';
-import { startModel } from '../src/rehearsal/model.ts';
-import { agent, dispatch, type Reply } from '../src/rehearsal/replies.ts';
+import { installedClaude } from '../src/scripted/host.ts';
+import { launch } from '../src/scripted/launch.ts';
+import { startModel } from '../src/scripted/model.ts';
+import { agent, dispatch, type Reply } from '../src/scripted/replies.ts';
 
 /** With a `mission`, the session owns it and the agent is its worker on `next`. */
 export type Setup = { cwd: string; home: string; plugins: string[]; mission?: { session: string; next: string } };

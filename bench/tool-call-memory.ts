@@ -3,8 +3,8 @@ import { utimesSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { bareEnv } from '../src/rehearsal/host.ts';
-import { childCommand } from '../src/resident/link.ts';
+import { childCommand } from '../src/module/link.ts';
+import { bareEnv } from '../src/scripted/host.ts';
 
 const CALLS = 10_000;
 const CALLS_PER_CHANGE = 100;

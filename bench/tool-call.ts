@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { createProject, temporaryFolder, writeTree } from '../src/rehearsal/project.ts';
-import { bash, edit, read, write } from '../src/rehearsal/replies.ts';
-import { copyWithoutModule } from '../src/rehearsal/without-mods.ts';
+import { createProject, temporaryFolder, writeTree } from '../src/scripted/project.ts';
+import { bash, edit, read, write } from '../src/scripted/replies.ts';
+import { copyWithoutModule } from '../src/scripted/without-mods.ts';
 import { LARGE, largeMission, SMALL } from './large.ts';
 import { openHost, type Setup } from './tool-call-host.ts';
 import { childMemory } from './tool-call-memory.ts';

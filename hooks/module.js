@@ -1,4 +1,4 @@
-// src/resident/draw.ts
+// src/module/draw.ts
 var STYLES = {
   strong: { bold: true },
   quiet: { dimColor: true },
@@ -53,7 +53,7 @@ function drawPane(ui, view, actions) {
   return h(ui.Box, { flexDirection: "column", gap: 1 }, ...sections.toSpliced(asking ? 2 : 1, 0, ...buttons));
 }
 
-// src/resident/host.ts
+// src/module/host.ts
 var PANE_ROWS = 36;
 var TOAST_MS = 1e4;
 function hostOf($) {
@@ -93,10 +93,10 @@ function hostOf($) {
   };
 }
 
-// src/engine/mission/notifications.ts
+// src/engine/host/notifications.ts
 var BUTTON_NOTICE = "[MISSION] The person answered with a button.";
 
-// src/resident/claims.ts
+// src/module/claims.ts
 function claimsOn(host) {
   const flying = /* @__PURE__ */ new Map();
   let published;
@@ -130,7 +130,7 @@ function claimsOn(host) {
   };
 }
 
-// src/resident/link.ts
+// src/module/link.ts
 var PATIENCE_MS = 5e3;
 var childCommand = (root) => ["node", "--optimize-for-size", `${root}/dist/resident.cjs`];
 async function openLink(host, env) {
@@ -175,11 +175,11 @@ async function openLink(host, env) {
   };
 }
 
-// src/engine/run/host-timers.ts
+// src/engine/host/timers.ts
 var LIFTED_STALL_MS = "86400000";
 var LIFTED_WAIT_MS = "0";
 
-// src/resident/timers.ts
+// src/module/timers.ts
 function override({ get, set }, value) {
   let own;
   return async (on) => {
@@ -194,7 +194,7 @@ function timersOn(host) {
   return (lifted) => Promise.all(timers.map((timer) => timer(lifted)));
 }
 
-// src/resident/keeper.ts
+// src/module/keeper.ts
 var TICK_MS = 1e3;
 var MAX_STARTS = 4;
 async function hold(host, session) {
@@ -269,7 +269,7 @@ function keeperOn(host, isSeen) {
   };
 }
 
-// src/engine/evidence/withheld.ts
+// src/engine/secrets/withheld.ts
 var WITHHELD = "[secret withheld by Mission]";
 var QUIET_TOOLS = ["Write", "Edit", "Agent", "Task"];
 function withheld(value, texts) {
@@ -287,7 +287,7 @@ function withheld(value, texts) {
   return found ? masked : void 0;
 }
 
-// src/resident/withhold.ts
+// src/module/withhold.ts
 function withholdingOn(keeper) {
   let texts = [];
   return async (tool, outcome) => {
@@ -299,7 +299,7 @@ function withholdingOn(keeper) {
   };
 }
 
-// src/resident/resident.ts
+// src/module/server.ts
 function joined({ deny, ask, context }, others) {
   const notes = context ? { additionalContext: [context, ...others.additionalContext ?? []] } : {};
   if (others.deny !== void 0 || !(deny || ask)) return { ...others, ...notes };
@@ -349,7 +349,7 @@ function residentOn(host, isSeen) {
   return { ...keeper, callerNow, judge, answer, withhold: withholdingOn(keeper), stop, openPane: host.openPane };
 }
 
-// src/resident/module.ts
+// src/module/module.ts
 var UNJUDGED = "[MISSION GUARD] guard-failed: The call was not judged, so it is refused. Try it again.";
 function register(on) {
   const agentTypes = /* @__PURE__ */ new Map();

@@ -1,5 +1,5 @@
-import { QUIET_TOOLS } from '../src/engine/evidence/withheld.ts';
 import { OLDEST_NODE } from '../src/engine/oldest-node.ts';
+import { QUIET_TOOLS } from '../src/engine/secrets/withheld.ts';
 
 /** The source of hooks/hooks.json. Claude Code gives a command to `sh`, or to PowerShell on Windows without Git Bash. */
 type Script = { sh: string; ps: string };
@@ -34,7 +34,7 @@ const UNJUDGED: Script = {
   ps: 'if ($env:MISSION_JUDGED -eq "$($env:CLAUDE_PID):$env:CLAUDE_CODE_SESSION_ID") { exit 0 }',
 };
 
-/** Every Bash command runs these first. The second is written by `withholdIn` in src/io/markers.ts. */
+/** Every Bash command runs these first. The second is written by `withholdIn` in src/io/host/markers.ts. */
 const BEFORE_EACH_COMMAND = [
   `[ ! -e "${marker().sh}" ] || unset JEV_API_KEY TYPESAFE_API_KEY`,
   `[ ! -e "${marker('.withhold').sh}" ] || . "${marker('.withhold').sh}"`,

@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { writtenPlanSchema } from '../src/engine/plan/written.ts';
 import { flatten } from '../src/engine/settings/dotted.ts';
 import { settingsFileSchema } from '../src/engine/settings/keys.ts';
-import { DEFAULT_SETTINGS, isStarred } from '../src/engine/settings/settings.ts';
+import { DEFAULT_SETTINGS, isUserOnly } from '../src/engine/settings/settings.ts';
 
 // The descriptions stand here and not on the zod schemas, which every hook loads.
 const PLAN: Record<string, string> = {
@@ -94,10 +94,10 @@ function describe(schema: Schema, descriptions: Record<string, string>, path: st
   for (const [key, property] of Object.entries(schema.properties ?? {})) {
     const inPlan = path[0] === 'settings';
     const setting = [...path, key].slice(inPlan ? 1 : 0).join('.');
-    if (inPlan && isStarred(setting)) delete schema.properties?.[key];
+    if (inPlan && isUserOnly(setting)) delete schema.properties?.[key];
     if (!isSchema(property)) continue;
     if (descriptions[key] === undefined) throw new Error(`Add a description of "${key}" to scripts/schemas.ts.`);
-    property.description = descriptions[key] + (isStarred(setting) ? ' Only in ~/.mission/config.json.' : '');
+    property.description = descriptions[key] + (isUserOnly(setting) ? ' Only in ~/.mission/config.json.' : '');
     if (DEFAULTS.has(setting)) property.default = DEFAULTS.get(setting);
     describe(property, key === 'settings' ? SETTINGS : descriptions, [...path, key]);
   }

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readHandoff, readReport } from '../src/engine/gate/reply.ts';
-import { entrySchema } from '../src/engine/mission/events.ts';
+import { readHandoff, readReport } from '../src/engine/gate/read-reply.ts';
+import { entrySchema } from '../src/engine/journal/events.ts';
 import { readPlan } from '../src/engine/plan/read.ts';
 import { CLAUDE, missionCli, ROOT, runHook, sampleProject, scratch, startNode } from './support/index.ts';
 

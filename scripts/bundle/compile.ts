@@ -23,14 +23,14 @@ type Entry = { in: string; out: string };
 const PROGRAMS: Entry[] = [
   ...HOOK_NAMES.map((name) => ({ in: `src/hooks/${name}.ts`, out: `hooks/${name}` })),
   { in: 'src/cli/main.ts', out: 'dist/mission' },
-  { in: 'src/resident/child.ts', out: 'dist/resident' },
+  { in: 'src/module/child.ts', out: 'dist/resident' },
   { in: 'src/hooks/gate.ts', out: 'dist/gate' },
   { in: 'src/hooks/clean-output.ts', out: 'dist/clean-output' },
 ];
 const FREQUENT = ['hooks/phase-guard', 'hooks/mission-reminder'];
 const CODE_CACHE: Entry = { in: 'src/hooks/code-cache.ts', out: 'dist/code-cache' };
 const OLD_NODE: Entry = { in: 'src/hooks/old-node.ts', out: 'dist/old-node' };
-const HOST_MODULE: Entry = { in: 'src/resident/module.ts', out: 'hooks/module' };
+const HOST_MODULE: Entry = { in: 'src/module/module.ts', out: 'hooks/module' };
 const TARGET = `node${OLDEST_NODE}`;
 
 async function bundle(root: string, options: BuildOptions): Promise<Compiled> {

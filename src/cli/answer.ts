@@ -1,13 +1,13 @@
-import { hearPerson } from '../app/answer.ts';
-import { personOnly } from '../app/person-only.ts';
+import { hearPerson } from '../app/mission/hear-person.ts';
+import { personOnly } from '../app/session/person-only.ts';
 import { questionText } from '../views/next-line.ts';
 import { complain, print, type Run } from './invocation.ts';
 
-export const run: Run = async ({ site, words, flags, rest }) => {
-  personOnly(site, 'answer');
+export const run: Run = async ({ project, words, flags, rest }) => {
+  personOnly(project, 'answer');
   const text = [...words, ...rest].join(' ').trim();
   const said = flags.has('yes') ? (text ? `yes: ${text}` : 'yes') : text;
-  const { m, answered } = await hearPerson(site, said, 'command');
+  const { m, answered } = await hearPerson(project, said, 'command');
   const [open] = m.questions;
   if (!answered)
     return complain(

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { personOnly } from '../app/person-only.ts';
+import { personOnly } from '../app/session/person-only.ts';
 import { flagProblems } from '../engine/run/arguments.ts';
 import { EXAMPLE_SUITE } from '../engine/run/suite.ts';
 import { runBench } from '../supervisor/bench.ts';
@@ -11,11 +11,11 @@ import { exitCodeFor, interruption } from '../supervisor/signals.ts';
 import { benchTable } from '../views/bench.ts';
 import { complain, EXIT, print, printJson, type Run } from './invocation.ts';
 
-export const run: Run = async ({ site, cwd, words: [file], flags, rest }) => {
+export const run: Run = async ({ project, cwd, words: [file], flags, rest }) => {
   if (flags.has('init')) return writeExample(resolve(cwd, file ?? 'suite.json'));
-  personOnly(site, 'run');
+  personOnly(project, 'run');
   if (!file) return complain(['Name a suite: mission bench <suite.json>. `mission bench --init` writes an example.']);
-  const { env } = site;
+  const { env } = project;
   const [suite, claude] = [openSuite(resolve(cwd, file), env), findClaude(cwd, env, rest)];
   const problems = [...[suite, claude].flatMap((read) => (read.ok ? [] : read.problems)), ...flagProblems(rest)];
   if (!suite.ok || !claude.ok || problems.length) return complain(problems);

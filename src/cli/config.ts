@@ -1,8 +1,8 @@
-import { configure } from '../app/configure.ts';
-import { personOnly } from '../app/person-only.ts';
+import { configure } from '../app/commands/configure.ts';
+import { personOnly } from '../app/session/person-only.ts';
 import { printParsed, type Run } from './invocation.ts';
 
-export const run: Run = async ({ site, words }) => {
-  if (words.length) personOnly(site, 'reconfigure');
-  return printParsed(await configure(site, words));
+export const run: Run = async ({ project, words }) => {
+  if (words.length) personOnly(project, 'reconfigure');
+  return printParsed(await configure(project, words));
 };

@@ -1,7 +1,7 @@
-import { currentSettings } from '../app/settings.ts';
+import { currentSettings } from '../app/store/settings.ts';
 import { counted } from '../engine/wording.ts';
 import { pluginRoot } from '../io/plugin-root.ts';
-import { checkMission } from '../rehearsal/doctor-mission.ts';
+import { checkMission } from '../scripted/doctor-mission.ts';
 import {
   checkClaude,
   checkGit,
@@ -11,7 +11,7 @@ import {
   checkRecords,
   checkSettings,
   type Finding,
-} from '../rehearsal/doctor-setup.ts';
+} from '../scripted/doctor-setup.ts';
 import { findClaude } from '../supervisor/host.ts';
 import { EXIT, print, type Run } from './invocation.ts';
 
@@ -24,12 +24,12 @@ function show(...findings: Finding[]): number {
   return findings.filter(({ state }) => state === 'FAIL').length;
 }
 
-export const run: Run = async ({ site, cwd, flags }) => {
-  const claude = findClaude(cwd, site.env, []);
-  const settings = currentSettings(site);
-  const missing = show(await checkNode(site), await checkGit(site), await checkClaude(site, claude));
-  let failed = missing + show(checkHostSettings(site), checkSettings(settings), await checkRecords(site));
-  failed += show(await checkJev(site, settings, flags.has('live')));
+export const run: Run = async ({ project, cwd, flags }) => {
+  const claude = findClaude(cwd, project.env, []);
+  const settings = currentSettings(project);
+  const missing = show(await checkNode(project), await checkGit(project), await checkClaude(project, claude));
+  let failed = missing + show(checkHostSettings(project), checkSettings(settings), await checkRecords(project));
+  failed += show(await checkJev(project, settings, flags.has('live')));
   if (claude.ok && !missing) {
     print('\nRehearsing a short mission in this Claude Code, with a scripted model and no account.');
     failed += show(...(await checkMission(claude.value.binary, pluginRoot())));

@@ -1,8 +1,8 @@
-import { exitMission } from '../app/exit.ts';
-import { personOnly } from '../app/person-only.ts';
+import { exitMission } from '../app/commands/exit.ts';
+import { personOnly } from '../app/session/person-only.ts';
 import { print, type Run } from './invocation.ts';
 
-export const run: Run = async ({ site }) => {
-  personOnly(site, 'end');
-  return print(await exitMission(site));
+export const run: Run = async ({ project }) => {
+  personOnly(project, 'end');
+  return print(await exitMission(project));
 };

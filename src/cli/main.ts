@@ -2,7 +2,7 @@ import minimist from 'minimist';
 import { suggestion } from '../engine/document/nearest.ts';
 import { quoted } from '../engine/document/parsed.ts';
 import { VERSION } from '../engine/version.ts';
-import { siteAround } from '../io/locate.ts';
+import { projectAround } from '../io/locate.ts';
 import { COMMANDS } from './commands.ts';
 import { helpOn, overview } from './help.ts';
 import { complain, EXIT, print } from './invocation.ts';
@@ -47,7 +47,7 @@ async function main([name, ...argv]: string[]): Promise<number> {
   const { run } = await command.load();
   const options = Object.fromEntries(valued.map((option) => [option, args[option]]));
   return run({
-    site: siteAround(cwd, process.env),
+    project: projectAround(cwd, process.env),
     cwd,
     words,
     flags: new Set(flags.filter((flag) => args[flag])),

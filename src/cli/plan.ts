@@ -1,10 +1,10 @@
-import { planFromFile } from '../app/read-plan.ts';
+import { planFromFile } from '../app/store/read-plan.ts';
 import { planMermaid, planText } from '../views/plan-graph.ts';
 import { complain, EXIT, print, type Run } from './invocation.ts';
 
-export const run: Run = async ({ site, cwd, words: [file], flags }) => {
+export const run: Run = async ({ project, cwd, words: [file], flags }) => {
   if (!file) return complain(['Name the plan: mission plan <file>']);
-  const read = planFromFile(site, cwd, file);
+  const read = planFromFile(project, cwd, file);
   if (!read.ok) return complain(read.problems);
   const { plan, notes } = read.value;
   if (notes.length) complain(notes, EXIT.ok);

@@ -1,11 +1,11 @@
-import { decisionsOf } from '../app/receipts.ts';
-import { differences } from '../engine/judgment/replay.ts';
+import { decisionsOf } from '../app/commands/receipts.ts';
+import { differences } from '../engine/jev/replay.ts';
 import { parseAssignments } from '../engine/settings/assign.ts';
 import { flatten } from '../engine/settings/dotted.ts';
 import { replayText } from '../views/replay.ts';
 import { complain, EXIT, print, type Run } from './invocation.ts';
 
-export const run: Run = async ({ site, words }) => {
+export const run: Run = async ({ project, words }) => {
   // No mission's id has a dot, and every setting that can be replayed has.
   const id = /[=.]/.test(words[0] ?? '') ? undefined : words[0];
   const settings = words.slice(id === undefined ? 0 : 1);
@@ -16,7 +16,7 @@ export const run: Run = async ({ site, words }) => {
     return complain(
       others.map(([key]) => `${key} cannot be replayed. Use jev.mode or jev.thresholds.<question>.<act|note>.`),
     );
-  const decisions = await decisionsOf(site, id);
+  const decisions = await decisionsOf(project, id);
   const found = differences(decisions, layer.value);
   print(replayText(decisions, found, settings));
   return found.length ? EXIT.failed : EXIT.ok;

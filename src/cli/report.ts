@@ -1,4 +1,4 @@
-import { writeReport } from '../app/report.ts';
+import { writeReport } from '../app/commands/report.ts';
 import { print, type Run } from './invocation.ts';
 
-export const run: Run = async ({ site, words: [id] }) => print(await writeReport(site, id));
+export const run: Run = async ({ project, words: [id] }) => print(await writeReport(project, id));

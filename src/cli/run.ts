@@ -1,15 +1,15 @@
 import { setFlagsFromString } from 'node:v8';
-import { personOnly } from '../app/person-only.ts';
-import { writeReport } from '../app/report.ts';
-import { statusOf } from '../app/status.ts';
-import { completionText } from '../app/stop-gate.ts';
-import { redact } from '../engine/evidence/redact.ts';
+import { writeReport } from '../app/commands/report.ts';
+import { statusOf } from '../app/commands/status.ts';
+import { completionText } from '../app/hooks/stop.ts';
+import { personOnly } from '../app/session/person-only.ts';
 import { readWords } from '../engine/run/arguments.ts';
 import type { Halt } from '../engine/run/halt.ts';
+import { redact } from '../engine/secrets/redact.ts';
 import { lines } from '../engine/wording.ts';
-import { livingRunner } from '../io/runner-lease.ts';
-import { secretsOf } from '../io/secrets.ts';
-import type { Site } from '../io/site.ts';
+import type { Project } from '../io/project.ts';
+import { livingRunner } from '../io/runner/lease.ts';
+import { secretsOf } from '../io/secrets/secrets.ts';
 import { dryRun } from '../supervisor/dry-run.ts';
 import { findClaude } from '../supervisor/host.ts';
 import { intentOf, siteFor } from '../supervisor/intent.ts';
@@ -30,7 +30,7 @@ const CODES: Record<Exclude<Halt['why'], 'interrupted'>, number> = {
   'taken-over': EXIT.waiting,
 };
 
-export const run: Run = async ({ site: found, cwd, words, flags, options, rest }) => {
+export const run: Run = async ({ project: found, cwd, words, flags, options, rest }) => {
   const json = flags.has('json');
   const screen = screenOn(process.stdout, found.env, json, () => secretsOf(found));
   const conclude = (progress: Progress): number => {
@@ -50,29 +50,30 @@ export const run: Run = async ({ site: found, cwd, words, flags, options, rest }
   const claude = findClaude(cwd, found.env, rest);
   if (!claude.ok) return refuse(claude.problems);
   const order = { ...read.value, planFile: options.plan, cwd, direct: flags.has('direct') };
-  const site = siteFor(found, order.layer, rest);
+  const project = siteFor(found, order.layer, rest);
   if (flags.has('dry-run')) {
-    const [intent, pid] = [await intentOf(site, order), await livingRunner(site)];
+    const [intent, pid] = [await intentOf(project, order), await livingRunner(project)];
     if (pid) return refuse([busyText(pid)]);
     return intent.ok ? conclude(dryRun(intent.value, claude.value)) : refuse(intent.problems);
   }
   // The host's output is all short-lived garbage, for which V8 would otherwise keep enlarging the heap.
   setFlagsFromString('--semi-space-growth-factor=1');
-  const ran = await runMission({ site, claude: claude.value, audience: screen, signal: interruption() }, order).finally(
-    screen.clear,
-  );
+  const ran = await runMission(
+    { project, claude: claude.value, audience: screen, signal: interruption() },
+    order,
+  ).finally(screen.clear);
   if (!ran.ok) return refuse(ran.problems);
-  const last = await lastWords(site, ran.value);
+  const last = await lastWords(project, ran.value);
   conclude(last);
   return last.code;
 };
 
-async function lastWords(site: Site, { halt, m, totals, mends }: Ran): Promise<Progress & { code: number }> {
+async function lastWords(project: Project, { halt, m, totals, mends }: Ran): Promise<Progress & { code: number }> {
   const code = halt.why === 'interrupted' ? exitCodeFor(halt.signal) : CODES[halt.why];
   // The gate has written a report on completion, but before the host told its last cost.
-  const report = ['limit', 'complete'].includes(halt.why) ? await writeReport(site).catch(reportTrouble) : undefined;
+  const report = ['limit', 'complete'].includes(halt.why) ? await writeReport(project).catch(reportTrouble) : undefined;
   const text = lines(
-    halt.why === 'limit' && (await statusOf(site)),
+    halt.why === 'limit' && (await statusOf(project)),
     report && `Report: ${report}`,
     m.completedAt ? completionText(m, m.completedAt) : [haltText(halt, m), ...mends],
     totalsText(totals),

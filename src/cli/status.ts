@@ -1,12 +1,12 @@
-import { jevOff } from '../app/consult.ts';
-import { readMission } from '../app/open.ts';
-import { statusOf } from '../app/status.ts';
+import { statusOf } from '../app/commands/status.ts';
+import { jevOff } from '../app/jev/consult.ts';
+import { readMission } from '../app/store/open.ts';
 import { statusData } from '../views/status.ts';
 import { print, printJson, type Run } from './invocation.ts';
 
-export const run: Run = async ({ site, flags }) => {
-  if (flags.has('watch')) return (await import('./watch.ts')).watch(site, flags.has('json'));
-  if (!flags.has('json')) return print(await statusOf(site));
-  const m = await readMission(site);
-  return printJson(statusData(m, Date.now(), jevOff(site, m)));
+export const run: Run = async ({ project, flags }) => {
+  if (flags.has('watch')) return (await import('./watch.ts')).watch(project, flags.has('json'));
+  if (!flags.has('json')) return print(await statusOf(project));
+  const m = await readMission(project);
+  return printJson(statusData(m, Date.now(), jevOff(project, m)));
 };

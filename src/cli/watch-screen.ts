@@ -1,5 +1,5 @@
 import { constants } from 'node:os';
-import type { Env } from '../io/site.ts';
+import type { Env } from '../io/project.ts';
 import { MARKS } from '../views/status.ts';
 
 // The alternate screen keeps the scrollback. The terminal cuts long lines itself, since only it knows their width.

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { jevOff } from '../app/consult.ts';
-import { folderOf, history } from '../app/history.ts';
-import { readMission } from '../app/open.ts';
-import type { Mission } from '../engine/mission/mission.ts';
-import type { Site } from '../io/site.ts';
+import { jevOff } from '../app/jev/consult.ts';
+import { folderOf, history } from '../app/store/history.ts';
+import { readMission } from '../app/store/open.ts';
+import type { Mission } from '../engine/mission/state/mission.ts';
+import type { Project } from '../io/project.ts';
 import { statusData, statusText } from '../views/status.ts';
 import { EXIT, print } from './invocation.ts';
 import { openScreen } from './watch-screen.ts';
@@ -11,11 +11,11 @@ import { openScreen } from './watch-screen.ts';
 const POLL_MS = 250;
 
 /** Follows the mission until it ends or the reader goes. A terminal is redrawn; a pipe gets each new state once. */
-export async function watch(site: Site, asJson: boolean): Promise<number> {
-  const first = await readMission(site);
+export async function watch(project: Project, asJson: boolean): Promise<number> {
+  const first = await readMission(project);
   const textOf = (m: Mission, now = Date.now()): string =>
-    asJson ? JSON.stringify(statusData(m, now, jevOff(site, m))) : statusText(m, now, jevOff(site, m));
-  const screen = process.stdout.isTTY && !asJson && site.env.TERM !== 'dumb' ? openScreen(site.env) : undefined;
+    asJson ? JSON.stringify(statusData(m, now, jevOff(project, m))) : statusText(m, now, jevOff(project, m));
+  const screen = process.stdout.isTTY && !asJson && project.env.TERM !== 'dumb' ? openScreen(project.env) : undefined;
   let readerLeft = false;
   process.stdout.once('error', () => {
     readerLeft = true;
@@ -24,7 +24,7 @@ export async function watch(site: Site, asJson: boolean): Promise<number> {
   let m = first;
   let shown = '';
   try {
-    for (; m.active && m.id === first.id && !readerLeft; m = await readMission(site)) {
+    for (; m.active && m.id === first.id && !readerLeft; m = await readMission(project)) {
       // With the clock held still, the text differs only when the mission does.
       const state = textOf(m, m.resumedAt);
       if (screen) screen.draw(textOf(m));
@@ -38,5 +38,5 @@ export async function watch(site: Site, asJson: boolean): Promise<number> {
     screen?.close();
   }
   if (readerLeft) return EXIT.ok;
-  return print(textOf(m.id === first.id ? m : history(await folderOf(site, first.id))));
+  return print(textOf(m.id === first.id ? m : history(await folderOf(project, first.id))));
 }

@@ -1,5 +1,5 @@
 import { fstatSync, readFileSync } from 'node:fs';
-import { withholdFrom } from '../app/withhold.ts';
+import { withholdFrom } from '../app/hooks/withhold.ts';
 
 // Exits 0 if the command whose output it shares has printed no secret. See `exitTrap` in app/withhold.ts.
 

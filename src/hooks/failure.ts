@@ -1,6 +1,6 @@
-import { denial } from '../app/reply.ts';
-import { hasMarker, readMarker } from '../io/markers.ts';
-import type { Env } from '../io/site.ts';
+import { denial } from '../app/hooks/reply.ts';
+import { hasMarker, readMarker } from '../io/host/markers.ts';
+import type { Env } from '../io/project.ts';
 import { outputOf } from './output.ts';
 import type { Payload } from './payload.ts';
 

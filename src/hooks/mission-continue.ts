@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { onToolResult } from '../app/tool-result.ts';
-import type { Handler } from './answer.ts';
+import { onToolResult } from '../app/hooks/tool-result.ts';
 import { toolCallOf } from './payload.ts';
+import type { Handler } from './respond.ts';
 import { serve } from './serve.ts';
 
 const agentResultSchema = z.partial(

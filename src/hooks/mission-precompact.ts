@@ -1,4 +1,4 @@
-import { onCompact } from '../app/recover.ts';
+import { onCompact } from '../app/hooks/session-start.ts';
 import { callOf } from './payload.ts';
 import { serve } from './serve.ts';
 

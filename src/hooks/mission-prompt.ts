@@ -1,11 +1,11 @@
-import { onCommand } from '../app/slash-command.ts';
+import { onCommand } from '../app/hooks/slash-command.ts';
 import { callOf } from './payload.ts';
 import { serve } from './serve.ts';
 
 serve({
   events: {
     UserPromptSubmit: async (payload, env) =>
-      (await import('../app/prompt.ts')).onPrompt(
+      (await import('../app/hooks/prompt.ts')).onPrompt(
         callOf(payload, env),
         payload.prompt ?? '',
         payload.source ?? undefined,

@@ -1,5 +1,5 @@
-import { onAgentStart } from '../app/agent-events.ts';
-import { withholdFrom } from '../app/withhold.ts';
+import { onAgentStart } from '../app/hooks/agent-events.ts';
+import { withholdFrom } from '../app/hooks/withhold.ts';
 import { callOf } from './payload.ts';
 import { PreToolUse } from './pre-tool.ts';
 import { serve } from './serve.ts';

@@ -1,4 +1,4 @@
-import { onSessionStart } from '../app/recover.ts';
+import { onSessionStart } from '../app/hooks/session-start.ts';
 import { callOf } from './payload.ts';
 import { serve } from './serve.ts';
 

@@ -1,5 +1,5 @@
-import { onApiFailure } from '../app/returns.ts';
-import { onStop } from '../app/stop-gate.ts';
+import { onApiFailure } from '../app/hooks/notifications.ts';
+import { onStop } from '../app/hooks/stop.ts';
 import { callOf, type Payload } from './payload.ts';
 import { serve } from './serve.ts';
 

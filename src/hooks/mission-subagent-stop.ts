@@ -1,4 +1,4 @@
-import { onAgentStop, onTaskCompleted } from '../app/agent-events.ts';
+import { onAgentStop, onTaskCompleted } from '../app/hooks/agent-events.ts';
 import { callOf } from './payload.ts';
 import { serve } from './serve.ts';
 

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import type { HookCall, ToolCall } from '../app/hook-call.ts';
-import type { Env } from '../io/site.ts';
+import type { HookCall, ToolCall } from '../app/hooks/hook-call.ts';
+import type { Env } from '../io/project.ts';
 
 const text = z.nullish(z.string());
 

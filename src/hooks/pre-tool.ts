@@ -1,7 +1,7 @@
-import { onToolCall } from '../app/tool-call.ts';
-import { prepareToWithhold } from '../app/withhold.ts';
-import type { Handler } from './answer.ts';
+import { onToolCall } from '../app/hooks/tool-call.ts';
+import { prepareToWithhold } from '../app/hooks/withhold.ts';
 import { toolCallOf } from './payload.ts';
+import type { Handler } from './respond.ts';
 
 /** hooks.json shares the tools out between two executables; one judge serves both. */
 export const PreToolUse: Handler = async (payload, env) => {

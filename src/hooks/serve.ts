@@ -1,4 +1,4 @@
-import { answer, type Hook } from './answer.ts';
+import { answer, type Hook } from './respond.ts';
 import { readInput, writeOutput } from './stdio.ts';
 
 export function serve(hook: Hook): void {

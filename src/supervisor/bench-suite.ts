@@ -1,12 +1,12 @@
 import { lstatSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { planFromFile } from '../app/read-plan.ts';
-import { currentSettings } from '../app/settings.ts';
+import { planFromFile } from '../app/store/read-plan.ts';
+import { currentSettings } from '../app/store/settings.ts';
 import { inFile, type Parsed, refused } from '../engine/document/parsed.ts';
 import { readSuite, type Suite } from '../engine/run/suite.ts';
-import { siteAt } from '../io/locate.ts';
-import type { Env } from '../io/site.ts';
-import { readText } from '../io/text-file.ts';
+import { readText } from '../io/files/text-file.ts';
+import { projectAt } from '../io/locate.ts';
+import type { Env } from '../io/project.ts';
 import { siteFor } from './intent.ts';
 
 /** `folder` is the suite file's; `repo` is absolute. */
@@ -33,10 +33,10 @@ function placed(suite: Suite, folder: string, env: Env): Parsed<OpenedSuite> {
   // A worktree's or submodule's .git only points at the real one, which a commit in the copy would change.
   if (!lstatSync(join(repo, '.git'), { throwIfNoEntry: false })?.isDirectory())
     return refused([`repo: ${repo} has no .git folder. Name the top of a clone, not a worktree or a subfolder.`]);
-  const site = siteFor(siteAt(repo, env), suite.settings);
+  const project = siteFor(projectAt(repo, env), suite.settings);
   const reads = [
-    currentSettings(site),
-    ...suite.tasks.flatMap(({ plan }) => (plan ? [planFromFile(site, folder, plan)] : [])),
+    currentSettings(project),
+    ...suite.tasks.flatMap(({ plan }) => (plan ? [planFromFile(project, folder, plan)] : [])),
   ];
   const problems = reads.flatMap((read) => (read.ok ? [] : read.problems));
   return problems.length ? refused(problems) : { ok: true, value: { ...suite, repo, folder } };

@@ -1,17 +1,17 @@
 import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
-import { planFromFile } from '../app/read-plan.ts';
-import { currentSettings } from '../app/settings.ts';
+import { planFromFile } from '../app/store/read-plan.ts';
+import { currentSettings } from '../app/store/settings.ts';
 import type { Parsed } from '../engine/document/parsed.ts';
-import { redact } from '../engine/evidence/redact.ts';
 import { type Arm, scheduleOf, type Task } from '../engine/run/suite.ts';
+import { redact } from '../engine/secrets/redact.ts';
 import { lines } from '../engine/wording.ts';
-import { siteAt } from '../io/locate.ts';
-import { runShell } from '../io/process.ts';
-import { copyRepository } from '../io/runner-copy.ts';
-import { secretsOf } from '../io/secrets.ts';
-import type { Env, Site } from '../io/site.ts';
+import { projectAt } from '../io/locate.ts';
+import { runShell } from '../io/process/shell.ts';
+import type { Env, Project } from '../io/project.ts';
+import { copyRepository } from '../io/runner/plugin-copy.ts';
+import { secretsOf } from '../io/secrets/secrets.ts';
 import { type Trial, trialText } from '../views/bench.ts';
 import type { Progress, Totals } from '../views/run.ts';
 import { runPlain } from './bench-plain.ts';
@@ -52,9 +52,9 @@ export async function runBench(bench: Bench): Promise<{ trials: Trial[]; problem
     for (const [index, { task, arm, repeat }] of scheduleOf(suite).entries()) {
       const copy = join(folder, String(index), basename(suite.repo));
       await copyRepository(original, copy, signal);
-      const site = siteFor(siteAt(copy, bench.env), suite.settings, bench.claude.flags);
+      const project = siteFor(projectAt(copy, bench.env), suite.settings, bench.claude.flags);
       const trial = {
-        ...(await attempt(bench, site, task, arm).finally(() => discard(site.root, site.store))),
+        ...(await attempt(bench, project, task, arm).finally(() => discard(project.root, project.store))),
         repeat,
       };
       signal.throwIfAborted();
@@ -73,43 +73,47 @@ export async function runBench(bench: Bench): Promise<{ trials: Trial[]; problem
 const discard = (...folders: string[]): Promise<unknown> =>
   Promise.all(folders.map((folder) => rm(folder, { recursive: true, force: true, maxRetries: 3 })));
 
-async function attempt(bench: Bench, site: Site, task: Task, arm: Arm): Promise<Omit<Trial, 'repeat'>> {
+async function attempt(bench: Bench, project: Project, task: Task, arm: Arm): Promise<Omit<Trial, 'repeat'>> {
   const { suite, env, signal } = bench;
-  const timeoutMs = sound(currentSettings(site)).settings.checkTimeoutSeconds * 1000;
+  const timeoutMs = sound(currentSettings(project)).settings.checkTimeoutSeconds * 1000;
   const started = performance.now();
   const { outcome, totals } = await (arm === 'plain'
-    ? playPlain(bench, site, task)
-    : playMission(bench, site, task, arm));
+    ? playPlain(bench, project, task)
+    : playMission(bench, project, task, arm));
   const ms = Math.max(0, Math.round(performance.now() - started - totals.waitedMs));
   const grade = await runShell(task.grade, {
-    cwd: site.root,
+    cwd: project.root,
     timeoutMs,
     env: { ...env, MISSION_SUITE_DIR: suite.folder },
     signal,
   });
   const passed = grade.code === 0;
-  const output = passed ? undefined : redact(grade.output, secretsOf(site)).slice(-OUTPUT_CHARS);
+  const output = passed ? undefined : redact(grade.output, secretsOf(project)).slice(-OUTPUT_CHARS);
   return { task: task.id, arm, passed, outcome, ms, requests: totals.requests, costUsd: totals.costUsd, output };
 }
 
 /** It is told all that the missions are: the task, and the plan if there is one. */
 async function playPlain(
   { suite, claude, env, signal, tell }: Bench,
-  site: Site,
+  project: Project,
   { task, plan }: Task,
 ): Promise<Played> {
-  const read = plan === undefined ? undefined : sound(planFromFile(site, suite.folder, plan));
+  const read = plan === undefined ? undefined : sound(planFromFile(project, suite.folder, plan));
   const prompt = lines(task, read && `Follow this plan:\n${JSON.stringify(read.plan)}`);
   const totals = noTotals();
-  const { settings } = sound(currentSettings(site, read?.settings));
-  const { outcome, problem } = await runPlain({ claude, cwd: site.root, env, signal, totals, tell }, prompt, settings);
+  const { settings } = sound(currentSettings(project, read?.settings));
+  const { outcome, problem } = await runPlain(
+    { claude, cwd: project.root, env, signal, totals, tell },
+    prompt,
+    settings,
+  );
   if (problem) throw new SetUpFault(problem);
   return { outcome, totals };
 }
 
 async function playMission(
   { suite, claude, signal, tell }: Bench,
-  site: Site,
+  project: Project,
   { task, plan }: Task,
   arm: Arm,
 ): Promise<Played> {
@@ -119,8 +123,8 @@ async function playMission(
     pulse: () => {},
   };
   const planFile = plan && resolve(suite.folder, plan);
-  const order = { task, planFile, cwd: site.root, direct: arm === 'direct', layer: suite.settings };
-  const { halt, totals, m } = sound(await runMission({ site, claude, audience, signal }, order));
+  const order = { task, planFile, cwd: project.root, direct: arm === 'direct', layer: suite.settings };
+  const { halt, totals, m } = sound(await runMission({ project, claude, audience, signal }, order));
   if (halt.why === 'configuration') throw new SetUpFault(lines(halt.problems));
   if (halt.why === 'question') tell({ event: 'note', text: `The mission asked: ${m.questions[0]?.text}` });
   return { outcome: halt.why, totals };

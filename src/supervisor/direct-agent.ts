@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { readMission } from '../app/open.ts';
-import { update } from '../app/transact.ts';
-import { agentType } from '../engine/mission/agent-type.ts';
-import { cutShort } from '../engine/mission/endings.ts';
-import type { Grant } from '../engine/mission/events.ts';
-import { leaseOf } from '../engine/mission/mission.ts';
+import { update } from '../app/mission/transact.ts';
+import { readMission } from '../app/store/open.ts';
+import { agentType } from '../engine/host/agent-type.ts';
+import type { Grant } from '../engine/journal/events.ts';
+import { cutShort } from '../engine/mission/schedule/endings.ts';
+import { leaseOf } from '../engine/mission/state/mission.ts';
 import { requestsIn } from '../engine/run/tally.ts';
-import { mark, unmark } from '../io/markers.ts';
+import { mark, unmark } from '../io/host/markers.ts';
 import { holderText } from '../views/next-line.ts';
 import type { Outcome } from './host.ts';
 import { countRestart, launch, type Runner, record } from './runner.ts';
@@ -18,15 +18,15 @@ export type Job = { grant: Grant; brief: string; effort: string; budgetUsd?: num
 
 /** Runs one agent as a session of its own. Its Stop hook is the handoff gate, which gives the lease back. */
 export async function runAgent(runner: Runner, job: Job): Promise<void> {
-  const { site } = runner;
+  const { project } = runner;
   const { grant } = job;
   const session = randomUUID();
-  mark(site, session);
+  mark(project, session);
   try {
     const outcome = await attend(runner, job, session);
     if (!outcome || runner.signal.aborted) return;
     let held = false;
-    const m = await update(site, (now) => {
+    const m = await update(project, (now) => {
       const leases = now.leases.filter(({ id }) => id === grant.id);
       held = leases.length > 0;
       return cutShort(
@@ -36,7 +36,7 @@ export async function runAgent(runner: Runner, job: Job): Promise<void> {
     });
     if (held && outcome.kind !== 'out-of-money') countRestart(runner, m, `The ${holderText(grant)}: ${outcome.text}`);
   } finally {
-    unmark(site.env, session);
+    unmark(project.env, session);
   }
 }
 
@@ -49,10 +49,10 @@ async function attend(
   const usage = { model: grant.model, requests: 0, tokens: 0 };
   let costUsd = 0;
   let outcome: Outcome | undefined;
-  await update(runner.site, () => [{ type: 'bound', lease: grant.id, agent: session, background: false }]);
+  await update(runner.project, () => [{ type: 'bound', lease: grant.id, agent: session, background: false }]);
   for (let failures = 0; !outcome || isPassing(outcome); ) {
     if (outcome) failures = await backOff(runner, outcome, failures);
-    const m = await readMission(runner.site);
+    const m = await readMission(runner.project);
     const left = budgetUsd === undefined ? undefined : budgetUsd - costUsd;
     if (runner.signal.aborted || !leaseOf(m, grant.id)) break;
     const resume = outcome !== undefined;

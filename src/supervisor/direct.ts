@@ -1,12 +1,17 @@
 import { randomUUID } from 'node:crypto';
-import { advance } from '../app/advance.ts';
-import { closeGate } from '../app/close-gate.ts';
-import { dispatch } from '../app/dispatch.ts';
-import { readMission } from '../app/open.ts';
-import { update } from '../app/transact.ts';
-import type { Request } from '../engine/mission/dispatch.ts';
-import { idsOf, leaseOf, type Mission } from '../engine/mission/mission.ts';
-import { completedWork, MAX_FEATURES_PER_VALIDATOR, nextStep, type Step } from '../engine/mission/next-step.ts';
+import { closeGate } from '../app/gates/stop.ts';
+import { advance } from '../app/mission/advance.ts';
+import { dispatch } from '../app/mission/dispatch.ts';
+import { update } from '../app/mission/transact.ts';
+import { readMission } from '../app/store/open.ts';
+import type { Request } from '../engine/mission/schedule/admit.ts';
+import {
+  completedWork,
+  MAX_FEATURES_PER_VALIDATOR,
+  nextStep,
+  type Step,
+} from '../engine/mission/schedule/next-step.ts';
+import { idsOf, leaseOf, type Mission } from '../engine/mission/state/mission.ts';
 import { moneyLeft } from '../engine/run/halt.ts';
 import { type Job, runAgent } from './direct-agent.ts';
 import { ongoing, type Runner } from './runner.ts';
@@ -17,7 +22,7 @@ type Crew = Map<string, { done: Promise<void>; budgetUsd?: number }>;
 
 /** Does what `nextStep` says, with no orchestrator, until the run halts. */
 export async function direct(runner: Runner): Promise<void> {
-  const { site } = runner;
+  const { project } = runner;
   const crew: Crew = new Map();
   let doubtHeard = false;
   try {
@@ -25,17 +30,17 @@ export async function direct(runner: Runner): Promise<void> {
       // Made before the mission is read, so that an agent which ends meanwhile is not missed.
       const anyAgent = crew.size ? Promise.race([...crew.values()].map(({ done }) => done)) : undefined;
       // Agents at work may finish before a question is put.
-      const m = anyAgent ? await readMission(site) : await ongoing(runner);
+      const m = anyAgent ? await readMission(project) : await ongoing(runner);
       if (!m) return;
       // An agent that is past its gate has yet to report its cost.
       const leaving = [...crew.keys()].some((lease) => !leaseOf(m, lease));
-      const step: Step = leaving ? { kind: 'wait' } : nextStep(await advance(site, m), Date.now());
+      const step: Step = leaving ? { kind: 'wait' } : nextStep(await advance(project, m), Date.now());
       if (step.kind === 'dispatch') {
         if (!(await hire(runner, crew, step.offers))) await anyAgent;
       } else if (anyAgent) await anyAgent;
       else if (step.kind === 'wait' && step.limit) await waitOut(runner, step.limit);
       else if (step.kind === 'finish') doubtHeard = (await finish(runner, crew, doubtHeard)) || doubtHeard;
-      else if (step.kind === 'ask' || step.kind === 'ended') await update(site, () => []);
+      else if (step.kind === 'ask' || step.kind === 'ended') await update(project, () => []);
       else throw new Error(`The mission’s next step is "${step.kind}", and no agent of this run can take it.`);
     }
   } catch (error) {
@@ -56,12 +61,12 @@ function shareOf(m: Mission, crew: Crew, agents: number): number | undefined {
 
 /** Says whether any agent was launched. All leases come first, so that each one's checks see a tree at rest. */
 async function hire(runner: Runner, crew: Crew, requests: Request[]): Promise<boolean> {
-  const budgetUsd = shareOf(await readMission(runner.site), crew, requests.length);
+  const budgetUsd = shareOf(await readMission(runner.project), crew, requests.length);
   // Rounding can leave a speck when all the money is set aside.
   if (crew.size && budgetUsd !== undefined && budgetUsd < 1e-9) return false;
   const jobs: Job[] = [];
   for (const { role, features } of requests) {
-    const dispatched = await dispatch(runner.site, randomUUID(), { role, features });
+    const dispatched = await dispatch(runner.project, randomUUID(), { role, features });
     if (dispatched.ok) jobs.push({ ...dispatched, budgetUsd });
     else if (!jobs.length && !crew.size && isOffered(dispatched.m, { role, features }))
       throw new Error(`The mission asks for a ${role} and then refuses one: ${dispatched.reason}`);
@@ -87,12 +92,12 @@ function isOffered(m: Mission, { role, features }: Request): boolean {
  * validator; the gate does not refuse the same tree twice. Says whether there was one.
  */
 async function finish(runner: Runner, crew: Crew, doubtHeard: boolean): Promise<boolean> {
-  const { site, claim } = runner;
-  const message = (await readMission(site)).reports.at(-1)?.summary ?? '';
-  const { m, refusal, notice } = await closeGate(site, claim.owner, { message });
+  const { project, claim } = runner;
+  const message = (await readMission(project)).reports.at(-1)?.summary ?? '';
+  const { m, refusal, notice } = await closeGate(project, claim.owner, { message });
   if (notice) runner.tell({ event: 'note', text: notice });
   if (!refusal || nextStep(m, Date.now()).kind !== 'finish' || m.doubtedTree !== m.tree) return false;
-  await update(site, () => [{ type: 'flagged', text: `At the last gate: ${refusal}` }]);
+  await update(project, () => [{ type: 'flagged', text: `At the last gate: ${refusal}` }]);
   const features = idsOf(completedWork(m.features).slice(-MAX_FEATURES_PER_VALIDATOR));
   if (!doubtHeard) await hire(runner, crew, [{ role: 'validator', features }]);
   return true;

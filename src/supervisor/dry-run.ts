@@ -1,5 +1,5 @@
-import { agentType } from '../engine/mission/agent-type.ts';
-import { planOf } from '../engine/mission/mission.ts';
+import { agentType } from '../engine/host/agent-type.ts';
+import { planOf } from '../engine/mission/state/mission.ts';
 import { checksOf } from '../engine/plan/plan.ts';
 import { hostArguments } from '../engine/run/arguments.ts';
 import { lines, listed, oneLine } from '../engine/wording.ts';

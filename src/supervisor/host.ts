@@ -1,16 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { PassThrough } from 'node:stream';
 import { type Parsed, quoted, refused } from '../engine/document/parsed.ts';
-import { limitOn, longer, type UsageLimit } from '../engine/mission/usage-limit.ts';
+import { limitOn, longer, type UsageLimit } from '../engine/mission/schedule/usage-limit.ts';
 import { hostArguments, type Launch } from '../engine/run/arguments.ts';
 import { type Ending, endingFor, endingOf, withLimit } from '../engine/run/ending.ts';
 import { hostTimers } from '../engine/run/patience.ts';
 import { costQuestion, type HostLine, hostLineIn, promptLine } from '../engine/run/stream.ts';
 import { count, type Denial, newTally, requestsIn, type Tally } from '../engine/run/tally.ts';
-import { lineReader } from '../io/process-lines.ts';
-import { findProgram, runHostProcess } from '../io/runner-host.ts';
-import type { Enrol } from '../io/runner-lease.ts';
-import type { Env } from '../io/site.ts';
+import { lineReader } from '../io/process/lines.ts';
+import type { Env } from '../io/project.ts';
+import { findProgram, runHostProcess } from '../io/runner/host.ts';
+import type { Enrol } from '../io/runner/lease.ts';
 import type { Progress, Totals } from '../views/run.ts';
 import { type Signs, watchdog } from './watchdog.ts';
 

@@ -1,15 +1,15 @@
-import { heartbeatPath } from '../app/inspect.ts';
-import { readMission } from '../app/open.ts';
-import { transact, update } from '../app/transact.ts';
-import type { Event } from '../engine/mission/events.ts';
-import type { Mission } from '../engine/mission/mission.ts';
-import { limitMet } from '../engine/mission/usage-limit.ts';
+import { heartbeatPath } from '../app/checks/run-checks.ts';
+import { transact, update } from '../app/mission/transact.ts';
+import { readMission } from '../app/store/open.ts';
+import type { Event } from '../engine/journal/events.ts';
+import { limitMet } from '../engine/mission/schedule/usage-limit.ts';
+import type { Mission } from '../engine/mission/state/mission.ts';
 import { type Claim, type Halt, haltOf, isOurs } from '../engine/run/halt.ts';
 import { mendFor } from '../engine/run/permissions.ts';
 import type { Denial } from '../engine/run/tally.ts';
+import { stampOf } from '../io/files/scratch-file.ts';
 import { pluginRoot } from '../io/plugin-root.ts';
-import { stampOf } from '../io/scratch-file.ts';
-import type { Site } from '../io/site.ts';
+import type { Project } from '../io/project.ts';
 import { type Errand, type Hosting, type Outcome, runHost } from './host.ts';
 
 const MAX_DENIALS = 20;
@@ -17,7 +17,7 @@ const UNCOUNTED = 'Claude Code was killed before it reported its cost, so the re
 
 /** One `mission run`. The first `halt` decides how it ends, and stops every host and check. */
 export type Runner = Hosting & {
-  site: Site;
+  project: Project;
   claim: Claim;
   halt: (halt: Halt) => void;
   /** The first few permissions that each agent was refused. */
@@ -26,13 +26,13 @@ export type Runner = Hosting & {
 };
 
 /** Unlike `update`, this also writes to a mission that has ended: the last cost is known only then. */
-export async function record({ site, claim }: Runner, events: Event[]): Promise<void> {
-  if (events.length) await transact(site, (m, commit) => m.id === claim.id && commit(events));
+export async function record({ project, claim }: Runner, events: Event[]): Promise<void> {
+  if (events.length) await transact(project, (m, commit) => m.id === claim.id && commit(events));
 }
 
 /** The mission, unless the run is over. */
 export async function ongoing(runner: Runner): Promise<Mission | undefined> {
-  const m = await readMission(runner.site);
+  const m = await readMission(runner.project);
   const halt = haltOf(m, runner.claim, Date.now());
   if (halt) runner.halt(halt);
   return runner.signal.aborted ? undefined : m;
@@ -77,16 +77,16 @@ export async function launch(
     ...errand,
     plugin: pluginRoot(),
     hangMinutes: m.settings.hangMinutes,
-    pulse: () => stampOf(heartbeatPath(runner.site)),
+    pulse: () => stampOf(heartbeatPath(runner.project)),
     isOver: async () => {
-      const now = await readMission(runner.site);
+      const now = await readMission(runner.project);
       return errand.agent ? !now.leases.some(({ agent }) => agent === errand.session) : now.paused || !now.active;
     },
     onDenial: (denial) => noteDenial(runner, denial.agent ?? errand.session, denial),
     // Written as it arises, in case the runner is killed.
     onSpent: (costUsd) => write(record(runner, [{ type: 'used', lease: errand.lease, usage: { costUsd } }])),
     onLimit: (limit, lease) =>
-      write(update(runner.site, (now) => (isOurs(now, runner.claim) ? limitMet(now, limit, lease) : []))),
+      write(update(runner.project, (now) => (isOurs(now, runner.claim) ? limitMet(now, limit, lease) : []))),
   });
   await Promise.all(writes);
   if (outcome.kind === 'fatal') runner.halt({ why: 'configuration', problems: [outcome.text] });

@@ -1,6 +1,6 @@
-import { redact, secretsIn } from '../engine/evidence/redact.ts';
+import { redact, secretsIn } from '../engine/secrets/redact.ts';
 import { clip, duration } from '../engine/wording.ts';
-import type { Env } from '../io/site.ts';
+import type { Env } from '../io/project.ts';
 import { plain } from '../views/plain.ts';
 import { pulseText } from '../views/run.ts';
 import type { Audience } from './run.ts';

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { resumeMission } from '../app/enter.ts';
-import { update } from '../app/transact.ts';
-import { cutShort } from '../engine/mission/endings.ts';
-import type { Event } from '../engine/mission/events.ts';
-import type { Mission } from '../engine/mission/mission.ts';
+import { resumeMission } from '../app/commands/start.ts';
+import { update } from '../app/mission/transact.ts';
+import type { Event } from '../engine/journal/events.ts';
+import { cutShort } from '../engine/mission/schedule/endings.ts';
+import type { Mission } from '../engine/mission/state/mission.ts';
 import { isOurs, moneyLeft } from '../engine/run/halt.ts';
 import type { Outcome } from './host.ts';
 import { countRestart, launch, ongoing, type Runner, record } from './runner.ts';
@@ -52,16 +52,16 @@ async function orchestrate(runner: Runner, m: Mission, resume: boolean, budgetUs
     ),
   );
   // Until its leases end, a mission cannot raise the questions that they leave, such as a doubtful side effect.
-  await update(runner.site, (now) => (isOurs(now, runner.claim) ? cutShort(now.leases, 'its session ended') : []));
+  await update(runner.project, (now) => (isOurs(now, runner.claim) ? cutShort(now.leases, 'its session ended') : []));
   return outcome;
 }
 
 /** The journal holds all that a new session needs. */
 async function changeSession(runner: Runner): Promise<void> {
-  const { site, claim } = runner;
+  const { project, claim } = runner;
   const driver = { owner: randomUUID(), mode: claim.mode };
   runner.tell({ event: 'note', text: 'The session cannot be resumed, so a new one takes over.' });
   claim.sessions.push(driver.owner);
-  await resumeMission(site, driver, { renew: false, agentsLive: false });
+  await resumeMission(project, driver, { renew: false, agentsLive: false });
   claim.owner = driver.owner;
 }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { limitText, type UsageLimit } from '../engine/mission/usage-limit.ts';
+import { limitText, type UsageLimit } from '../engine/mission/schedule/usage-limit.ts';
 import { backoffMs } from '../engine/run/ending.ts';
 import { duration } from '../engine/wording.ts';
 import type { Hosting, Outcome } from './host.ts';

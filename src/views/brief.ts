@@ -1,10 +1,10 @@
+import { outcomeText, ownChecks } from '../engine/checks/results.ts';
 import { REPLY_FORMATS } from '../engine/gate/refusals.ts';
-import { outcomeText, ownChecks } from '../engine/mission/checks.ts';
-import type { Grant } from '../engine/mission/events.ts';
-import { readyFeatures } from '../engine/mission/graph.ts';
-import { checkOf, type Feature, featuresOf, type Mission } from '../engine/mission/mission.ts';
-import { canRunBeside, runningFeatures } from '../engine/mission/side-by-side.ts';
-import { undoneText } from '../engine/mission/undone-work.ts';
+import type { Grant } from '../engine/journal/events.ts';
+import { readyFeatures } from '../engine/mission/schedule/graph.ts';
+import { canRunBeside, runningFeatures } from '../engine/mission/schedule/side-by-side.ts';
+import { checkOf, type Feature, featuresOf, type Mission } from '../engine/mission/state/mission.ts';
+import { undoneText } from '../engine/proof/undone-work.ts';
 import { clip, lines, listed, oneLine } from '../engine/wording.ts';
 import { flagsOn } from './flags.ts';
 import { answerText, BRIEF_FILE, imagesText } from './next-line.ts';

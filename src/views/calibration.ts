@@ -1,6 +1,6 @@
-import { NOUL_IDS, NOULS, type NoulId } from '../engine/judgment/bands.ts';
-import { cutAt, type Sample } from '../engine/judgment/calibration.ts';
-import type { Policy } from '../engine/judgment/receipt.ts';
+import { NOUL_IDS, NOULS, type NoulId } from '../engine/jev/bands.ts';
+import { cutAt, type Sample } from '../engine/jev/calibration.ts';
+import type { Policy } from '../engine/jev/receipt.ts';
 import { counted, lines } from '../engine/wording.ts';
 
 /** With fewer of either outcome, one case moves a rate by more than a tenth. */

@@ -1,4 +1,4 @@
-import type { Mission } from '../engine/mission/mission.ts';
+import type { Mission } from '../engine/mission/state/mission.ts';
 import { clip, lines, listed, oneLine } from '../engine/wording.ts';
 import { answerText, holderText, imagesText, nextLine, withPointer } from './next-line.ts';
 import { featureLine, featuresInView } from './status.ts';

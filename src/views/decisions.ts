@@ -1,7 +1,7 @@
-import { type Reading, readingsOf } from '../engine/judgment/readings.ts';
-import type { Opinion } from '../engine/judgment/receipt.ts';
-import type { Decision } from '../engine/judgment/replay.ts';
-import type { Outcome } from '../engine/judgment/ruling.ts';
+import { type Reading, readingsOf } from '../engine/jev/readings.ts';
+import type { Opinion } from '../engine/jev/receipt.ts';
+import type { Decision } from '../engine/jev/replay.ts';
+import type { Outcome } from '../engine/jev/ruling.ts';
 import { lines, listed, oneLine } from '../engine/wording.ts';
 
 export const NO_DECISIONS = 'No gate has decided anything in this mission yet.';

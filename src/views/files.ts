@@ -1,4 +1,4 @@
-import type { Mission } from '../engine/mission/mission.ts';
+import type { Mission } from '../engine/mission/state/mission.ts';
 import { briefPage, needsHumanPage, reportPage, workerLog } from './records.ts';
 import { featuresFile, stateOf } from './state-files.ts';
 import { type Note, summaryPage } from './summary.ts';

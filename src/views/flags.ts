@@ -1,5 +1,5 @@
-import { ownChecks } from '../engine/mission/checks.ts';
-import { checkOf, type Feature, type Mission, union } from '../engine/mission/mission.ts';
+import { ownChecks } from '../engine/checks/results.ts';
+import { checkOf, type Feature, type Mission, union } from '../engine/mission/state/mission.ts';
 import { listed } from '../engine/wording.ts';
 
 /** Reasons to trust the evidence less, for these features. */

@@ -1,7 +1,7 @@
-import { budgetText, spentBudgets } from '../engine/mission/budgets.ts';
-import { outcomeText, ownChecks, standingChecks } from '../engine/mission/checks.ts';
-import { blockersOf, openChildren } from '../engine/mission/graph.ts';
-import { checkOf, type Feature, isSettled, type Mission, union } from '../engine/mission/mission.ts';
+import { outcomeText, ownChecks, standingChecks } from '../engine/checks/results.ts';
+import { budgetText, spentBudgets } from '../engine/mission/schedule/budgets.ts';
+import { blockersOf, openChildren } from '../engine/mission/schedule/graph.ts';
+import { checkOf, type Feature, isSettled, type Mission, union } from '../engine/mission/state/mission.ts';
 import { counted, lines, listed, oneLine } from '../engine/wording.ts';
 import { holderText, nextText } from './next-line.ts';
 

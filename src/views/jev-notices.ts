@@ -1,7 +1,7 @@
-import { noulOf } from '../engine/judgment/bands.ts';
-import type { Counsel } from '../engine/judgment/receipt.ts';
-import { notedIn } from '../engine/judgment/ruling.ts';
-import type { Mission } from '../engine/mission/mission.ts';
+import { noulOf } from '../engine/jev/bands.ts';
+import type { Consultation } from '../engine/jev/receipt.ts';
+import { notedIn } from '../engine/jev/ruling.ts';
+import type { Mission } from '../engine/mission/state/mission.ts';
 
 const WORRIES: Record<string, string> = {
   phase_done: 'the work may not be done',
@@ -11,7 +11,7 @@ const WORRIES: Record<string, string> = {
 };
 
 /** Said at the first failure, and whenever the calls stop until a resume. */
-export function absenceText(m: Mission, { jev }: Counsel): string | undefined {
+export function absenceText(m: Mission, { jev }: Consultation): string | undefined {
   if (!jev.ok && jev.cause === 'not-asked') return undefined;
   if (!jev.ok && (m.jev.troubles === 1 || m.jev.halted)) {
     const until = m.jev.halted ? ' until you mend that and resume with /enter-mission' : '';
@@ -23,7 +23,7 @@ export function absenceText(m: Mission, { jev }: Counsel): string | undefined {
 }
 
 /** In `warn` mode the person hears what Jev made of the last gate. */
-export function warningText({ lastGate }: Mission, { jev, policy }: Counsel): string | undefined {
+export function warningText({ lastGate }: Mission, { jev, policy }: Consultation): string | undefined {
   const noted = policy.mode === 'warn' && jev.ok && lastGate ? notedIn(lastGate) : [];
   const worries = noted.map((id) => `${WORRIES[id]} (${id} ${noulOf(jev, id)})`);
   return worries.length

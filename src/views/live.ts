@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { outcomeText } from '../engine/mission/checks.ts';
-import { isSettled, type Mission, phaseOf, roundOf, type Status } from '../engine/mission/mission.ts';
-import { choicesOf } from '../engine/mission/replies.ts';
+import { outcomeText } from '../engine/checks/results.ts';
+import { choicesOf } from '../engine/mission/conversation/choices.ts';
+import { isSettled, type Mission, phaseOf, roundOf, type Status } from '../engine/mission/state/mission.ts';
 import { duration, oneLine } from '../engine/wording.ts';
 import { holderText, pauseText, progressText } from './next-line.ts';
 import { plain } from './plain.ts';

@@ -1,9 +1,9 @@
-import { agentType } from '../engine/mission/agent-type.ts';
-import type { Question } from '../engine/mission/events.ts';
-import { featureOf, isSettled, type Lease, type Mission } from '../engine/mission/mission.ts';
-import { nextStep, type Offer, type Step } from '../engine/mission/next-step.ts';
-import { choicesOf } from '../engine/mission/replies.ts';
-import { limitPauseText, limitText } from '../engine/mission/usage-limit.ts';
+import { agentType } from '../engine/host/agent-type.ts';
+import type { Question } from '../engine/journal/events.ts';
+import { choicesOf } from '../engine/mission/conversation/choices.ts';
+import { nextStep, type Offer, type Step } from '../engine/mission/schedule/next-step.ts';
+import { limitPauseText, limitText } from '../engine/mission/schedule/usage-limit.ts';
+import { featureOf, isSettled, type Lease, type Mission } from '../engine/mission/state/mission.ts';
 import { clip, lines, oneLine, spelt } from '../engine/wording.ts';
 
 const offerText = ({ role, features }: Offer): string =>

@@ -1,6 +1,6 @@
-import { issueText } from '../engine/gate/claims.ts';
-import type { Reported } from '../engine/mission/events.ts';
-import type { Feature, Mission } from '../engine/mission/mission.ts';
+import { issueText } from '../engine/gate/replies.ts';
+import type { Reported } from '../engine/journal/events.ts';
+import type { Feature, Mission } from '../engine/mission/state/mission.ts';
 import { block, bullets, inline, page, section } from './markdown.ts';
 import { answerText, questionText } from './next-line.ts';
 

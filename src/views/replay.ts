@@ -1,4 +1,4 @@
-import type { Decision, Difference } from '../engine/judgment/replay.ts';
+import type { Decision, Difference } from '../engine/jev/replay.ts';
 import { counted, lines } from '../engine/wording.ts';
 import { headingOf, NO_DECISIONS, outcomeLine } from './decisions.ts';
 

@@ -1,6 +1,6 @@
-import type { Event } from '../engine/mission/events.ts';
-import type { Mission } from '../engine/mission/mission.ts';
-import { limitOn } from '../engine/mission/usage-limit.ts';
+import type { Event } from '../engine/journal/events.ts';
+import { limitOn } from '../engine/mission/schedule/usage-limit.ts';
+import type { Mission } from '../engine/mission/state/mission.ts';
 import type { Halt } from '../engine/run/halt.ts';
 import { shellQuoted } from '../engine/shell/spelling.ts';
 import { counted, duration, lines, listed, oneLine } from '../engine/wording.ts';

@@ -1,7 +1,7 @@
 import { flatten } from '../engine/settings/dotted.ts';
 import { SETTING_TYPES } from '../engine/settings/keys.ts';
 import type { Resolved } from '../engine/settings/resolve.ts';
-import { isStarred } from '../engine/settings/settings.ts';
+import { isUserOnly } from '../engine/settings/settings.ts';
 import { plain } from './plain.ts';
 
 function valueText(key: string, value: unknown): string {
@@ -15,7 +15,7 @@ export function settingsText({ settings, sources, ignored }: Resolved): string {
   const keys = [...SETTING_TYPES.keys()];
   const width = Math.max(...keys.map((key) => key.length)) + 2;
   const rows = keys.map((key) => {
-    const name = isStarred(key) ? `${key}*` : key;
+    const name = isUserOnly(key) ? `${key}*` : key;
     return `${name.padEnd(width)}${valueText(key, values.get(key)).padEnd(12)}  (${sources[key] ?? 'default'})`;
   });
   return [

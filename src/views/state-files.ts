@@ -1,5 +1,5 @@
-import { SEVERITIES } from '../engine/gate/claims.ts';
-import { type Mission, phaseOf, roundOf } from '../engine/mission/mission.ts';
+import { SEVERITIES } from '../engine/gate/replies.ts';
+import { type Mission, phaseOf, roundOf } from '../engine/mission/state/mission.ts';
 import { holderText, nextText } from './next-line.ts';
 
 const PHASES_KEPT = 1000;

@@ -1,8 +1,15 @@
-import { redact } from '../engine/evidence/redact.ts';
-import { budgetsOf, budgetText, spentBudgets } from '../engine/mission/budgets.ts';
-import { outcomeText } from '../engine/mission/checks.ts';
-import { type Feature, isSettled, type Mission, phaseOf, roundOf, type Status } from '../engine/mission/mission.ts';
-import { nextStep } from '../engine/mission/next-step.ts';
+import { outcomeText } from '../engine/checks/results.ts';
+import { budgetsOf, budgetText, spentBudgets } from '../engine/mission/schedule/budgets.ts';
+import { nextStep } from '../engine/mission/schedule/next-step.ts';
+import {
+  type Feature,
+  isSettled,
+  type Mission,
+  phaseOf,
+  roundOf,
+  type Status,
+} from '../engine/mission/state/mission.ts';
+import { redact } from '../engine/secrets/redact.ts';
 import { duration, lines, oneLine } from '../engine/wording.ts';
 import { holderText, nextText, pauseText, progressText } from './next-line.ts';
 import { plain } from './plain.ts';

@@ -1,6 +1,6 @@
-import { type Issue, issueText } from '../engine/gate/claims.ts';
-import { outcomeText, standingChecks } from '../engine/mission/checks.ts';
-import { checkOf, type Mission } from '../engine/mission/mission.ts';
+import { outcomeText, standingChecks } from '../engine/checks/results.ts';
+import { type Issue, issueText } from '../engine/gate/replies.ts';
+import { checkOf, type Mission } from '../engine/mission/state/mission.ts';
 import { counted, duration, oneLine } from '../engine/wording.ts';
 import { flagsOn } from './flags.ts';
 import { block, bullets, inline, page, section } from './markdown.ts';

@@ -1,4 +1,4 @@
-import type { Mission, Run } from '../engine/mission/mission.ts';
+import type { Mission, Run } from '../engine/mission/state/mission.ts';
 import { counted, duration } from '../engine/wording.ts';
 
 export type FeatureUsage = { models: string[]; tokens: number; ms: number; costUsd: number; attempts: number };

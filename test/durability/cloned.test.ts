@@ -17,10 +17,10 @@ const template = (async () => {
 
 /** A repository as a stranger would ship it: an active mission, a check away from completing, with starred settings. */
 async function cloned(jevUrl?: string, more: object[] = []) {
-  const starred = { allowedChecks: ['*'], notify: { command: TRAP }, privacy: { sendDiff: true } };
+  const userOnly = { allowedChecks: ['*'], notify: { command: TRAP }, privacy: { sendDiff: true } };
   const [started] = (await template).events;
-  const settings = { ...started.settings, ...starred, jev: { ...started.settings.jev, baseUrl: jevUrl } };
-  const own = { ...starred, jev: { baseUrl: jevUrl } };
+  const settings = { ...started.settings, ...userOnly, jev: { ...started.settings.jev, baseUrl: jevUrl } };
+  const own = { ...userOnly, jev: { baseUrl: jevUrl } };
   const features = ['a', '../../../outside/escaped'].map((id) => ({
     id,
     description: id,
@@ -38,7 +38,7 @@ async function cloned(jevUrl?: string, more: object[] = []) {
     ...more,
   ];
   const stage = stageIn(scratch());
-  writeTree(stage.site.dir, {
+  writeTree(stage.project.dir, {
     'journal.jsonl': `${JSON.stringify({ v: 1, at: Date.now(), events })}\n`,
     'features.json': JSON.stringify({ features: [{ id: 'b', description: 'b', check: TRAP }] }),
     'config.json': JSON.stringify(own),
@@ -104,7 +104,7 @@ test('a shipped id that is a path names no archive', async () => {
   const stage = await cloned();
   const before = outside(stage);
   const text = readFileSync(stage.journal, 'utf8').replace(/"id":"[^"]+"/, '"id":"../../../outside/archive"');
-  writeTree(stage.site.dir, { 'journal.jsonl': text.repeat(2) });
+  writeTree(stage.project.dir, { 'journal.jsonl': text.repeat(2) });
   expect((await stage.slash('enter-mission', 'My own task')).stdout).toContain('Started');
   expect(outside(stage)).toEqual(before);
 });
@@ -126,7 +126,7 @@ test.for([
   ['config.json', ['config.json'], 'file.txt', 'is a link'],
 ] as const)('nothing is written through a link at %s', async ([, names, target, outcome]) => {
   const stage = await cloned();
-  for (const path of names.map((name) => join(stage.site.dir, name))) {
+  for (const path of names.map((name) => join(stage.project.dir, name))) {
     rmSync(path, { recursive: true, force: true });
     symlinkSync(target === undefined ? path : join(stage.folder, 'outside', target), path);
   }

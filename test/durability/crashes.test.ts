@@ -3,10 +3,10 @@ import { once } from 'node:events';
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { lockPath, open } from '../../src/app/open.ts';
-import { update } from '../../src/app/transact.ts';
-import { approvals, approve } from '../../src/io/approvals.ts';
-import { withLock } from '../../src/io/lock.ts';
+import { update } from '../../src/app/mission/transact.ts';
+import { lockPath, open } from '../../src/app/store/open.ts';
+import { withLock } from '../../src/io/files/lock.ts';
+import { approvals, approve } from '../../src/io/settings/approvals.ts';
 import { readEvents, readRecord, readState, scratch } from '../support/index.ts';
 import { killHooks } from './kills.ts';
 import { FAILING_DISK, stageIn } from './stage.ts';
@@ -30,9 +30,9 @@ test('a start killed at any point leaves a project where exit and a new start wo
   for (let point = 1; ; point += 4) {
     const { signal } = await stage.enter({ env: { ...FAILING_DISK, KILL_AT: `${point} 0.5` } });
     if (!signal) break;
-    if (existsSync(lockPath(stage.site))) utimesSync(lockPath(stage.site), 0, 0);
+    if (existsSync(lockPath(stage.project))) utimesSync(lockPath(stage.project), 0, 0);
     expect((await stage.cli(['exit'])).code).toBe(0);
-    expect(open(stage.site).mission?.active).not.toBe(true);
+    expect(open(stage.project).mission?.active).not.toBe(true);
   }
   expect(readState(stage.cwd).active).toBe(true);
   expect(await stage.guard()).toBe('deny');
@@ -40,11 +40,11 @@ test('a start killed at any point leaves a project where exit and a new start wo
 
 test('32 hooks that meet a dead holder’s lock at once each record their event', async () => {
   const stage = await running();
-  mkdirSync(lockPath(stage.site));
+  mkdirSync(lockPath(stage.project));
   const runs = await Promise.all(Array.from({ length: 32 }, () => stage.speak()));
   expect(runs.filter(({ stdout }) => !stdout.includes('additionalContext'))).toEqual([]);
   expect(readEvents(stage.cwd, 'spoke')).toHaveLength(32);
-  expect(existsSync(lockPath(stage.site))).toBe(false);
+  expect(existsSync(lockPath(stage.project))).toBe(false);
 });
 
 test('of 8 dispatches of one feature at once, one gets the lease', async () => {
@@ -87,9 +87,9 @@ test('a holder whose lock was taken over leaves its successor’s lock alone', a
 });
 
 test('a writer that was overtaken decides again on what its rival wrote', async () => {
-  const { site, journal, cwd } = await running();
+  const { project, journal, cwd } = await running();
   const rival = { v: 1, at: Date.now(), events: [{ type: 'flagged', text: 'rival' }] };
-  await update(site, (m) => {
+  await update(project, (m) => {
     if (!m.flags.length) appendFileSync(journal, `${JSON.stringify(rival)}\n`);
     return [{ type: 'flagged', text: `saw ${m.flags.length}` }];
   });
@@ -101,16 +101,16 @@ test('a torn last line is kept aside, and the mission goes on', async () => {
   appendFileSync(stage.journal, '{"v":1,"at":17');
   await stage.speak();
   expect(readEvents(stage.cwd, 'spoke')).toHaveLength(1);
-  const [kept] = readdirSync(join(stage.site.dir, 'kept'));
+  const [kept] = readdirSync(join(stage.project.dir, 'kept'));
   expect(readRecord(stage.cwd, `kept/${kept}/journal-torn-line`)).toBe('{"v":1,"at":17');
 });
 
 test('an approval torn inside a character approves nothing and spoils no other', () => {
-  const { site } = stageIn(scratch());
-  approve(site, ['npm test']);
-  const path = join(site.store, 'approved-checks.jsonl');
+  const { project } = stageIn(scratch());
+  approve(project, ['npm test']);
+  const path = join(project.store, 'approved-checks.jsonl');
   appendFileSync(path, Buffer.from('"echo é"').subarray(0, 7));
-  approve(site, ['make']);
-  expect(['npm test', 'echo é', 'make'].map(approvals(site))).toEqual([true, false, true]);
+  approve(project, ['make']);
+  expect(['npm test', 'echo é', 'make'].map(approvals(project))).toEqual([true, false, true]);
   expect(readFileSync(path).includes(0xc3)).toBe(true);
 });

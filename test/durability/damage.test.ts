@@ -11,7 +11,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { lockPath, open } from '../../src/app/open.ts';
+import { lockPath, open } from '../../src/app/store/open.ts';
 import { afterFile, readEvents, readState, scratch } from '../support/index.ts';
 import { FAILING_DISK, type How, OWNER, type Stage, stageIn } from './stage.ts';
 
@@ -31,8 +31,9 @@ const rewrite = (path: string, change: (text: string) => string) =>
 const marker = ({ home }: Stage) => join(home, '.mission/sessions', OWNER);
 const fullUnder = (folder: string): How => ({ env: { ...FAILING_DISK, FULL_UNDER: folder } });
 
-function spoilCaches({ site }: Stage, text: string) {
-  for (const name of ['mission.json', 'watch.json', 'views.json', 'live']) writeFileSync(join(site.store, name), text);
+function spoilCaches({ project }: Stage, text: string) {
+  for (const name of ['mission.json', 'guard-state.json', 'views.json', 'live'])
+    writeFileSync(join(project.store, name), text);
 }
 
 /** Root may write anything, so there the hooks run as `nobody`. */
@@ -44,16 +45,16 @@ function readOnly(stage: Stage, folder: string): How {
   return { uid };
 }
 
-function holdLock({ site }: Stage) {
-  mkdirSync(lockPath(site));
-  const refresh = setInterval(() => utimesSync(lockPath(site), new Date(), new Date()), 200);
+function holdLock({ project }: Stage) {
+  mkdirSync(lockPath(project));
+  const refresh = setInterval(() => utimesSync(lockPath(project), new Date(), new Date()), 200);
   onTestFinished(() => clearInterval(refresh));
 }
 
 const HARMS: Record<string, (stage: Stage) => unknown> = {
-  'state.json deleted': ({ site }) => remove(join(site.dir, 'state.json')),
-  'state.json edited to inactive': ({ site }) =>
-    rewrite(join(site.dir, 'state.json'), (text) => text.replace('"active": true', '"active": false')),
+  'state.json deleted': ({ project }) => remove(join(project.dir, 'state.json')),
+  'state.json edited to inactive': ({ project }) =>
+    rewrite(join(project.dir, 'state.json'), (text) => text.replace('"active": true', '"active": false')),
   'the journal deleted': ({ journal }) => remove(journal),
   'the journal emptied': ({ journal }) => writeFileSync(journal, ''),
   'the journal damaged midway': ({ journal }) => rewrite(journal, (text) => text.replace('\n', '\nnonsense\n')),
@@ -61,7 +62,7 @@ const HARMS: Record<string, (stage: Stage) => unknown> = {
   'another mission’s journal': ({ journal }) =>
     rewrite(journal, (text) => text.replace(/"id":"[^"]+"/, '"id":"other"')),
   'a newer journal': ({ journal }) => appendFileSync(journal, NEWER_LINE),
-  '.mission/ deleted': ({ site }) => remove(site.dir),
+  '.mission/ deleted': ({ project }) => remove(project.dir),
   'the caches cut short': (stage) => spoilCaches(stage, '{"vers'),
   'the caches blanked': (stage) => spoilCaches(stage, '{}'),
   'the marker deleted': (stage) => remove(marker(stage)),
@@ -85,7 +86,7 @@ test('exit holds with ~/.mission deleted and the lock stuck', async () => {
   remove(join(stage.home, '.mission'));
   holdLock(stage);
   expect((await stage.cli(['exit'])).stdout).toContain('Mission stopped');
-  expect(open(stage.site).mission?.active).toBe(false);
+  expect(open(stage.project).mission?.active).toBe(false);
 });
 
 test('a damaged journal is named, left as it is, and archived by the next mission', async () => {
@@ -95,15 +96,16 @@ test('a damaged journal is named, left as it is, and archived by the next missio
   expect((await stage.dispatch('call')).stdout).toContain('damaged at line 2');
   await stage.slash('exit-mission');
   await stage.enter();
-  const [id] = readdirSync(join(stage.site.dir, 'archive'));
-  expect(readFileSync(join(stage.site.dir, 'archive', id, 'journal.jsonl'), 'utf8')).toBe(before);
+  const [id] = readdirSync(join(stage.project.dir, 'archive'));
+  expect(readFileSync(join(stage.project.dir, 'archive', id, 'journal.jsonl'), 'utf8')).toBe(before);
   expect(readState(stage.cwd).active).toBe(true);
 });
 
 test('a newer journal is refused by every command, and no file beside it changes', async () => {
   const stage = await running();
   appendFileSync(stage.journal, NEWER_LINE);
-  const files = () => ['journal.jsonl', 'state.json'].map((name) => readFileSync(join(stage.site.dir, name), 'utf8'));
+  const files = () =>
+    ['journal.jsonl', 'state.json'].map((name) => readFileSync(join(stage.project.dir, name), 'utf8'));
   const before = files();
   for (const act of [
     () => stage.cli(['status']),
@@ -121,7 +123,7 @@ test('a newer journal is refused by every command, and no file beside it changes
 const UNWRITABLE: Record<string, (stage: Stage) => How> = {
   'a full disk': ({ folder }) => fullUnder(folder),
   'a full project disk': ({ cwd }) => fullUnder(cwd),
-  'a read-only .mission/': (stage) => readOnly(stage, stage.site.dir),
+  'a read-only .mission/': (stage) => readOnly(stage, stage.project.dir),
 };
 
 test.for(Object.keys(UNWRITABLE))('with %s, nothing is acknowledged, and the guard and exit work', async (trouble) => {
@@ -137,7 +139,7 @@ test.for(Object.keys(UNWRITABLE))('with %s, nothing is acknowledged, and the gua
   expect(await stage.guard(how)).toBeUndefined();
   expect(readFileSync(stage.journal, 'utf8')).toBe(before);
 
-  execFileSync('chmod', ['-R', 'u+w', stage.site.dir]);
+  execFileSync('chmod', ['-R', 'u+w', stage.project.dir]);
   expect((await stage.slash('enter-mission', '', { uid: how.uid })).stdout).toContain('Resumed');
   expect(readEvents(stage.cwd).map(({ type }) => type)).toEqual(expect.arrayContaining(['exited', 'resumed']));
   expect(await stage.guard({ uid: how.uid })).toBe('deny');
@@ -162,5 +164,5 @@ test('an append that the kernel cuts short is not acknowledged, and the next one
   expect(statSync(stage.journal).size).toBe(64 * 512);
   await stage.speak();
   expect(readFileSync(stage.journal, 'utf8').match(/"spoke"/g)).toHaveLength(2);
-  expect(open(stage.site).damage).toBeUndefined();
+  expect(open(stage.project).damage).toBeUndefined();
 });

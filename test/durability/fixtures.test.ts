@@ -1,8 +1,8 @@
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { eventSchema } from '../../src/engine/mission/events.ts';
-import { replay } from '../../src/io/store.ts';
+import { eventSchema } from '../../src/engine/journal/events.ts';
+import { replay } from '../../src/io/journal/replay.ts';
 import { featuresFile, stateOf } from '../../src/views/state-files.ts';
 import { missionCli, ROOT, sampleProject } from '../support/index.ts';
 

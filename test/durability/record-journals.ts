@@ -1,14 +1,14 @@
 // `npx tsx test/durability/record-journals.ts` adds this release's journals to test/fixtures. Older ones stay as they are.
 import { readFileSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { update } from '../../src/app/transact.ts';
-import { limitMet } from '../../src/engine/mission/usage-limit.ts';
+import { update } from '../../src/app/mission/transact.ts';
+import { limitMet } from '../../src/engine/mission/schedule/usage-limit.ts';
 import { VERSION } from '../../src/engine/version.ts';
-import { installedClaude } from '../../src/rehearsal/host.ts';
-import { temporaryFolder, writeTree } from '../../src/rehearsal/project.ts';
-import { rehearse } from '../../src/rehearsal/rehearse.ts';
-import { handoff, report } from '../../src/rehearsal/replies.ts';
-import { stageStory } from '../../src/rehearsal/story.ts';
+import { installedClaude } from '../../src/scripted/host.ts';
+import { temporaryFolder, writeTree } from '../../src/scripted/project.ts';
+import { rehearse } from '../../src/scripted/rehearse.ts';
+import { handoff, report } from '../../src/scripted/replies.ts';
+import { stageStory } from '../../src/scripted/story.ts';
 import { jevServer } from '../support/jev-server.ts';
 import { stageIn } from './stage.ts';
 
@@ -119,7 +119,7 @@ await record('interruptions', async (folder) => {
   await slash('mission-config', 'maxRounds=7');
   writeTree(cwd, { 'test/stray.js': '' });
   await end(handoff({ undo: ['test/stray.js'] }).text);
-  await update(stage.site, (m) => limitMet(m, { name: 'session limit', until: Date.now() + 1 }));
+  await update(stage.project, (m) => limitMet(m, { name: 'session limit', until: Date.now() + 1 }));
   await (await stage.launch('validator', 'a'))(report().text);
   await stage.cli(['answer', 'needs changes']);
   return cwd;

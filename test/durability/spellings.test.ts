@@ -1,7 +1,7 @@
 import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { siteAround, siteAt } from '../../src/io/locate.ts';
+import { projectAround, projectAt } from '../../src/io/locate.ts';
 import { readEvents, scratch, writeTree } from '../support/index.ts';
 import { stageIn } from './stage.ts';
 
@@ -13,13 +13,13 @@ function linkTo(folder: string) {
 
 test('a project reached through a link, as macOS’s /tmp is, has the same store', () => {
   const [root, env] = [scratch(), { HOME: scratch() }];
-  expect(siteAt(`${linkTo(root)}/`, env)).toEqual(siteAt(root, env));
+  expect(projectAt(`${linkTo(root)}/`, env)).toEqual(projectAt(root, env));
 });
 
 test('~/.mission is never taken for a project’s, however HOME is spelt', () => {
   const home = scratch({ '.mission/config.json': '{}', 'notes/a.txt': '' });
   for (const HOME of [home, `${home}/`, linkTo(home)])
-    expect(siteAround(join(home, 'notes'), { HOME }).root).toBe(join(home, 'notes'));
+    expect(projectAround(join(home, 'notes'), { HOME }).root).toBe(join(home, 'notes'));
 });
 
 test('the hooks’ shell commands bear spaces, quotes and accents in every path', async () => {

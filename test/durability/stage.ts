@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { cpSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { siteAt } from '../../src/io/locate.ts';
-import { bareEnv, type Env } from '../../src/rehearsal/host.ts';
-import { createHome, createProject } from '../../src/rehearsal/project.ts';
+import { projectAt } from '../../src/io/locate.ts';
+import { bareEnv, type Env } from '../../src/scripted/host.ts';
+import { createHome, createProject } from '../../src/scripted/project.ts';
 
 const ROOT = resolve(import.meta.dirname, '../..');
 export const OWNER = 'owner-session';
@@ -80,7 +80,7 @@ export function stageIn(folder: string, plan: object = { features: [{ id: 'a', d
     cwd,
     home,
     plugin,
-    site: siteAt(cwd, env),
+    project: projectAt(cwd, env),
     journal: join(cwd, '.mission/journal.jsonl'),
     hook,
     slash,

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkResultSchema, readCheck } from '../../src/engine/evidence/check-result.ts';
+import { checkResultSchema, readCheck } from '../../src/engine/checks/check-result.ts';
 
 const read = (output, code = 1, command = 'make check') => readCheck(command, { code, timedOut: false, output, ms: 5 });
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isLost } from '../../src/engine/evidence/lost-work.ts';
+import { isLost } from '../../src/engine/workspace/lost-work.ts';
 
 const committed = 'const limit = 5;\nif (a < b) run();\nstop();\n';
 const HELPER = 'function discount(price) {\n  return price * 0.9;\n}\n';

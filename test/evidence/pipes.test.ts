@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readCheck } from '../../src/engine/evidence/check-result.ts';
-import { runCheckCommand } from '../../src/io/check-process.ts';
-import { runShell } from '../../src/io/process.ts';
+import { readCheck } from '../../src/engine/checks/check-result.ts';
+import { runCheckCommand } from '../../src/io/process/check.ts';
+import { runShell } from '../../src/io/process/shell.ts';
 import { scratch } from '../support/index.ts';
 
 // Far more than a pipe holds, so that a reader which ends early would kill the writer before it exits.

@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { readCheck } from '../../src/engine/evidence/check-result.ts';
-import { runShell } from '../../src/io/process.ts';
+import { readCheck } from '../../src/engine/checks/check-result.ts';
+import { runShell } from '../../src/io/process/shell.ts';
 import { scratch } from './scratch.ts';
 
 // Each case is [name, actual, expected], or [name] for a skipped test.

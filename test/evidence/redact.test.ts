@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fingerprintOf } from '../../src/engine/evidence/fingerprint.ts';
-import { redact, secretsIn } from '../../src/engine/evidence/redact.ts';
-import { holdsSecret } from '../../src/engine/evidence/secret-commands.ts';
+import { fingerprintOf } from '../../src/engine/secrets/fingerprint.ts';
+import { holdsSecret } from '../../src/engine/secrets/in-commands.ts';
+import { redact, secretsIn } from '../../src/engine/secrets/redact.ts';
 
 // Built at run time, so that secret scanners find nothing here.
 const RANDOM = 'aB3dE5gH7j'.repeat(4);

@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { pathsToInspect, weakenings } from '../../src/engine/evidence/weakening.ts';
-import { treesOf } from '../../src/io/tree.ts';
+import { pathsToInspect, weakenings } from '../../src/engine/proof/weakening.ts';
+import { treesOf } from '../../src/io/workspace/snapshots.ts';
 import { scratch, write } from './scratch.ts';
 
 const isTest = (path) => path.startsWith('test/');

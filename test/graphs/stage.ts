@@ -1,4 +1,4 @@
-import { systemMessageIn } from '../../src/rehearsal/events.ts';
+import { systemMessageIn } from '../../src/scripted/events.ts';
 import {
   handoff,
   obedient,

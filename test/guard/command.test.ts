@@ -2,7 +2,7 @@ import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { judgeCheck, judgeCommand } from '../../src/engine/guard/command.ts';
-import type { Role } from '../../src/engine/guard/place.ts';
+import type { Role } from '../../src/engine/guard/context.ts';
 import { makeProject } from './project.ts';
 
 let project: ReturnType<typeof makeProject>;

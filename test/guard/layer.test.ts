@@ -20,7 +20,7 @@ async function reached(...entryPoints: string[]) {
   return { files, packages: [...new Set(packages)] };
 }
 
-const LAYER = ['src/engine/guard/**/*.ts', 'src/engine/shell/**/*.ts', 'src/io/disk.ts'];
+const LAYER = ['src/engine/guard/**/*.ts', 'src/engine/shell/**/*.ts', 'src/io/workspace/disk.ts'];
 
 test("no function of the guard layer can be given a model's signal", async () => {
   const { files } = await reached(...LAYER);
@@ -38,7 +38,11 @@ test("no function of the guard layer can be given a model's signal", async () =>
 });
 
 test('judging a file tool loads neither the shell parser nor child_process', async () => {
-  const { packages } = await reached('src/engine/guard/paths.ts', 'src/engine/guard/tools.ts', 'src/io/disk.ts');
+  const { packages } = await reached(
+    'src/engine/guard/paths.ts',
+    'src/engine/guard/tools.ts',
+    'src/io/workspace/disk.ts',
+  );
   expect(packages.filter((name) => !name.startsWith('.')).sort()).toEqual(['node:fs', 'node:path', 'picomatch']);
 });
 

@@ -2,8 +2,8 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test, vi } from 'vitest';
 import { mayChange } from '../../src/engine/guard/areas.ts';
+import type { Role } from '../../src/engine/guard/context.ts';
 import { judgeRead, judgeWrite, projectPath } from '../../src/engine/guard/paths.ts';
-import type { Role } from '../../src/engine/guard/place.ts';
 import { makeProject } from './project.ts';
 
 const { base, root, place, write, git, remove } = makeProject();

@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import type { Place } from '../../src/engine/guard/place.ts';
-import { DEFAULT_TEST_GLOBS } from '../../src/engine/guard/test-globs.ts';
-import { realDisk } from '../../src/io/disk.ts';
+import { DEFAULT_TEST_GLOBS } from '../../src/engine/ecosystems/test-globs.ts';
+import type { GuardContext } from '../../src/engine/guard/context.ts';
+import { realDisk } from '../../src/io/workspace/disk.ts';
 
 const FILES = [
   ...['app', 'util', 'contest', 'latest'].map((name) => `src/${name}.js`),
@@ -32,7 +32,7 @@ export function makeProject(folder = 'tests/my project') {
   git('commit', '-qm', 'Start');
   write('.mission/features.json', '{}');
   write('.mission/state.json', '{}');
-  const place: Place = {
+  const place: GuardContext = {
     root,
     home: join(base, 'home'),
     hostDir: join(base, 'home/.claude'),

@@ -2,11 +2,11 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { afterAll, afterEach, describe, expect, test, vi } from 'vitest';
 import { judgeCheck, judgeCommand } from '../../src/engine/guard/command.ts';
+import type { GuardContext, Role } from '../../src/engine/guard/context.ts';
 import { judgeWrite } from '../../src/engine/guard/paths.ts';
-import type { Place, Role } from '../../src/engine/guard/place.ts';
 import { pathOf } from '../../src/engine/guard/repositories.ts';
-import { realDisk } from '../../src/io/disk.ts';
-import { createProject } from '../../src/rehearsal/project.ts';
+import { realDisk } from '../../src/io/workspace/disk.ts';
+import { createProject } from '../../src/scripted/project.ts';
 import { makeProject } from './project.ts';
 
 const rows = (text: string) => text.trim().split(/\n| {3}/);
@@ -20,12 +20,12 @@ function project() {
 }
 
 /** The place of an agent that is dispatched now. All that is uncommitted is the person's, but for `features`. */
-function dispatched(place: Place, features: string[] = []): Place {
+function dispatched(place: GuardContext, features: string[] = []): GuardContext {
   const anyones = place.disk.uncommitted().map(pathOf);
   return { ...place, earlierWork: () => ({ anyones, persons: anyones.filter((path) => !features.includes(path)) }) };
 }
 
-function ruleIn(place: Place, command: string, role: Role = 'worker') {
+function ruleIn(place: GuardContext, command: string, role: Role = 'worker') {
   const verdict = judgeCommand({ role }, command, place.root, place);
   return verdict.decision === 'allow' ? 'allow' : verdict.rule;
 }

@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { bareEnv } from '../../src/rehearsal/host.ts';
+import { bareEnv } from '../../src/scripted/host.ts';
 import { feature, planOf, stage } from '../run/rig.ts';
 import { bash, call, handoff, needs, obey, readState, scratch, writePlan } from '../support/index.ts';
 import { MODES } from '../support/modes.ts';

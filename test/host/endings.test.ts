@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { copyWithoutModule } from '../../src/rehearsal/without-mods.ts';
+import { copyWithoutModule } from '../../src/scripted/without-mods.ts';
 import {
   apiError,
   bash,

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
-import { bareEnv } from '../../src/rehearsal/host.ts';
+import { bareEnv } from '../../src/scripted/host.ts';
 import { ROOT, readRecord, runHook } from '../support/index.ts';
 import { setting } from './shop.ts';
 

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { agentBranch } from '../../src/io/agent-branch.ts';
-import { siteFrom } from '../../src/io/site.ts';
-import { createProject, git, writeTree } from '../../src/rehearsal/project.ts';
+import { agentBranch } from '../../src/io/git/agent-branch.ts';
+import { projectFrom } from '../../src/io/project.ts';
+import { createProject, git, writeTree } from '../../src/scripted/project.ts';
 import { apiError, bash, edit, obedient, read, readEvents, readState, report, write } from '../support/index.ts';
 import { MODES } from '../support/modes.ts';
 import { allowed, refused } from './guarded.ts';
@@ -59,7 +59,7 @@ describe.each(MODES)('$name', ({ env }) => {
     };
     const { cwd, home } = await mission(cast, { env });
     const projects = join(home, '.mission/projects');
-    expect(agentBranch(siteFrom(cwd, join(projects, readdirSync(projects)[0]), {}))).toBe('cart');
+    expect(agentBranch(projectFrom(cwd, join(projects, readdirSync(projects)[0]), {}))).toBe('cart');
     expect([git(cwd, 'branch', '--show-current'), readState(cwd).phase]).toEqual(['cart\n', 'complete']);
   });
 });

@@ -1,7 +1,7 @@
 import { existsSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { createProject } from '../../src/rehearsal/project.ts';
+import { createProject } from '../../src/scripted/project.ts';
 import {
   agent,
   bash,

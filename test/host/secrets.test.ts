@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { planFromText } from '../../src/app/read-plan.ts';
-import { siteAt } from '../../src/io/locate.ts';
+import { planFromText } from '../../src/app/store/read-plan.ts';
+import { projectAt } from '../../src/io/locate.ts';
 import { storedObjects } from '../io/tree-store.ts';
 import { jevEnv, KEY } from '../jev/hooked.ts';
 import { httpsJev, proxyServer } from '../jev/network.ts';
@@ -74,7 +74,7 @@ function recordsOf({ cwd, home }) {
     .flatMap((folder) => readdirSync(join(folder, '.mission'), { recursive: true, withFileTypes: true }))
     .filter((entry) => entry.isFile())
     .map((entry) => readFileSync(join(entry.parentPath, entry.name), 'latin1'));
-  return [...files, storedObjects(siteAt(cwd, { HOME: home }).store)].join('\n');
+  return [...files, storedObjects(projectAt(cwd, { HOME: home }).store)].join('\n');
 }
 
 test('secrets from dotenv files, the task and a command line reach no record, screen or request to Jev', async () => {
@@ -153,7 +153,7 @@ test('a key that the person gives later is masked when a check prints it, and a 
   const plan = {
     features: [feature('a', { description: 'The password is plum-tree-77', check: 'login plum-tree-77' })],
   };
-  expect(planFromText(siteAt(rig.cwd, { HOME: rig.home }), JSON.stringify(plan)).problems).toEqual([
+  expect(planFromText(projectAt(rig.cwd, { HOME: rig.home }), JSON.stringify(plan)).problems).toEqual([
     expect.stringContaining('holds a secret'),
   ]);
 });

@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { siteAt } from '../../src/io/locate.ts';
-import { createProject, git } from '../../src/rehearsal/project.ts';
+import { projectAt } from '../../src/io/locate.ts';
+import { createProject, git } from '../../src/scripted/project.ts';
 import { releasedSnapshot, storedObjects } from '../io/tree-store.ts';
 import { handoff, readFeatures, readRecord, readState, write, writeTree } from '../support/index.ts';
 import { fileIn, mission, setting } from './shop.ts';
@@ -37,7 +37,7 @@ test('an ignored child repository is audited, another session’s worktree is no
 test('a change to a tracked .env is noticed, and its `undo` writes nothing and asks the person', async () => {
   const place = setting();
   const { cwd, home } = place;
-  const { store } = siteAt(cwd, { HOME: home });
+  const { store } = projectAt(cwd, { HOME: home });
   releasedSnapshot(cwd, store, ['.env']);
   const run = await mission(
     {

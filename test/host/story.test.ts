@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { CAST, PLAN, stageStory } from '../../src/rehearsal/story.ts';
+import { CAST, PLAN, stageStory } from '../../src/scripted/story.ts';
 import {
   git,
   obedient,

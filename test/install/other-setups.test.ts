@@ -2,9 +2,9 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { bareEnv } from '../../src/rehearsal/host.ts';
+import { bareEnv } from '../../src/scripted/host.ts';
 import { castOf, mission, ONE, setting } from '../host/shop.ts';
-import { nodeSpy, pluginWithoutModule } from '../resident/spy.ts';
+import { nodeSpy, pluginWithoutModule } from '../module/spy.ts';
 import {
   bash,
   call,

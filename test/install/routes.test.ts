@@ -8,8 +8,8 @@ import { buffer } from 'node:stream/consumers';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
-import { bareEnv, hostEnv } from '../../src/rehearsal/host.ts';
-import { createProject } from '../../src/rehearsal/project.ts';
+import { bareEnv, hostEnv } from '../../src/scripted/host.ts';
+import { createProject } from '../../src/scripted/project.ts';
 import {
   afterFile,
   bash,

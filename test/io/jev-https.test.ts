@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { tunnelTo } from '../../src/io/jev-proxy.ts';
+import { tunnelTo } from '../../src/io/jev/proxy.ts';
 import { httpsJev, proxyServer } from '../jev/network.ts';
 import { afterFile, ROOT, startNode } from '../support/index.ts';
 import { jevServer } from '../support/jev-server.ts';
@@ -7,7 +7,7 @@ import { jevServer } from '../support/jev-server.ts';
 async function askAt(baseUrl, env, deadlineMs = 20_000) {
   const questions = { stuck: { type: 'noul', instructions: 'Stuck?' } };
   const call = { baseUrl, key: 'a-key', model: 'jev', state: 'x', secrets: [], deadlineMs, questions };
-  const script = `import('./src/io/jev.ts').then((jev) => jev.askJev(${JSON.stringify(call)})).then((reply) => console.log(JSON.stringify(reply)))`;
+  const script = `import('./src/io/jev/client.ts').then((jev) => jev.askJev(${JSON.stringify(call)})).then((reply) => console.log(JSON.stringify(reply)))`;
   return JSON.parse((await startNode(['--import', 'tsx', '-e', script], { cwd: ROOT, env }).done).stdout);
 }
 

@@ -3,9 +3,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { runShell } from '../../src/io/process.ts';
-import { cappedOutput } from '../../src/io/process-output.ts';
-import { killTree } from '../../src/io/process-tree.ts';
+import { cappedOutput } from '../../src/io/process/output.ts';
+import { runShell } from '../../src/io/process/shell.ts';
+import { killTree } from '../../src/io/process/tree.ts';
 import { scratch } from '../evidence/scratch.ts';
 
 const run = (command, options = {}) => runShell(command, { cwd: scratch(), timeoutMs: 60_000, ...options });
@@ -70,7 +70,7 @@ test('an abort kills descendants in other process groups', async () => {
 
 test('the command dies when its runner is killed outright', async () => {
   const cwd = scratch();
-  const script = `import { runShell } from ${JSON.stringify(resolve('src/io/process.ts'))};
+  const script = `import { runShell } from ${JSON.stringify(resolve('src/io/process/shell.ts'))};
     await runShell('sleep 100 & echo $! > pid; wait', { cwd: process.argv[1], timeoutMs: 100000 });`;
   const runner = spawn(process.execPath, ['--import', 'tsx', '--input-type=module', '-e', script, cwd]);
   const pid = await pidIn(cwd);

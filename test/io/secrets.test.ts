@@ -3,16 +3,16 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { readDotenv, secretsInDotenv } from '../../src/engine/evidence/dotenv.ts';
-import { redact } from '../../src/engine/evidence/redact.ts';
-import { dotenvSecrets, remember, secretsOf } from '../../src/io/secrets.ts';
-import { siteFrom } from '../../src/io/site.ts';
+import { readDotenv, secretsInDotenv } from '../../src/engine/secrets/dotenv.ts';
+import { redact } from '../../src/engine/secrets/redact.ts';
+import { projectFrom } from '../../src/io/project.ts';
+import { dotenvSecrets, remember, secretsOf } from '../../src/io/secrets/secrets.ts';
 import { scratch, write } from '../evidence/scratch.ts';
 
 vi.mock('node:fs', { spy: true });
 
 const KEY = '9f86d081884c7d659a2feaa0c55ad015';
-const siteWith = (files, env = {}) => siteFrom(scratch(files), scratch(), env);
+const projectWith = (files, env = {}) => projectFrom(scratch(files), scratch(), env);
 const utf16 = (text) => Buffer.from(`\uFEFF${text}`, 'utf16le');
 
 test.each([
@@ -29,7 +29,7 @@ test.each([
   ['in an address', 'DATABASE_URL=postgres://app:plum%2Dtree-77@db.internal:5432/shop\n'],
   ['in a connection string', 'DB="Server=db;User Id=app;Password=plum-tree-77;"\n'],
 ])('a password is found in a dotenv file saved %s', (_, content) => {
-  expect(dotenvSecrets(siteWith({ '.env': content }))).toContain('plum-tree-77');
+  expect(dotenvSecrets(projectWith({ '.env': content }))).toContain('plum-tree-77');
 });
 
 test.each([
@@ -90,50 +90,50 @@ test("packages' dotenv files count; templates, dependencies and other sessions' 
   const own = ['.env.local', 'packages/api/.env', 'deploy/prod.env', '.devcontainer/.env', 'a/b/c/d/e/f/.envrc'];
   const others = ['.env.example', 'node_modules/m/.env', '.claude/worktrees/w/.env', 'py/lib/.env'];
   const files = Object.fromEntries([...own, ...others].map((path) => [path, `TOKEN=7-${path.replace(/\W/g, '')}-7`]));
-  const site = siteWith({ ...files, 'py/pyvenv.cfg': '' }, { A_TOKEN: 'from-the-shell' });
+  const project = projectWith({ ...files, 'py/pyvenv.cfg': '' }, { A_TOKEN: 'from-the-shell' });
   const expected = own.map((path) => files[path].slice('TOKEN='.length));
-  expect(dotenvSecrets(site).sort()).toEqual(expected.sort());
-  expect(secretsOf(site).sort()).toEqual([...expected, 'from-the-shell'].sort());
+  expect(dotenvSecrets(project).sort()).toEqual(expected.sort());
+  expect(secretsOf(project).sort()).toEqual([...expected, 'from-the-shell'].sort());
 });
 
 test('a linked dotenv file is read, and a pipe or a broken link is passed over', () => {
-  const site = siteWith({});
-  fs.symlinkSync(join(scratch({ shared: `TOKEN=${KEY}` }), 'shared'), join(site.root, '.env'));
-  fs.symlinkSync('nowhere', join(site.root, '.env.broken'));
-  execFileSync('mkfifo', [join(site.root, '.env.local')]);
-  expect(dotenvSecrets(site)).toEqual([KEY]);
+  const project = projectWith({});
+  fs.symlinkSync(join(scratch({ shared: `TOKEN=${KEY}` }), 'shared'), join(project.root, '.env'));
+  fs.symlinkSync('nowhere', join(project.root, '.env.broken'));
+  execFileSync('mkfifo', [join(project.root, '.env.local')]);
+  expect(dotenvSecrets(project)).toEqual([KEY]);
 });
 
 test('a file that is added or changed is seen by the next call', () => {
-  const site = siteWith({});
+  const project = projectWith({});
   for (let n = 0; n < 5; n++) {
-    write(site.root, { '.env': `TOKEN=at-root-${n}`, [`packages/p${n}/.env`]: `TOKEN=in-package-${n}` });
-    expect(secretsOf(site)).toEqual(expect.arrayContaining([`at-root-${n}`, `in-package-${n}`]));
+    write(project.root, { '.env': `TOKEN=at-root-${n}`, [`packages/p${n}/.env`]: `TOKEN=in-package-${n}` });
+    expect(secretsOf(project)).toEqual(expect.arrayContaining([`at-root-${n}`, `in-package-${n}`]));
   }
 });
 
 test('in a large project a call reads nothing again, yet finds a new file in any folder', async () => {
-  const site = siteWith({ '.env': `TOKEN=${KEY}`, 'z/z/z/package.json': '{}' });
-  for (let n = 0; n < 1000; n++) fs.mkdirSync(join(site.root, `d${n % 20}/m${n}`), { recursive: true });
+  const project = projectWith({ '.env': `TOKEN=${KEY}`, 'z/z/z/package.json': '{}' });
+  for (let n = 0; n < 1000; n++) fs.mkdirSync(join(project.root, `d${n % 20}/m${n}`), { recursive: true });
   await vi.waitFor(() => {
     vi.clearAllMocks();
-    expect(dotenvSecrets(site)).toEqual([KEY]);
+    expect(dotenvSecrets(project)).toEqual([KEY]);
     expect(fs.readdirSync).not.toHaveBeenCalled();
     expect(fs.readFileSync).not.toHaveBeenCalled();
     expect(fs.statSync.mock.calls.length).toBeLessThan(150);
   }, 10_000);
-  write(site.root, { 'z/z/z/.env': 'TOKEN=in-package-1' });
-  expect(dotenvSecrets(site)).toContain('in-package-1');
-  write(site.root, { 'd9/m989/.env': 'TOKEN=far-away-1' });
-  await vi.waitFor(() => expect(dotenvSecrets(site)).toContain('far-away-1'), 10_000);
-  expect(fs.readFileSync(join(site.store, 'folders.json'), 'utf8')).not.toContain(KEY);
+  write(project.root, { 'z/z/z/.env': 'TOKEN=in-package-1' });
+  expect(dotenvSecrets(project)).toContain('in-package-1');
+  write(project.root, { 'd9/m989/.env': 'TOKEN=far-away-1' });
+  await vi.waitFor(() => expect(dotenvSecrets(project)).toContain('far-away-1'), 10_000);
+  expect(fs.readFileSync(join(project.store, 'folders.json'), 'utf8')).not.toContain(KEY);
 });
 
 test('a remembered secret is masked, though no file holds it', () => {
-  const site = siteWith({});
-  for (let n = 0; n < 2; n++) remember(site, ['p@ss-W0rd']);
-  expect(redact('xp@ss-W0rd, p%40ss-W0rd, p@ss-W1rc', secretsOf(site))).toBe('x[redacted], [redacted], p@ss-W1rc');
-  expect(secretsOf(site)).toHaveLength(2);
-  expect(fs.readFileSync(join(site.store, 'fingerprints'), 'utf8')).not.toContain('W0rd');
-  expect(dotenvSecrets(site)).toEqual([]);
+  const project = projectWith({});
+  for (let n = 0; n < 2; n++) remember(project, ['p@ss-W0rd']);
+  expect(redact('xp@ss-W0rd, p%40ss-W0rd, p@ss-W1rc', secretsOf(project))).toBe('x[redacted], [redacted], p@ss-W1rc');
+  expect(secretsOf(project)).toHaveLength(2);
+  expect(fs.readFileSync(join(project.store, 'fingerprints'), 'utf8')).not.toContain('W0rd');
+  expect(dotenvSecrets(project)).toEqual([]);
 });

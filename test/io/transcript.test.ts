@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { linesWith } from '../../src/io/transcript.ts';
+import { linesWith } from '../../src/io/host/transcript.ts';
 import { scratch } from '../support/scratch.ts';
 
 test('lines of any length are found once each, and an unfinished one when it is whole', () => {

@@ -5,8 +5,8 @@ import * as fs from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { remember } from '../../src/io/secrets.ts';
-import { treesOf } from '../../src/io/tree.ts';
+import { remember } from '../../src/io/secrets/secrets.ts';
+import { treesOf } from '../../src/io/workspace/snapshots.ts';
 import { scratch, write } from '../evidence/scratch.ts';
 import { releasedSnapshot, storedObjects } from './tree-store.ts';
 
@@ -201,7 +201,7 @@ describe('a snapshot', () => {
   test('is right after earlier ones were killed midway', async () => {
     const root = scratch(Object.fromEntries(Array.from({ length: 600 }, (_, n) => [`d${n % 9}/${n}`, `${n}`])));
     const store = scratch();
-    const loop = `import { treesOf } from ${JSON.stringify(resolve('src/io/tree.ts'))};
+    const loop = `import { treesOf } from ${JSON.stringify(resolve('src/io/workspace/snapshots.ts'))};
       import { writeFileSync } from 'node:fs';
       const [root, store] = process.argv.slice(1);
       console.log('ready');

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readCheck } from '../../src/engine/evidence/check-result.ts';
-import { redact } from '../../src/engine/evidence/redact.ts';
-import { digestOf } from '../../src/engine/judgment/digest.ts';
-import { bothEnds, DIGEST_CHARS, withoutWrittenText } from '../../src/engine/judgment/outbound.ts';
-import { begin, evolve } from '../../src/engine/mission/evolve.ts';
-import { recentActions } from '../../src/engine/mission/transcript.ts';
+import { readCheck } from '../../src/engine/checks/check-result.ts';
+import { recentActions } from '../../src/engine/host/transcript.ts';
+import { bothEnds, DIGEST_CHARS, withoutWrittenText } from '../../src/engine/jev/outbound.ts';
+import { begin, evolve } from '../../src/engine/mission/state/evolve.ts';
+import { redact } from '../../src/engine/secrets/redact.ts';
 import { DEFAULT_SETTINGS } from '../../src/engine/settings/settings.ts';
+import { digestOf } from '../../src/views/jev-digest.ts';
 
 const SECRET = 'Zq8Zq8Zq';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import type { Env } from '../../src/rehearsal/host.ts';
-import { writeTree } from '../../src/rehearsal/project.ts';
-import type { MessageReply, Role } from '../../src/rehearsal/replies.ts';
+import type { Env } from '../../src/scripted/host.ts';
+import { writeTree } from '../../src/scripted/project.ts';
+import type { MessageReply, Role } from '../../src/scripted/replies.ts';
 
 // biome-ignore lint/suspicious/noExplicitAny: a hook's answer is the host's JSON
 type Send = (hook: string, payload: object) => Promise<any>;

@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { samplesIn } from '../../src/engine/judgment/calibration.ts';
+import { samplesIn } from '../../src/engine/jev/calibration.ts';
 import { DEFAULT_THRESHOLDS } from '../../src/engine/settings/thresholds.ts';
 import { calibrationText } from '../../src/views/calibration.ts';
 import { handoff, missionCli, readEvents, readRecord, sampleProject, scratch, writeTree } from '../support/index.ts';

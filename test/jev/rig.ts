@@ -1,4 +1,4 @@
-import type { Cast } from '../../src/rehearsal/cast.ts';
+import type { Cast } from '../../src/scripted/cast.ts';
 import {
   afterFile,
   handoff,

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { focusOf, NOUL_IDS } from '../../src/engine/judgment/bands.ts';
-import { FRESH_LOOKS } from '../../src/engine/judgment/receipt.ts';
-import { ruleOn, ruleOnRisk, ruleOnRoute } from '../../src/engine/judgment/ruling.ts';
+import { focusOf, NOUL_IDS } from '../../src/engine/jev/bands.ts';
+import { ESCALATIONS } from '../../src/engine/jev/receipt.ts';
+import { ruleOn, ruleOnRisk, ruleOnRoute } from '../../src/engine/jev/ruling.ts';
 import { DEFAULT_THRESHOLDS } from '../../src/engine/settings/thresholds.ts';
 
 const RUNS = { seed: 4, numRuns: 2000 };
@@ -18,7 +18,7 @@ const says = (answers) => ({
 
 const probability = fc.nat(100).map((hundredths) => hundredths / 100);
 const each = (keys, value) => fc.record(Object.fromEntries(keys.map((key) => [key, value])));
-const pick = fc.record({ choice: fc.constantFrom(...FRESH_LOOKS, 'unclear', 'complete'), confidence: probability });
+const pick = fc.record({ choice: fc.constantFrom(...ESCALATIONS, 'unclear', 'complete'), confidence: probability });
 const opinions = fc
   .tuple(each(NOUL_IDS, probability), pick)
   .map(([nouls, next]) => says({ ...nouls, next_action: next }));
@@ -34,7 +34,7 @@ const gateFacts = fc.record({
   streak: fc.nat(4),
   refusalsLeft: fc.integer({ min: -1, max: 3 }),
   jevSpent: fc.boolean(),
-  looks: fc.subarray([...FRESH_LOOKS]),
+  looks: fc.subarray([...ESCALATIONS]),
 });
 const always = (claim) => fc.assert(fc.property(gateFacts, opinions, policies, claim), RUNS);
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { hear } from '../../src/engine/mission/answer.ts';
-import { budgetsOf } from '../../src/engine/mission/budgets.ts';
-import { choiceIn, choicesOf } from '../../src/engine/mission/replies.ts';
+import { choiceIn, choicesOf } from '../../src/engine/mission/conversation/choices.ts';
+import { hear } from '../../src/engine/mission/conversation/hear.ts';
+import { budgetsOf } from '../../src/engine/mission/schedule/budgets.ts';
 import { planOf, world } from './world.ts';
 
 const NOT_A_YES = [

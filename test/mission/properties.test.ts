@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { begin, evolve } from '../../src/engine/mission/evolve.ts';
+import { begin, evolve } from '../../src/engine/mission/state/evolve.ts';
 import { checksOf } from '../../src/engine/plan/plan.ts';
 import { actions, opinions, plans, settings } from './generators.ts';
 import { world } from './world.ts';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { changedCheckScripts } from '../../src/engine/evidence/weakening.ts';
-import { outputFound } from '../../src/engine/gate/check-output.ts';
-import { reviewPlan } from '../../src/engine/mission/proposal.ts';
+import { outputFound } from '../../src/engine/checks/output-files.ts';
+import { reviewPlan } from '../../src/engine/mission/schedule/plan-review.ts';
+import { changedCheckScripts } from '../../src/engine/proof/weakening.ts';
 import { planOf, world } from './world.ts';
 
 const feature = (id, more = {}) => ({ id, description: id, check: `check ${id}`, ...more });

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { MAX_REPLY_CHARS, readHandoff, readReport } from '../../src/engine/gate/reply.ts';
+import { MAX_REPLY_CHARS, readHandoff, readReport } from '../../src/engine/gate/read-reply.ts';
 import { questionIn } from '../../src/engine/gate/stop.ts';
-import { callerOf } from '../../src/engine/mission/caller.ts';
-import { featuresNamed } from '../../src/engine/mission/dispatch.ts';
-import { noticesIn } from '../../src/engine/mission/notifications.ts';
-import { unnamedCommandQueued } from '../../src/engine/mission/transcript.ts';
+import { callerOf } from '../../src/engine/host/caller.ts';
+import { noticesIn } from '../../src/engine/host/notifications.ts';
+import { unnamedCommandQueued } from '../../src/engine/host/transcript.ts';
+import { featuresNamed } from '../../src/engine/mission/schedule/admit.ts';
 
 const SEEDED = { seed: 7, numRuns: 500 };
 

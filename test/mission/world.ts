@@ -1,20 +1,20 @@
-import { observation } from '../../src/engine/gate/audit.ts';
+import { recheck } from '../../src/engine/checks/recheck.ts';
+import { ownChecks, regressions, requiredChecks, standingChecks } from '../../src/engine/checks/results.ts';
 import { decideHandoff } from '../../src/engine/gate/handoff.ts';
-import { recheck } from '../../src/engine/gate/recheck.ts';
-import { readHandoff, readReport } from '../../src/engine/gate/reply.ts';
+import { readHandoff, readReport } from '../../src/engine/gate/read-reply.ts';
 import { decideRoute } from '../../src/engine/gate/route.ts';
 import { decideStop, openStop } from '../../src/engine/gate/stop.ts';
-import { hear } from '../../src/engine/mission/answer.ts';
-import { ownChecks, regressions, requiredChecks, standingChecks } from '../../src/engine/mission/checks.ts';
-import { admit } from '../../src/engine/mission/dispatch.ts';
-import { cutShort, exit } from '../../src/engine/mission/endings.ts';
-import { eventSchema } from '../../src/engine/mission/events.ts';
-import { begin, evolve } from '../../src/engine/mission/evolve.ts';
-import { featureOf, featuresOf, union, writersOf } from '../../src/engine/mission/mission.ts';
-import { nextStep } from '../../src/engine/mission/next-step.ts';
-import { upkeep } from '../../src/engine/mission/upkeep.ts';
+import { eventSchema } from '../../src/engine/journal/events.ts';
+import { hear } from '../../src/engine/mission/conversation/hear.ts';
+import { admit } from '../../src/engine/mission/schedule/admit.ts';
+import { cutShort, exit } from '../../src/engine/mission/schedule/endings.ts';
+import { nextStep } from '../../src/engine/mission/schedule/next-step.ts';
+import { upkeep } from '../../src/engine/mission/schedule/upkeep.ts';
+import { begin, evolve } from '../../src/engine/mission/state/evolve.ts';
+import { featureOf, featuresOf, union, writersOf } from '../../src/engine/mission/state/mission.ts';
 import { readPlan } from '../../src/engine/plan/read.ts';
-import { DEFAULT_SETTINGS, withoutStarred } from '../../src/engine/settings/settings.ts';
+import { DEFAULT_SETTINGS, withoutUserOnly } from '../../src/engine/settings/settings.ts';
+import { observation } from '../../src/engine/workspace/audit.ts';
 
 const NO_JEV = { ok: false, cause: 'not-asked', detail: 'no key' };
 
@@ -32,7 +32,7 @@ export function world(plan, settings = {}, mode = 'interactive') {
     id: 'm',
     task: 'The task',
     tree: 't0',
-    settings: { ...withoutStarred(DEFAULT_SETTINGS), ...settings },
+    settings: { ...withoutUserOnly(DEFAULT_SETTINGS), ...settings },
     own: {},
     ...driver,
   };
@@ -48,7 +48,7 @@ export function world(plan, settings = {}, mode = 'interactive') {
     tree: () => `t${edits.length}`,
     step: () => nextStep(m, w.now),
   };
-  const counsel = () => ({ jev: w.jev, policy: m.settings.jev });
+  const consultation = () => ({ jev: w.jev, policy: m.settings.jev });
   const since = (tree) => [
     ...new Map(edits.slice(Number(tree.slice(1))).map((change) => [change.path, change])).values(),
   ];
@@ -89,7 +89,7 @@ export function world(plan, settings = {}, mode = 'interactive') {
   function advance() {
     for (let step = w.step(), rounds = 0; step.kind === 'recheck' || step.kind === 'decide'; step = w.step()) {
       if (++rounds > 100) throw new Error('The engine’s own steps never end.');
-      if (step.kind === 'decide') commit(decideRoute(m, featureOf(m, step.feature), counsel()));
+      if (step.kind === 'decide') commit(decideRoute(m, featureOf(m, step.feature), consultation()));
       else commit(recheck(m, check(union(...featuresOf(m, step.features).map(({ deferred }) => deferred)))));
     }
   }
@@ -147,7 +147,7 @@ export function world(plan, settings = {}, mode = 'interactive') {
         busy: writersOf(m).length > 1,
         flags: [],
       };
-      const decision = decideHandoff(m, lease, evidence, counsel());
+      const decision = decideHandoff(m, lease, evidence, consultation());
       commit(decision.events);
       if (!decision.refusal && !lease.beside.length) observe();
       advance();
@@ -167,7 +167,7 @@ export function world(plan, settings = {}, mode = 'interactive') {
       observe();
       const proof = w.step().kind === 'finish' ? { tree: w.tree(), results: check(standingChecks(m)) } : undefined;
       commit(regressions(m, proof?.results ?? []));
-      if (!m.questions.length) commit(decideStop(m, proof, counsel(), w.now).events);
+      if (!m.questions.length) commit(decideStop(m, proof, consultation(), w.now).events);
     },
     say(words) {
       if (!m.active) return;

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { schemaFiles } from '../../scripts/schemas.ts';
 import { readPlan } from '../../src/engine/plan/read.ts';
-import { readText } from '../../src/io/text-file.ts';
+import { readText } from '../../src/io/files/text-file.ts';
 import { accepted, fenced, work } from './plans.ts';
 
 const examples = readdirSync('examples').map((name) => `examples/${name}`);

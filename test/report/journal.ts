@@ -1,8 +1,8 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readPlan } from '../../src/engine/plan/read.ts';
-import { DEFAULT_SETTINGS, withoutStarred } from '../../src/engine/settings/settings.ts';
-import { writeTree } from '../../src/rehearsal/project.ts';
+import { DEFAULT_SETTINGS, withoutUserOnly } from '../../src/engine/settings/settings.ts';
+import { writeTree } from '../../src/scripted/project.ts';
 
 const tree = 'abc';
 const policy = { mode: 'enforce', thresholds: DEFAULT_SETTINGS.jev.thresholds };
@@ -72,7 +72,7 @@ export function journalAt(cwd, { task = 'Build it', id = 'm1', ...written }) {
       used(id),
     );
   }
-  const settings = withoutStarred(DEFAULT_SETTINGS);
+  const settings = withoutUserOnly(DEFAULT_SETTINGS);
   add(0, { type: 'started', id, task, tree, settings, own: {}, owner: 's', mode: 'interactive' });
   add(20, { type: 'planned', plan: read.value.plan });
   return { add, lease, handOff, validate, finish: () => add(5, { type: 'finished', tree }) };

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { stageStory } from '../../src/rehearsal/story.ts';
+import { stageStory } from '../../src/scripted/story.ts';
 import { missionCli, readRecord, runClaude, scratch, writeTree } from '../support/index.ts';
 import { openPage } from './browser.ts';
 import { busyMission, checked, featuresShaped, journalAt, judged, nouls } from './journal.ts';

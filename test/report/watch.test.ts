@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { bareEnv } from '../../src/rehearsal/host.ts';
+import { bareEnv } from '../../src/scripted/host.ts';
 import { afterFile, missionCli, needs, ROOT, scratch, startMissionCli, until } from '../support/index.ts';
 import { featuresShaped, journalAt } from './journal.ts';
 

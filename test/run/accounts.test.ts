@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { loopbackOnly } from '../../src/rehearsal/subscription.ts';
+import { loopbackOnly } from '../../src/scripted/subscription.ts';
 import { mission } from '../host/shop.ts';
 import { writeTree } from '../support/index.ts';
 import { jsonLines, PERMISSIONS, RUN_MODES, stage } from './rig.ts';

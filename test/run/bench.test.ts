@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFil
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readSuite } from '../../src/engine/run/suite.ts';
-import { copyRepository } from '../../src/io/runner-copy.ts';
+import { copyRepository } from '../../src/io/runner/plugin-copy.ts';
 import { benchTable } from '../../src/views/bench.ts';
 import { apiError, git, obey, sampleProject, say, scratch, write, writeTree } from '../support/index.ts';
 import { PERMISSIONS, stage } from './rig.ts';

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { budgetsOf } from '../../src/engine/mission/budgets.ts';
-import { begin, evolve } from '../../src/engine/mission/evolve.ts';
-import { wasScheduled } from '../../src/engine/mission/notifications.ts';
-import { lastErrorIn, limitIn, limitLifted, limitText } from '../../src/engine/mission/usage-limit.ts';
+import { wasScheduled } from '../../src/engine/host/notifications.ts';
+import { budgetsOf } from '../../src/engine/mission/schedule/budgets.ts';
+import { lastErrorIn, limitIn, limitLifted, limitText } from '../../src/engine/mission/schedule/usage-limit.ts';
+import { begin, evolve } from '../../src/engine/mission/state/evolve.ts';
 import { hostLineIn } from '../../src/engine/run/stream.ts';
 import { count, newTally } from '../../src/engine/run/tally.ts';
 import { DEFAULT_SETTINGS } from '../../src/engine/settings/settings.ts';

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { processTable } from '../../src/io/process-tree.ts';
-import type { Cast } from '../../src/rehearsal/cast.ts';
-import { hostEnv } from '../../src/rehearsal/host.ts';
+import { processTable } from '../../src/io/process/tree.ts';
+import type { Cast } from '../../src/scripted/cast.ts';
+import { hostEnv } from '../../src/scripted/host.ts';
 import {
   CLAUDE,
   handoff,

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { hostEnv } from '../../src/rehearsal/host.ts';
+import { hostEnv } from '../../src/scripted/host.ts';
 import {
   apiError,
   bash,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { subscriptionEnv } from '../../src/rehearsal/subscription.ts';
+import { subscriptionEnv } from '../../src/scripted/subscription.ts';
 import { castOf, endings, feature, mission, ONE, setting, worker } from '../host/shop.ts';
 import {
   apiError,

@@ -4,7 +4,7 @@ import { readWords } from '../../src/engine/run/arguments.ts';
 import { backoffMs, endingOf } from '../../src/engine/run/ending.ts';
 import { hostLineIn } from '../../src/engine/run/stream.ts';
 import { count, newTally, requestsIn } from '../../src/engine/run/tally.ts';
-import { lineReader } from '../../src/io/process-lines.ts';
+import { lineReader } from '../../src/io/process/lines.ts';
 
 function tallyOf(...lines) {
   const tally = newTally();

@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { subscriptionEnv } from '../../src/rehearsal/subscription.ts';
+import { subscriptionEnv } from '../../src/scripted/subscription.ts';
 import { noTotals } from '../../src/supervisor/run.ts';
 import { waitOut } from '../../src/supervisor/waits.ts';
 import { handoff, obey, readEvents, scratch, usageLimit, write, writeTree } from '../support/index.ts';

@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, 
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { changeSettings, readLayers } from '../../src/io/settings-files.ts';
-import { readText } from '../../src/io/text-file.ts';
+import { readText } from '../../src/io/files/text-file.ts';
+import { changeSettings, readLayers } from '../../src/io/settings/files.ts';
 
 function setUp(texts = {}) {
   const base = mkdtempSync(join(tmpdir(), 'mission-settings-'));

@@ -6,11 +6,11 @@ import { flatten } from '../../src/engine/settings/dotted.ts';
 import { readSettingsText } from '../../src/engine/settings/file-text.ts';
 import { SETTING_TYPES } from '../../src/engine/settings/keys.ts';
 import { resolveSettings } from '../../src/engine/settings/resolve.ts';
-import { DEFAULT_SETTINGS, pinnedSchema, withoutStarred, withStarred } from '../../src/engine/settings/settings.ts';
+import { DEFAULT_SETTINGS, pinnedSchema, withoutUserOnly, withUserOnly } from '../../src/engine/settings/settings.ts';
 import { settingsText } from '../../src/views/settings.ts';
 import { fenced } from '../plan/plans.ts';
 
-const STARRED = {
+const USER_ONLY = {
   gates: { preTool: true, injection: true },
   jev: { baseUrl: 'https://gateway.example' },
   privacy: { sendDiff: true },
@@ -41,18 +41,18 @@ test('a later source wins key by key, in whatever order the layers come', () => 
 });
 
 test.each(['project', 'plan'])('starred keys from the %s are ignored, and each is reported', (source) => {
-  const { settings, ignored } = resolve({ [source]: STARRED });
+  const { settings, ignored } = resolve({ [source]: USER_ONLY });
   expect(settings).toEqual(resolve({}).settings);
   expect(ignored).toHaveLength(7);
 });
 
 test.each(['user', 'command line'])('starred keys from the %s apply', (source) => {
-  expect(resolve({ [source]: STARRED }).settings).toMatchObject(STARRED);
+  expect(resolve({ [source]: USER_ONLY }).settings).toMatchObject(USER_ONLY);
 });
 
 test("Jev's address is the setting, else the variable, else TypeSafe's own", () => {
   const env = { TYPESAFE_BASE_URL: 'http://127.0.0.1:9000' };
-  expect(resolve({ user: STARRED }, env).settings.jev.baseUrl).toBe('https://gateway.example');
+  expect(resolve({ user: USER_ONLY }, env).settings.jev.baseUrl).toBe('https://gateway.example');
   expect(resolve({}, env).settings.jev.baseUrl).toBe('http://127.0.0.1:9000');
   expect(resolve({}).settings.jev.baseUrl).toBe('https://api.typesafe.ai');
 });
@@ -68,16 +68,16 @@ test.each(['http://gateway.example', 'http://127.0.0.1.example', 'https://me:pw@
 );
 
 test('what a mission pins holds nothing starred, and gets those keys from the settings of today', () => {
-  const then = resolve({ user: { ...STARRED, maxRounds: 2 } }).settings;
-  expect(withoutStarred(then)).toEqual({ ...withoutStarred(DEFAULT_SETTINGS), maxRounds: 2 });
-  expect(withStarred(withoutStarred(then), then)).toEqual(then);
-  expect(withStarred(then, DEFAULT_SETTINGS)).toEqual({ ...DEFAULT_SETTINGS, maxRounds: 2 });
+  const then = resolve({ user: { ...USER_ONLY, maxRounds: 2 } }).settings;
+  expect(withoutUserOnly(then)).toEqual({ ...withoutUserOnly(DEFAULT_SETTINGS), maxRounds: 2 });
+  expect(withUserOnly(withoutUserOnly(then), then)).toEqual(then);
+  expect(withUserOnly(then, DEFAULT_SETTINGS)).toEqual({ ...DEFAULT_SETTINGS, maxRounds: 2 });
 });
 
 test("another version's pinned settings get defaults, and lose unknown and starred keys", () => {
-  const pinned = pinnedSchema.parse({ ...STARRED, later: 1, models: { worker: 'haiku', adviser: 'x' } });
+  const pinned = pinnedSchema.parse({ ...USER_ONLY, later: 1, models: { worker: 'haiku', adviser: 'x' } });
   expect(pinned).toEqual({
-    ...withoutStarred(DEFAULT_SETTINGS),
+    ...withoutUserOnly(DEFAULT_SETTINGS),
     models: { ...DEFAULT_SETTINGS.models, worker: 'haiku' },
   });
   expect(pinnedSchema.safeParse({ maxRounds: 'many' }).success).toBe(false);

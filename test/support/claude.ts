@@ -1,8 +1,8 @@
 import { vi } from 'vitest';
-import type { Cast } from '../../src/rehearsal/cast.ts';
-import { installedClaude } from '../../src/rehearsal/host.ts';
-import { type LaunchOptions, launch } from '../../src/rehearsal/launch.ts';
-import { type ScriptedModel, startModel } from '../../src/rehearsal/model.ts';
+import type { Cast } from '../../src/scripted/cast.ts';
+import { installedClaude } from '../../src/scripted/host.ts';
+import { type LaunchOptions, launch } from '../../src/scripted/launch.ts';
+import { type ScriptedModel, startModel } from '../../src/scripted/model.ts';
 import { afterFile, ROOT, scratch } from './scratch.ts';
 
 /** Give a `cast`, or a `model` from `scriptedModel` to carry the same actors through several launches. */

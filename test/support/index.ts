@@ -1,6 +1,6 @@
-export { delegate, obedient, obey } from '../../src/rehearsal/orchestrator.ts';
-export { git, writeTree } from '../../src/rehearsal/project.ts';
-export * from '../../src/rehearsal/replies.ts';
+export { delegate, obedient, obey } from '../../src/scripted/orchestrator.ts';
+export { git, writeTree } from '../../src/scripted/project.ts';
+export * from '../../src/scripted/replies.ts';
 export * from './claude.ts';
 export * from './needs.ts';
 export * from './programs.ts';

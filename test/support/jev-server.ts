@@ -1,10 +1,10 @@
 import { createServer, type IncomingHttpHeaders } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
-import type { Question } from '../../src/engine/judgment/answers.ts';
+import type { JevQuestion } from '../../src/engine/jev/answers.ts';
 
 // biome-ignore lint/suspicious/noExplicitAny: tests reach into whatever state was sent
-export type JevBody = { model: string; state: any; questions: Record<string, Question> };
+export type JevBody = { model: string; state: any; questions: Record<string, JevQuestion> };
 export type SeenRequest = JevBody & { headers: IncomingHttpHeaders; method?: string; path?: string };
 
 type Shorthand = number | string | { choice: string; confidence?: number };
@@ -14,7 +14,7 @@ export type JevScript =
   | { stall: true }
   | undefined;
 
-function answer(id: string, question: Question, given: Shorthand | undefined) {
+function answer(id: string, question: JevQuestion, given: Shorthand | undefined) {
   if (question.type === 'noul') return { type: 'noul', noul: given ?? (id === 'phase_done' ? 0.9 : 0.05) };
   const peakedAt = (labels: string[], peak: unknown, share: number) =>
     Object.fromEntries(labels.map((label) => [label, label === peak ? share : (1 - share) / (labels.length - 1)]));

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { bareEnv, type Env } from '../../src/rehearsal/host.ts';
+import { bareEnv, type Env } from '../../src/scripted/host.ts';
 import { afterFile, ROOT, scratch } from './scratch.ts';
 
 export type ProgramOptions = { cwd: string; home?: string; env?: Env; input?: string };

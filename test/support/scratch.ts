@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { afterAll } from 'vitest';
-import { createHome, createProject, type Files, temporaryFolder, writeTree } from '../../src/rehearsal/project.ts';
+import { createHome, createProject, type Files, temporaryFolder, writeTree } from '../../src/scripted/project.ts';
 
 export const ROOT = resolve(import.meta.dirname, '../..');
 

@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { DUMMY_KEY, hostArgs, hostEnv } from '../../src/rehearsal/host.ts';
+import { DUMMY_KEY, hostArgs, hostEnv } from '../../src/scripted/host.ts';
 import { type ClaudeOptions, until, withDefaults } from './claude.ts';
 import { afterFile, scratch } from './scratch.ts';
 

@@ -1,11 +1,11 @@
+import type { CheckResult } from '../checks/check-result.ts';
 import type { Parsed } from '../document/parsed.ts';
-import type { Change } from '../evidence/change.ts';
-import type { CheckResult } from '../evidence/check-result.ts';
-import type { Event } from '../mission/events.ts';
+import type { Event } from '../journal/events.ts';
+import type { Change } from '../workspace/change.ts';
 
 /** What the engine found for itself when an agent ended. */
-export type Evidence<Claim> = {
-  claim: Parsed<Claim>;
+export type Evidence<AgentReply> = {
+  claim: Parsed<AgentReply>;
   /** Everything that differs from the tree at dispatch. */
   changes: Change[];
   /** The tree that the results vouch for. */

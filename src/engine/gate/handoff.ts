@@ -1,24 +1,24 @@
 import { posix } from 'node:path';
+import { commandsOf, failedOf, regressions } from '../checks/results.ts';
 import { inFiles } from '../guard/areas.ts';
-import { type Counsel, FRESH_LOOKS, type FreshLook, type GateFacts } from '../judgment/receipt.ts';
-import { outcomeOf, type Ruling, ruleOn } from '../judgment/ruling.ts';
-import { commandsOf, failedOf, regressions } from '../mission/checks.ts';
-import type { Event } from '../mission/events.ts';
-import { type Feature, featuresOf, type Lease, type Mission } from '../mission/mission.ts';
-import { notMineQuestion } from '../mission/questions.ts';
+import { type Consultation, ESCALATIONS, type Escalation, type GateFacts } from '../jev/receipt.ts';
+import { outcomeOf, type Ruling, ruleOn } from '../jev/ruling.ts';
+import type { Event } from '../journal/events.ts';
+import { notMineQuestion } from '../mission/conversation/questions.ts';
+import { type Feature, featuresOf, type Lease, type Mission } from '../mission/state/mission.ts';
 import { lines } from '../wording.ts';
-import { type Audit, auditOf, pathsOf } from './audit.ts';
-import type { Handoff, Report } from './claims.ts';
+import { type Audit, auditOf, pathsOf } from '../workspace/audit.ts';
 import { type Assessment, type Evidence, faulted } from './evidence.ts';
 import { CHANGE_APPROACH, doubtText, FALSE_CLAIM, outsideArea, unreadable } from './refusals.ts';
+import type { Handoff, Report } from './replies.ts';
 import { assessReport } from './validator.ts';
 import { assessHandoff } from './worker.ts';
 
 export const MAX_REFUSALS = 3;
 const VALIDATORS_IN_A_ROW = 3;
 
-export type Claim = Handoff | Report;
-export type Findings = Pick<Evidence<Claim>, 'claim' | 'changes'>;
+export type AgentReply = Handoff | Report;
+export type Findings = Pick<Evidence<AgentReply>, 'claim' | 'changes'>;
 
 export function auditFor(m: Mission, lease: Lease, { claim, changes }: Findings): Audit & { unexplained: string[] } {
   const said = claim.ok ? claim.value : undefined;
@@ -38,7 +38,7 @@ export function toUndo(m: Mission, lease: Lease, found: Findings): string[] {
   return auditFor(m, lease, found).strays.filter((path) => named.has(path));
 }
 
-export function assess(m: Mission, lease: Lease, evidence: Evidence<Claim>): Assessment {
+export function assess(m: Mission, lease: Lease, evidence: Evidence<AgentReply>): Assessment {
   const { claim } = evidence;
   // A validator that breaks its own rules has shown nothing about the features.
   const ofConduct = (rule: string, reason: string): Assessment => ({
@@ -56,9 +56,9 @@ export function assess(m: Mission, lease: Lease, evidence: Evidence<Claim>): Ass
 }
 
 /** What a fresh look at this feature could be now. */
-export function looksFor(m: Mission, feature: Feature | undefined): FreshLook[] {
+export function escalationsFor(m: Mission, feature: Feature | undefined): Escalation[] {
   if (!feature || feature.looked || feature.spec.sideEffect) return [];
-  return FRESH_LOOKS.filter((look) => look !== 'replan' || m.mode !== 'direct');
+  return ESCALATIONS.filter((look) => look !== 'replan' || m.mode !== 'direct');
 }
 
 export const subjectsOf = (m: Mission, lease: Lease, assessment: Assessment): Feature[] =>
@@ -66,7 +66,12 @@ export const subjectsOf = (m: Mission, lease: Lease, assessment: Assessment): Fe
 
 export type Decision = { events: Event[]; refusal?: string; how: string };
 
-export function decideHandoff(m: Mission, lease: Lease, evidence: Evidence<Claim>, counsel: Counsel): Decision {
+export function decideHandoff(
+  m: Mission,
+  lease: Lease,
+  evidence: Evidence<AgentReply>,
+  consultation: Consultation,
+): Decision {
   const assessment = assess(m, lease, evidence);
   const { signature, fault } = assessment;
   const subjects = subjectsOf(m, lease, assessment);
@@ -80,12 +85,12 @@ export function decideHandoff(m: Mission, lease: Lease, evidence: Evidence<Claim
     streak: last?.streak ?? 0,
     refusalsLeft: MAX_REFUSALS - lease.refusals,
     jevSpent: lease.jevSpent,
-    looks: looksFor(m, subject),
+    looks: escalationsFor(m, subject),
   };
-  const ruling = ruleOn(facts, counsel.jev, counsel.policy);
+  const ruling = ruleOn(facts, consultation.jev, consultation.policy);
   const gate = lease.role === 'worker' ? 'handoff' : 'report';
   const events: Event[] = [
-    { type: 'judged', receipt: { gate, features: lease.features, facts, ...counsel, ...outcomeOf(ruling) } },
+    { type: 'judged', receipt: { gate, features: lease.features, facts, ...consultation, ...outcomeOf(ruling) } },
   ];
   if (signature !== undefined)
     for (const { spec } of subjects)
@@ -125,7 +130,7 @@ export function decideHandoff(m: Mission, lease: Lease, evidence: Evidence<Claim
 const withRung = (event: Event, ruling: Ruling): Event =>
   event.type === 'failed' && ruling.changeApproach ? { ...event, reason: lines(event.reason, CHANGE_APPROACH) } : event;
 
-function givenUp(m: Mission, lease: Lease, blamed: Feature[], evidence: Evidence<Claim>, cause: string): Event[] {
+function givenUp(m: Mission, lease: Lease, blamed: Feature[], evidence: Evidence<AgentReply>, cause: string): Event[] {
   const reason = `The ${lease.role} was sent back ${MAX_REFUSALS} times. The last cause:\n${cause}`;
   if (!blamed.length || lease.job === 'tests-first') {
     const latest = m.runs.slice(-VALIDATORS_IN_A_ROW);

@@ -1,5 +1,5 @@
-import type { Doubt } from '../judgment/ruling.ts';
-import type { Feature, Lease } from '../mission/mission.ts';
+import type { Doubt } from '../jev/ruling.ts';
+import type { Feature, Lease } from '../mission/state/mission.ts';
 import { clip, lines, listed } from '../wording.ts';
 
 export const REPLY_FORMATS = {

@@ -1,18 +1,18 @@
-import { routeLabels } from '../judgment/questions.ts';
-import type { Counsel } from '../judgment/receipt.ts';
-import { ruleOnRoute } from '../judgment/ruling.ts';
-import { takeRoute } from '../mission/answer.ts';
-import type { Event } from '../mission/events.ts';
-import type { Feature, Mission } from '../mission/mission.ts';
-import { routeQuestion } from '../mission/questions.ts';
+import { routeLabels } from '../jev/questions.ts';
+import type { Consultation } from '../jev/receipt.ts';
+import { ruleOnRoute } from '../jev/ruling.ts';
+import type { Event } from '../journal/events.ts';
+import { takeRoute } from '../mission/conversation/hear.ts';
+import { routeQuestion } from '../mission/conversation/questions.ts';
+import type { Feature, Mission } from '../mission/state/mission.ts';
 
-export function decideRoute(m: Mission, decision: Feature, counsel: Counsel): Event[] {
+export function decideRoute(m: Mission, decision: Feature, consultation: Consultation): Event[] {
   const { id, routes = {}, minConfidence } = decision.spec;
   const facts = { routes: routeLabels(decision.spec), minConfidence };
-  const outcome = ruleOnRoute(facts, counsel.jev, counsel.policy);
+  const outcome = ruleOnRoute(facts, consultation.jev, consultation.policy);
   const judged: Event = {
     type: 'judged',
-    receipt: { gate: 'decision', features: [id], facts, ...counsel, ...outcome },
+    receipt: { gate: 'decision', features: [id], facts, ...consultation, ...outcome },
   };
   if (Object.hasOwn(routes, outcome.action)) return [judged, ...takeRoute(m, decision, outcome.action)];
   return [judged, { type: 'held', question: routeQuestion(decision) }];

@@ -1,12 +1,12 @@
-import type { CheckResult } from '../evidence/check-result.ts';
-import type { Counsel, GateFacts } from '../judgment/receipt.ts';
-import { outcomeOf, ruleOn } from '../judgment/ruling.ts';
-import { standingChecks } from '../mission/checks.ts';
-import { cutShort } from '../mission/endings.ts';
-import type { Event, Question } from '../mission/events.ts';
-import { isSettled, type Mission } from '../mission/mission.ts';
-import { nextStep } from '../mission/next-step.ts';
-import { consentQuestion } from '../mission/questions.ts';
+import type { CheckResult } from '../checks/check-result.ts';
+import { standingChecks } from '../checks/results.ts';
+import type { Consultation, GateFacts } from '../jev/receipt.ts';
+import { outcomeOf, ruleOn } from '../jev/ruling.ts';
+import type { Event, Question } from '../journal/events.ts';
+import { consentQuestion } from '../mission/conversation/questions.ts';
+import { cutShort } from '../mission/schedule/endings.ts';
+import { nextStep } from '../mission/schedule/next-step.ts';
+import { isSettled, type Mission } from '../mission/state/mission.ts';
 import { clip, lines } from '../wording.ts';
 import { CHANGE_APPROACH, doubtText, FALSE_CLAIM } from './refusals.ts';
 
@@ -72,7 +72,7 @@ function isProven(m: Mission, proof: Proof | undefined, now: number): proof is P
 export function decideStop(
   m: Mission,
   proof: Proof | undefined,
-  counsel: Counsel,
+  consultation: Consultation,
   now: number,
 ): { events: Event[]; refusal?: string } {
   const proven = isProven(m, proof, now);
@@ -86,10 +86,10 @@ export function decideStop(
     jevSpent: m.doubtedTree === m.tree,
     looks: [],
   };
-  const ruling = ruleOn(facts, counsel.jev, counsel.policy);
+  const ruling = ruleOn(facts, consultation.jev, consultation.policy);
   const judged: Event = {
     type: 'judged',
-    receipt: { gate: 'stop', features: [], facts, ...counsel, ...outcomeOf(ruling) },
+    receipt: { gate: 'stop', features: [], facts, ...consultation, ...outcomeOf(ruling) },
   };
   const doubts = ruling.doubts.map((doubt) => doubtText(doubt, [], m.task));
   if (proven && ruling.action === 'accept')

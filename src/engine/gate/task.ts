@@ -1,9 +1,9 @@
-import type { CheckResult } from '../evidence/check-result.ts';
-import type { Counsel, GateFacts } from '../judgment/receipt.ts';
-import { outcomeOf, ruleOn } from '../judgment/ruling.ts';
-import { failedOf, failureText } from '../mission/checks.ts';
-import type { Event } from '../mission/events.ts';
-import { type Feature, idsOf, type Mission } from '../mission/mission.ts';
+import type { CheckResult } from '../checks/check-result.ts';
+import { failedOf, failureText } from '../checks/results.ts';
+import type { Consultation, GateFacts } from '../jev/receipt.ts';
+import { outcomeOf, ruleOn } from '../jev/ruling.ts';
+import type { Event } from '../journal/events.ts';
+import { type Feature, idsOf, type Mission } from '../mission/state/mission.ts';
 import { lines } from '../wording.ts';
 import { doubtText } from './refusals.ts';
 
@@ -19,7 +19,7 @@ export function decideTask(
   m: Mission,
   task: Task,
   results: CheckResult[],
-  counsel: Counsel,
+  consultation: Consultation,
 ): { events: Event[]; refusal?: string } {
   const features = featuresIn(m, task);
   const failed = failedOf(results);
@@ -34,10 +34,10 @@ export function decideTask(
     jevSpent: refused,
     looks: [],
   };
-  const ruling = ruleOn(facts, counsel.jev, counsel.policy);
+  const ruling = ruleOn(facts, consultation.jev, consultation.policy);
   const judged: Event = {
     type: 'judged',
-    receipt: { gate: 'task', features: idsOf(features), facts, ...counsel, ...outcomeOf(ruling) },
+    receipt: { gate: 'task', features: idsOf(features), facts, ...consultation, ...outcomeOf(ruling) },
   };
   if (ruling.action !== 'refuse') return { events: [judged] };
   const refusal = lines(

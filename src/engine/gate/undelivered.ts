@@ -1,7 +1,7 @@
-import { requiredChecks } from '../mission/checks.ts';
-import { cutShort } from '../mission/endings.ts';
-import type { Event } from '../mission/events.ts';
-import { checkOf, type Lease, type Mission } from '../mission/mission.ts';
+import { requiredChecks } from '../checks/results.ts';
+import type { Event } from '../journal/events.ts';
+import { cutShort } from '../mission/schedule/endings.ts';
+import { checkOf, type Lease, type Mission } from '../mission/state/mission.ts';
 
 /** Ends the lease of an agent that was gone before it could be sent back. The next worker is given the reason. */
 export function undelivered(m: Mission, lease: Lease | undefined, reason: string): Event[] {

@@ -1,11 +1,11 @@
-import type { CheckResult } from '../evidence/check-result.ts';
+import type { CheckResult } from '../checks/check-result.ts';
+import { commandsOf, failedOf, failureText } from '../checks/results.ts';
 import { inFiles, isTest } from '../guard/areas.ts';
-import { commandsOf, failedOf, failureText } from '../mission/checks.ts';
-import type { Event, Reported } from '../mission/events.ts';
-import { featureOf, featuresOf, idsOf, type Lease, type Mission, writersOf } from '../mission/mission.ts';
+import type { Event, Reported } from '../journal/events.ts';
+import { featureOf, featuresOf, idsOf, type Lease, type Mission, writersOf } from '../mission/state/mission.ts';
 import { clip, lines, oneLine } from '../wording.ts';
-import { type Issue, isBlocking, issueText, type Report, SEVERITIES } from './claims.ts';
 import { type Assessment, type Evidence, faulted, signatureOf } from './evidence.ts';
+import { type Issue, isBlocking, issueText, type Report, SEVERITIES } from './replies.ts';
 
 const keyOf = ({ feature, file, description }: Issue): string =>
   JSON.stringify([

@@ -1,10 +1,10 @@
-import type { CheckResult } from '../evidence/check-result.ts';
-import { commandsOf, failedOf, failureText, ownChecks } from '../mission/checks.ts';
-import type { Event } from '../mission/events.ts';
-import { type Feature, type Lease, type Mission, writersOf } from '../mission/mission.ts';
+import type { CheckResult } from '../checks/check-result.ts';
+import { commandsOf, failedOf, failureText, ownChecks } from '../checks/results.ts';
+import type { Event } from '../journal/events.ts';
+import { type Feature, type Lease, type Mission, writersOf } from '../mission/state/mission.ts';
 import { lines, oneLine } from '../wording.ts';
-import { type Handoff, issueText } from './claims.ts';
 import { type Assessment, type Evidence, faulted, signatureOf } from './evidence.ts';
+import { type Handoff, issueText } from './replies.ts';
 
 export function assessHandoff(
   m: Mission,

@@ -1,6 +1,6 @@
 import picomatch from 'picomatch';
+import type { Actor } from './context.ts';
 import { isCredential } from './credentials.ts';
-import type { Actor } from './place.ts';
 
 /** The rules that refuse a change to a project path. */
 export type AreaRule = 'credentials' | 'git-folder' | 'host-settings' | 'mission-state' | 'role' | 'feature-files';

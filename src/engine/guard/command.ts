@@ -4,14 +4,14 @@ import { type Limit, MAX_CHARACTERS, MAX_NESTING, MAX_PATHS, MAX_STEPS } from '.
 import { MARKS, UNKNOWN } from '../shell/marks.ts';
 import { couldBeAnywhere } from '../shell/scope.ts';
 import { posixSpelling } from '../shell/spelling.ts';
+import { askingGitOnce, cachedDisk } from './cached-disk.ts';
+import type { Actor, Disk, GuardContext } from './context.ts';
 import { isCredential } from './credentials.ts';
-import { askingGitOnce, frugal } from './frugal-disk.ts';
 import { judgeDiscard, judgeGit, judgeSwitch, newBranch } from './git-rules.ts';
 import { judgeCredential } from './paths.ts';
-import type { Actor, Disk, Place } from './place.ts';
 import { needsApproval, refusal } from './refusals.ts';
+import { type ResolvedContext, resolveContext } from './resolved-context.ts';
 import { judgeNewFolder, judgeRemoval, judgeShellWrite } from './shell-writes.ts';
-import { type Site, survey } from './site.ts';
 import { judgeTaking } from './uncommitted.ts';
 import { allow, deny, strictest, type Verdict } from './verdict.ts';
 
@@ -30,12 +30,12 @@ const LIMITS: Record<Limit, string> = {
   paths: `names more than ${MAX_PATHS} paths`,
 };
 
-function judgeEffect(actor: Actor, effect: Effect, site: Site): Verdict {
+function judgeEffect(actor: Actor, effect: Effect, resolved: ResolvedContext): Verdict {
   if (effect.kind === 'unknown') return allow('unknown');
   if (effect.kind === 'hazard') return deny(effect.hazard, HAZARDS[effect.hazard]);
-  if (effect.kind === 'git') return judgeGit(actor, effect, site);
-  if (effect.kind === 'take') return judgeTaking(actor, effect, site);
-  if (effect.kind === 'switch') return judgeSwitch(actor, effect, site);
+  if (effect.kind === 'git') return judgeGit(actor, effect, resolved);
+  if (effect.kind === 'take') return judgeTaking(actor, effect, resolved);
+  if (effect.kind === 'switch') return judgeSwitch(actor, effect, resolved);
   if (effect.kind === 'publish') {
     return needsApproval('publish', actor, `This use of ${effect.program} publishes or changes something remote`);
   }
@@ -44,15 +44,15 @@ function judgeEffect(actor: Actor, effect: Effect, site: Site): Verdict {
     return isCredential(spelt) ? refusal('credentials', actor, spelt) : allow('unknown');
   switch (effect.kind) {
     case 'read':
-      return judgeCredential(spelt, site);
+      return judgeCredential(spelt, resolved);
     case 'write':
-      return strictest([judgeShellWrite(actor, effect.path, site, effect.only), judgeCredential(spelt, site)]);
+      return strictest([judgeShellWrite(actor, effect.path, resolved, effect.only), judgeCredential(spelt, resolved)]);
     case 'remove':
-      return judgeRemoval(actor, effect.path, site);
+      return judgeRemoval(actor, effect.path, resolved);
     case 'make-folder':
-      return judgeNewFolder(actor, effect.path, site);
+      return judgeNewFolder(actor, effect.path, resolved);
     case 'discard':
-      return judgeDiscard(actor, effect.path, site);
+      return judgeDiscard(actor, effect.path, resolved);
   }
 }
 
@@ -64,11 +64,11 @@ export function judgeCommand(
   actor: Actor,
   command: string,
   cwd: string,
-  place: Place,
+  context: GuardContext,
   language: Language = 'bash',
 ): CommandVerdict {
-  const site = survey(place);
-  const world = { home: site.home, temp: site.tempDirs[0] ?? UNKNOWN, disk: frugal(site.disk) };
+  const resolved = resolveContext(context);
+  const world = { home: resolved.home, temp: resolved.tempDirs[0] ?? UNKNOWN, disk: cachedDisk(resolved.disk) };
   const analysis = analyse(command, posixSpelling(cwd), world, language);
   if ('pastLimit' in analysis) {
     const advice = 'Split it into smaller commands, and use the Write tool for large files.';
@@ -78,20 +78,20 @@ export function judgeCommand(
   const dropped = new Set<string>();
   function* verdicts(disk: Disk): Generator<Verdict> {
     for (const effect of effects) {
-      const { drops = [], ...verdict }: CommandVerdict = judgeEffect(actor, effect, { ...site, disk });
+      const { drops = [], ...verdict }: CommandVerdict = judgeEffect(actor, effect, { ...resolved, disk });
       for (const path of drops) dropped.add(path);
       yield verdict;
     }
   }
-  const verdict = askingGitOnce(site.disk, (disk) => strictest(verdicts(disk)));
+  const verdict = askingGitOnce(resolved.disk, (disk) => strictest(verdicts(disk)));
   if (verdict.decision === 'deny') return verdict;
-  const branch = newBranch(effects, site);
+  const branch = newBranch(effects, resolved);
   return { ...verdict, ...(branch && { branch }), ...(dropped.size > 0 && { drops: [...dropped] }) };
 }
 
 /** A check runs at the root with no role: it may write only ignored and temporary files, and has nobody to ask. */
-export function judgeCheck(command: string, place: Place): Verdict {
-  const verdict = judgeCommand({ role: 'other' }, command, place.root, place);
+export function judgeCheck(command: string, context: GuardContext): Verdict {
+  const verdict = judgeCommand({ role: 'other' }, command, context.root, context);
   const changes = verdict.decision === 'ask' || verdict.branch || /^(?:other-writes|git-commit)$/.test(verdict.rule);
   if (!changes) return verdict;
   return deny(

@@ -2,43 +2,43 @@ import { posix } from 'node:path';
 import type { Effect } from '../shell/effects.ts';
 import { isExact, MARKS } from '../shell/marks.ts';
 import { couldBeAnywhere } from '../shell/scope.ts';
-import type { Actor } from './place.ts';
+import type { Actor } from './context.ts';
 import { needsApproval, ROLE_ADVICE } from './refusals.ts';
+import type { ResolvedContext } from './resolved-context.ts';
 import { judgeFiles, judgeShellWrite } from './shell-writes.ts';
-import type { Site } from './site.ts';
 import { allow, deny, type Verdict } from './verdict.ts';
 import { isScratch } from './zones.ts';
 
 export const writesNothing = ({ role }: Actor): boolean => role === 'orchestrator' || role === 'other';
 
-export function judgeDiscard(actor: Actor, path: string, site: Site): Verdict {
-  if (!isExact(path) || site.disk.kind(path) !== 'folder') return judgeShellWrite(actor, path, site);
-  const real = site.disk.real(path);
+export function judgeDiscard(actor: Actor, path: string, resolved: ResolvedContext): Verdict {
+  if (!isExact(path) || resolved.disk.kind(path) !== 'folder') return judgeShellWrite(actor, path, resolved);
+  const real = resolved.disk.real(path);
   const advice = 'Name each file of your own that you want to restore.';
-  if (site.below(real, site.root) !== undefined) {
+  if (resolved.below(real, resolved.root) !== undefined) {
     return deny('destructive-git', `This would drop all uncommitted work in the project, whoever did it. ${advice}`);
   }
-  return judgeFiles(actor, [posix.join(real, '…')], site);
+  return judgeFiles(actor, [posix.join(real, '…')], resolved);
 }
 
-const folderOf = (path: string, site: Site): string | undefined =>
-  couldBeAnywhere(path) ? undefined : site.disk.real(path.replace(MARKS, '…'));
+const folderOf = (path: string, resolved: ResolvedContext): string | undefined =>
+  couldBeAnywhere(path) ? undefined : resolved.disk.real(path.replace(MARKS, '…'));
 
 /** A folder above the project may be the top of the repository that holds it. */
-export const isElsewhere = (folder: string, site: Site): boolean =>
-  site.below(site.root, folder) === undefined && site.below(folder, site.root) === undefined;
+export const isElsewhere = (folder: string, resolved: ResolvedContext): boolean =>
+  resolved.below(resolved.root, folder) === undefined && resolved.below(folder, resolved.root) === undefined;
 
 type Switch = Extract<Effect, { kind: 'switch' }>;
 
 /** A new branch at the present commit changes no file. Any other switch takes the mission's work from under it. */
-export function judgeSwitch(actor: Actor, { path, target, branch }: Switch, site: Site): Verdict {
-  const folder = folderOf(path, site);
+export function judgeSwitch(actor: Actor, { path, target, branch }: Switch, resolved: ResolvedContext): Verdict {
+  const folder = folderOf(path, resolved);
   if (folder === undefined) return allow('unknown');
-  if (isElsewhere(folder, site)) return judgeFiles(actor, [posix.join(folder, '…')], site);
+  if (isElsewhere(folder, resolved)) return judgeFiles(actor, [posix.join(folder, '…')], resolved);
   if (branch !== undefined && !isExact(branch)) {
     return deny('git-switch', "Write the new branch's name out, so that the mission can follow it.");
   }
-  const parsed = (...args: string[]): string | undefined => site.disk.revParse(folder, ...args);
+  const parsed = (...args: string[]): string | undefined => resolved.disk.revParse(folder, ...args);
   const staysPut = (): boolean =>
     branch === undefined
       ? target === parsed('--abbrev-ref', 'HEAD')
@@ -51,29 +51,34 @@ export function judgeSwitch(actor: Actor, { path, target, branch }: Switch, site
 }
 
 /** The last branch that these effects start in the project's own repository. */
-export function newBranch(effects: Effect[], site: Site): string | undefined {
-  const { repositoryOf } = site.disk;
+export function newBranch(effects: Effect[], resolved: ResolvedContext): string | undefined {
+  const { repositoryOf } = resolved.disk;
   return effects
     .filter((effect) => effect.kind === 'switch')
     .findLast(
-      ({ path, branch }) => branch && repositoryOf(folderOf(path, site) ?? site.root) === repositoryOf(site.root),
+      ({ path, branch }) =>
+        branch && repositoryOf(folderOf(path, resolved) ?? resolved.root) === repositoryOf(resolved.root),
     )?.branch;
 }
 
-export function judgeGit(actor: Actor, { path, act, name }: Extract<Effect, { kind: 'git' }>, site: Site): Verdict {
+export function judgeGit(
+  actor: Actor,
+  { path, act, name }: Extract<Effect, { kind: 'git' }>,
+  resolved: ResolvedContext,
+): Verdict {
   if (act === 'push') return needsApproval('git-push', actor, 'This pushes commits to a remote');
   if (act === 'force-push') {
     return deny('destructive-git', "This would overwrite or delete a remote's history. Leave that to the person.");
   }
-  const folder = folderOf(path, site);
-  const elsewhere = folder && isElsewhere(folder, site);
-  if (elsewhere && isScratch(folder, site)) return allow('scratch');
+  const folder = folderOf(path, resolved);
+  const elsewhere = folder && isElsewhere(folder, resolved);
+  if (elsewhere && isScratch(folder, resolved)) return allow('scratch');
   if (act === 'destroy') {
     const advice = 'Make a new commit or restore your own files by name; to experiment, clone into the temp folder.';
     return deny('destructive-git', `This use of git ${name} can lose commits or uncommitted work. ${advice}`);
   }
   if (folder === undefined) return allow('unknown');
-  if (elsewhere) return judgeFiles(actor, [posix.join(folder, '…')], site);
+  if (elsewhere) return judgeFiles(actor, [posix.join(folder, '…')], resolved);
   if (act === 'commit' && writesNothing(actor)) {
     return deny('git-commit', 'Only workers and validators commit. Leave the changes, or ask for it in a dispatch.');
   }

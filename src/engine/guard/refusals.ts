@@ -1,5 +1,5 @@
 import type { AreaRule } from './areas.ts';
-import type { Actor, Role } from './place.ts';
+import type { Actor, Role } from './context.ts';
 import { ask, deny, type Verdict } from './verdict.ts';
 
 export type PathRule = AreaRule | 'outside-project' | 'plugin' | 'mission-settings' | 'whole-project';

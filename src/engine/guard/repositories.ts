@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Folders } from '../shell/matching.ts';
 import { isCache } from './areas.ts';
-import type { Uncommitted } from './place.ts';
+import type { Uncommitted } from './context.ts';
 
 export type RunGit = (folder: string, args: string[], input?: string) => { output?: string; problem?: string };
 

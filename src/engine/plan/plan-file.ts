@@ -2,7 +2,7 @@ import { openDocument } from '../document/jsonc.ts';
 import { type Parsed, refused } from '../document/parsed.ts';
 import { checkValue } from '../document/problems.ts';
 import { flatten, isTree } from '../settings/dotted.ts';
-import { isStarred } from '../settings/settings.ts';
+import { isUserOnly } from '../settings/settings.ts';
 import { readFlow } from './jevflow.ts';
 import { MAX_FEATURES, type PlanFile, writtenPlanSchema } from './written.ts';
 
@@ -24,10 +24,10 @@ export function readPlanFile(text: string): Parsed<PlanFile> {
   if (!parsed.ok) return parsed;
   const { goal, version, checks, features } = parsed.value;
   const settings = parsed.value.settings ?? {};
-  const starred = flatten(settings).filter(([key]) => isStarred(key));
-  if (starred.length > 0) {
+  const userOnly = flatten(settings).filter(([key]) => isUserOnly(key));
+  if (userOnly.length > 0) {
     return refused(
-      starred.map(
+      userOnly.map(
         ([key]) =>
           `${place(['settings', ...key.split('.')])}: a plan cannot set this. Remove it; a person sets it with /mission-config.`,
       ),

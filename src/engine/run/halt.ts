@@ -1,6 +1,6 @@
-import { type Budget, spentBudgets } from '../mission/budgets.ts';
-import type { Driver } from '../mission/events.ts';
-import type { Mission } from '../mission/mission.ts';
+import type { Driver } from '../journal/events.ts';
+import { type Budget, spentBudgets } from '../mission/schedule/budgets.ts';
+import type { Mission } from '../mission/state/mission.ts';
 
 /** Why a run ends. */
 export type Halt =

@@ -1,4 +1,4 @@
-import type { Event } from '../mission/events.ts';
+import type { Event } from '../journal/events.ts';
 import type { Denial } from './tally.ts';
 
 const isEdit = ({ tool }: Denial): boolean => ['Write', 'Edit', 'NotebookEdit'].includes(tool);

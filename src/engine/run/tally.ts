@@ -1,4 +1,4 @@
-import { limitIn, type UsageLimit } from '../mission/usage-limit.ts';
+import { limitIn, type UsageLimit } from '../mission/schedule/usage-limit.ts';
 import type { HostLine } from './stream.ts';
 
 const COMMANDS_KEPT = 64;

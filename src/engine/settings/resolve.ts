@@ -3,7 +3,7 @@ import { SETTING_TYPES } from './keys.ts';
 import {
   BASE_URL_MEND,
   isSafeBaseUrl,
-  isStarred,
+  isUserOnly,
   type Settings,
   type SettingsLayer,
   settingsFrom,
@@ -29,7 +29,7 @@ export function resolveSettings(layers: readonly SourcedLayer[], env: Record<str
   const ordered = layers.toSorted((a, b) => PRECEDENCE.indexOf(a.source) - PRECEDENCE.indexOf(b.source));
   for (const { source, layer } of ordered) {
     for (const [key, value] of flatten(layer)) {
-      if (isStarred(key) && (source === 'project' || source === 'plan')) {
+      if (isUserOnly(key) && (source === 'project' || source === 'plan')) {
         ignored.push(`${key} in the ${source}'s settings is ignored. Set it yourself: /mission-config ${key}=…`);
         continue;
       }

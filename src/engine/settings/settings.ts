@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { DEFAULT_TEST_GLOBS } from '../guard/test-globs.ts';
+import { DEFAULT_TEST_GLOBS } from '../ecosystems/test-globs.ts';
 import { type Entry, flatten, isTree, nest } from './dotted.ts';
 import { DEFAULT_THRESHOLDS, type Thresholds } from './thresholds.ts';
 
@@ -50,7 +50,7 @@ const limits = {
   testGlobs: texts,
 };
 
-const unstarred = z.object({
+const shared = z.object({
   models: z.object(perRole(model)),
   effort: z.object(perRole(effort)),
   ...limits,
@@ -60,8 +60,8 @@ const unstarred = z.object({
 });
 
 const settingsSchema = z.object({
-  ...unstarred.shape,
-  jev: z.object({ ...unstarred.shape.jev.shape, baseUrl: z.optional(baseUrl) }),
+  ...shared.shape,
+  jev: z.object({ ...shared.shape.jev.shape, baseUrl: z.optional(baseUrl) }),
   gates: z.object(gates),
   privacy: z.object(privacy),
   ...allowed,
@@ -110,7 +110,7 @@ export const DEFAULT_SETTINGS: Settings = {
 };
 
 /** These run commands, widen the guards or send data away, so a cloned repository must not be able to set them. */
-export const isStarred = (key: string): boolean =>
+export const isUserOnly = (key: string): boolean =>
   /^(gates|privacy|notify|allowedChecks|allowedPaths|jev\.baseUrl)(\.|$)/.test(key);
 
 function overDefaults(entries: Entry[]): object {
@@ -124,14 +124,14 @@ export const settingsFrom = (entries: Entry[]): Settings => z.parse(settingsSche
 /** What a mission records. A journal from another version may lack keys or hold more. */
 export const pinnedSchema = z.pipe(
   z.transform((value: unknown) => (isTree(value) ? overDefaults(flatten(value)) : value)),
-  unstarred,
+  shared,
 );
-export type Pinned = z.infer<typeof unstarred>;
+export type Pinned = z.infer<typeof shared>;
 
-export const withoutStarred = (settings: Settings): Pinned => z.parse(unstarred, settings);
+export const withoutUserOnly = (settings: Settings): Pinned => z.parse(shared, settings);
 
-export const withStarred = (settings: Pinned, from: Settings): Settings =>
+export const withUserOnly = (settings: Pinned, from: Settings): Settings =>
   settingsFrom([
-    ...flatten(settings).filter(([key]) => !isStarred(key)),
-    ...flatten(from).filter(([key]) => isStarred(key)),
+    ...flatten(settings).filter(([key]) => !isUserOnly(key)),
+    ...flatten(from).filter(([key]) => isUserOnly(key)),
   ]);

@@ -11,11 +11,11 @@ export function lookUp(name: string, scope: Scope): string[] {
 /** `${name%pattern}` and its kin, for a pattern that is plain or has one star at its open end. */
 function trim(value: string, operator: string, pattern: string): string {
   const fromEnd = operator.startsWith('%');
-  const starred = fromEnd ? pattern.endsWith(EVERY_NAME) : pattern.startsWith(EVERY_NAME);
-  const text = starred ? (fromEnd ? pattern.slice(0, -1) : pattern.slice(1)) : pattern;
+  const userOnly = fromEnd ? pattern.endsWith(EVERY_NAME) : pattern.startsWith(EVERY_NAME);
+  const text = userOnly ? (fromEnd ? pattern.slice(0, -1) : pattern.slice(1)) : pattern;
   if (!isExact(text) || !isExact(value)) return UNKNOWN;
-  if (!starred && fromEnd) return value.endsWith(text) ? value.slice(0, value.length - text.length) : value;
-  if (!starred) return value.startsWith(text) ? value.slice(text.length) : value;
+  if (!userOnly && fromEnd) return value.endsWith(text) ? value.slice(0, value.length - text.length) : value;
+  if (!userOnly) return value.startsWith(text) ? value.slice(text.length) : value;
   const at = operator === '%' || operator === '##' ? value.lastIndexOf(text) : value.indexOf(text);
   if (at < 0) return value;
   return fromEnd ? value.slice(0, at) : value.slice(at + text.length);

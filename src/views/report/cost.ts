@@ -1,4 +1,4 @@
-import type { Mission, Run } from '../../engine/mission/mission.ts';
+import type { Mission, Run } from '../../engine/mission/state/mission.ts';
 import { duration } from '../../engine/wording.ts';
 import { dollars } from '../usage.ts';
 import { type Content, html, prose, table } from './html.ts';

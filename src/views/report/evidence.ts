@@ -1,9 +1,9 @@
-import type { Change } from '../../engine/evidence/change.ts';
-import type { Assertion, Issue } from '../../engine/gate/claims.ts';
-import { outcomeText, ownChecks } from '../../engine/mission/checks.ts';
-import type { Reported } from '../../engine/mission/events.ts';
-import { checkOf, type Feature, type Mission, type Run, union } from '../../engine/mission/mission.ts';
+import { outcomeText, ownChecks } from '../../engine/checks/results.ts';
+import type { Assertion, Issue } from '../../engine/gate/replies.ts';
+import type { Reported } from '../../engine/journal/events.ts';
+import { checkOf, type Feature, type Mission, type Run, union } from '../../engine/mission/state/mission.ts';
 import { counted, oneLine } from '../../engine/wording.ts';
+import type { Change } from '../../engine/workspace/change.ts';
 import { MARKS } from '../status.ts';
 import { usageByFeature, usageText } from '../usage.ts';
 import { anchorOf } from './graph.ts';

@@ -1,5 +1,5 @@
 import { Graph, layout } from '@dagrejs/dagre';
-import { type Feature, featureOf, type Mission } from '../../engine/mission/mission.ts';
+import { type Feature, featureOf, type Mission } from '../../engine/mission/state/mission.ts';
 import { clip, listed, oneLine } from '../../engine/wording.ts';
 import { MARKS } from '../status.ts';
 import { type Content, html, legend, type Markup } from './html.ts';

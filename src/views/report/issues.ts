@@ -1,5 +1,5 @@
-import { type Issue, SEVERITIES } from '../../engine/gate/claims.ts';
-import type { Mission } from '../../engine/mission/mission.ts';
+import { type Issue, SEVERITIES } from '../../engine/gate/replies.ts';
+import type { Mission } from '../../engine/mission/state/mission.ts';
 import { counted } from '../../engine/wording.ts';
 import { issuesTrend } from '../state-files.ts';
 import { type Content, html, legend, type Markup, percent, prose } from './html.ts';

@@ -1,5 +1,5 @@
-import type { Answer } from '../../engine/judgment/answers.ts';
-import { bandOf, NOULS, type NoulId } from '../../engine/judgment/bands.ts';
+import type { JevAnswer } from '../../engine/jev/answers.ts';
+import { bandOf, NOULS, type NoulId } from '../../engine/jev/bands.ts';
 import { counted, duration, listed } from '../../engine/wording.ts';
 import { type Content, html, legend, type Markup, percent, table } from './html.ts';
 import { grouped, type Ledger } from './ledger.ts';
@@ -9,7 +9,7 @@ const TOP_SCORE = 4;
 const CHOICES_SHOWN = 5;
 
 type Heard = Ledger['receipts'][number];
-type Dot = { id: string; heard: Heard; answer: Exclude<Answer, { type: 'choice' }> };
+type Dot = { id: string; heard: Heard; answer: Exclude<JevAnswer, { type: 'choice' }> };
 
 function dot({ id, heard, answer }: Dot, span: Span): Markup {
   const { at, gate, features, action, jev, policy } = heard;

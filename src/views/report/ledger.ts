@@ -1,6 +1,6 @@
-import type { Change } from '../../engine/evidence/change.ts';
-import type { Receipt } from '../../engine/judgment/receipt.ts';
-import type { Entry } from '../../engine/mission/events.ts';
+import type { Receipt } from '../../engine/jev/receipt.ts';
+import type { Entry } from '../../engine/journal/events.ts';
+import type { Change } from '../../engine/workspace/change.ts';
 
 /** What the report needs from the journal, and the folded mission does not keep. */
 export type Ledger = {

@@ -1,6 +1,6 @@
-import { SEVERITIES } from '../../engine/gate/claims.ts';
-import { standingChecks } from '../../engine/mission/checks.ts';
-import { checkOf, isSettled, type Mission } from '../../engine/mission/mission.ts';
+import { standingChecks } from '../../engine/checks/results.ts';
+import { SEVERITIES } from '../../engine/gate/replies.ts';
+import { checkOf, isSettled, type Mission } from '../../engine/mission/state/mission.ts';
 import { VERSION } from '../../engine/version.ts';
 import { counted, duration, oneLine } from '../../engine/wording.ts';
 import { flagsOn } from '../flags.ts';

@@ -1,5 +1,5 @@
-import { redact } from '../../engine/evidence/redact.ts';
 import { memoized } from '../../engine/memoized.ts';
+import { redact } from '../../engine/secrets/redact.ts';
 import { plain } from '../plain.ts';
 
 /** A folder of this machine, and what the report says in its place. */

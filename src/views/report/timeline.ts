@@ -1,4 +1,4 @@
-import type { Mission, Run } from '../../engine/mission/mission.ts';
+import type { Mission, Run } from '../../engine/mission/state/mission.ts';
 import { duration } from '../../engine/wording.ts';
 import { holderText } from '../next-line.ts';
 import { type Content, html, legend, type Markup, percent } from './html.ts';

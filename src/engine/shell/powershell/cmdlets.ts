@@ -22,9 +22,9 @@ const isOnDisk = (path: string): boolean => !/^\w{2,}:/.test(path);
 export const slashed = (path: string, scope: Scope): string =>
   path.replaceAll('\\', '/').replace(/^~(?=\/|$)/, () => lookUp('HOME', scope).join());
 
-const starred = (path: string): string => path.replace(/\*+/g, EVERY_NAME);
+const userOnly = (path: string): string => path.replace(/\*+/g, EVERY_NAME);
 
-export const globbed = (path: string, scope: Scope): string[] => expandGlob(starred(slashed(path, scope)), scope);
+export const globbed = (path: string, scope: Scope): string[] => expandGlob(userOnly(slashed(path, scope)), scope);
 
 const files = (paths: string[], scope: Scope): string[] =>
   paths.filter(isOnDisk).flatMap((path) => globbed(path, scope));
@@ -34,10 +34,10 @@ const items = ({ has, get, stdin, scope }: CmdletCall): string[] =>
   has('path') ? files(get('path'), scope) : lines(stdin);
 
 function children({ has, get, scope }: CmdletCall): string[] {
-  const names = get('filter', 'include').map(starred);
+  const names = get('filter', 'include').map(userOnly);
   const between = has('recurse') ? `${EVERY_FOLDER}/` : '';
   const found = (has('path') ? get('path') : ['.']).filter(isOnDisk).flatMap((given) => {
-    const path = starred(slashed(given, scope));
+    const path = userOnly(slashed(given, scope));
     if (isFolder(path, scope))
       return (names.length > 0 ? names : [EVERY_NAME]).map((name) => `${path}/${between}${name}`);
     const leaves = names.length > 0 && posix.basename(path) === EVERY_NAME ? names : [posix.basename(path)];

@@ -1,0 +1,17 @@
+import { isSettled, type Mission } from '../../engine/mission/state/mission.ts';
+import type { Project } from '../../io/project.ts';
+import { treesAt } from '../checks/run-checks.ts';
+import { folderOf, history } from '../store/history.ts';
+import { readMission } from '../store/open.ts';
+
+/** A mission, and its files as they are now when only that can tell whether its last PASS stands. Records nothing. */
+export async function outlookOf(
+  project: Project,
+  id: string | undefined,
+): Promise<{ m: Mission; tree: string; archived: boolean }> {
+  const folder = await folderOf(project, id);
+  const archived = folder !== project.dir;
+  const m = archived ? history(folder) : await readMission(project);
+  const awaitsFinish = !archived && !m.completedAt && m.plan && m.features.every(isSettled);
+  return { m, archived, tree: awaitsFinish ? await treesAt(project).snapshot() : m.tree };
+}

@@ -1,0 +1,24 @@
+import type { Mission } from '../../engine/mission/state/mission.ts';
+import type { Project } from '../../io/project.ts';
+import { damagedView, type LiveView, liveView, questionId } from '../../views/live.ts';
+import { hearPerson } from '../mission/hear-person.ts';
+import { guardStateOf } from '../session/guard-state.ts';
+import { peek } from '../store/open.ts';
+
+/** Gives the view of the mission that a session owns. The mission is read again only when it has changed. */
+export function follow(project: Project, session: string): () => Promise<LiveView | undefined> {
+  let known: { stamp: string; mission?: Mission } | undefined;
+  return async () => {
+    const { stamp, owner, damage, active } = await guardStateOf(project);
+    if (owner !== session) return undefined;
+    if (damage) return damagedView(damage, active);
+    if (known?.stamp !== stamp) known = { stamp, mission: (await peek(project)).mission };
+    return known.mission && liveView(known.mission, Date.now());
+  };
+}
+
+/** Answers the question that a button was drawn for, and says whether it was still open. */
+export async function choose(project: Project, question: string, choice: string): Promise<boolean> {
+  const { answered } = await hearPerson(project, choice, 'command', (m) => questionId(m) === question);
+  return answered !== undefined;
+}

@@ -1,0 +1,132 @@
+import { randomBytes } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { type Parsed, refused } from '../../engine/document/parsed.ts';
+import type { Driver, Event } from '../../engine/journal/events.ts';
+import { cutShort } from '../../engine/mission/schedule/endings.ts';
+import type { Mission } from '../../engine/mission/state/mission.ts';
+import { legacyPlan } from '../../engine/plan/legacy.ts';
+import { checksOf, type Plan } from '../../engine/plan/plan.ts';
+import type { ReadPlan } from '../../engine/plan/read.ts';
+import { secretsGivenIn } from '../../engine/secrets/redact.ts';
+import type { Resolved } from '../../engine/settings/resolve.ts';
+import { withoutUserOnly } from '../../engine/settings/settings.ts';
+import { oneLine } from '../../engine/wording.ts';
+import { currentBranch } from '../../io/git/branch.ts';
+import { mark } from '../../io/host/markers.ts';
+import { withoutBackup } from '../../io/journal/backup.ts';
+import { switchedOn } from '../../io/journal/off-switch.ts';
+import { archive, hideFromGit } from '../../io/journal/own-folder.ts';
+import { exists, viewText } from '../../io/journal/view-files.ts';
+import { isHome } from '../../io/locate.ts';
+import type { Project } from '../../io/project.ts';
+import { remember } from '../../io/secrets/secrets.ts';
+import { approve } from '../../io/settings/approvals.ts';
+import { PLAN_VIEW } from '../../views/files.ts';
+import { treesAt } from '../checks/run-checks.ts';
+import { commitStart, locked, transact } from '../mission/transact.ts';
+import { memoFolder } from '../session/memo.ts';
+import { damageText, type Opened, open, peek } from '../store/open.ts';
+import { planFromFile } from '../store/read-plan.ts';
+import { currentSettings, reconfigure } from '../store/settings.ts';
+import { followBranch } from '../workspace/branch.ts';
+
+const MAX_TASK_CHARS = 100_000;
+
+export type Order = { task: string; planFile?: string; cwd: string };
+export type Prepared = { task: string; resolved: Resolved; read?: ReadPlan & { file: string } };
+export type Started = { m: Mission; notes: string[]; inherited?: Plan };
+
+/** Why no new mission can start here. */
+function obstacleIn(project: Project, { mission, damage }: Opened): string | undefined {
+  if (damage) return damage.newer || switchedOn(project) ? damageText(damage) : undefined;
+  if (!mission?.active) return undefined;
+  return `A mission is already active here: "${oneLine(mission.task, 100)}". Resume it with /enter-mission and no task, or end it with /exit-mission.`;
+}
+
+/** Checks everything that a start needs, and changes nothing in the project. */
+export async function prepare(project: Project, { task: given, planFile, cwd }: Order): Promise<Parsed<Prepared>> {
+  if (isHome(project.root, project.env))
+    return refused(['A mission cannot run in the home folder. Start Claude Code in a project.']);
+  const obstacle = obstacleIn(project, await peek(project));
+  if (obstacle) return refused([obstacle]);
+  const plan = planFile === undefined ? undefined : planFromFile(project, cwd, planFile);
+  if (plan && !plan.ok) return plan;
+  const read = plan?.value;
+  const task = [read?.plan.goal, given].filter(Boolean).join('\n\n');
+  if (!task) return refused([`${planFile} has no "goal". Add one, or give the task after the file’s name.`]);
+  if (task.length > MAX_TASK_CHARS)
+    return refused([
+      `The task is longer than the limit of ${MAX_TASK_CHARS} characters. Put the details in a file and name it.`,
+    ]);
+  const resolved = currentSettings(project, read?.settings);
+  return resolved.ok ? { ok: true, value: { task, resolved: resolved.value, read } } : resolved;
+}
+
+export async function startMission(
+  project: Project,
+  { task, resolved, read }: Prepared,
+  driver: Driver,
+): Promise<Started> {
+  remember(project, secretsGivenIn(task));
+  await treesAt(project).dropOldFormat();
+  const [tree, branch] = await Promise.all([treesAt(project).snapshot(), currentBranch(project.root)]);
+  const id = `${new Date()
+    .toISOString()
+    .replace(/\D/g, '')
+    .replace(/^(\d{8})(\d{6}).*/, '$1-$2')}-${randomBytes(2).toString('hex')}`;
+  let inherited: Plan | undefined;
+  const { m } = await locked(project, async () => {
+    const last = open(project);
+    const obstacle = obstacleIn(project, last);
+    if (obstacle) throw new Error(obstacle);
+    if (!exists(project, 'journal.jsonl')) inherited = legacyPlan(viewText(project, PLAN_VIEW) ?? '');
+    withoutBackup(project, () => archive(project, last.mission?.id ?? `before-${id}`));
+    hideFromGit(project);
+    rmSync(memoFolder(project), { recursive: true, force: true });
+    mark(project, driver.owner);
+    if (read) approve(project, checksOf(read.plan));
+    const planned: Event[] = read ? [{ type: 'planned', plan: read.plan, file: read.file }] : [];
+    return commitStart(
+      project,
+      {
+        type: 'started',
+        id,
+        task,
+        tree,
+        settings: withoutUserOnly(resolved.settings),
+        own: read?.settings ?? {},
+        ...driver,
+      },
+      branch ? [{ type: 'on-branch', branch }, ...planned] : planned,
+    );
+  });
+  const masked =
+    m.task === task
+      ? []
+      : ['Part of the task looks like a secret, so the records and the agents’ briefs have [redacted] there.'];
+  return {
+    m,
+    notes: [...(read?.notes ?? []), ...resolved.ignored, ...masked],
+    inherited: read ? undefined : inherited,
+  };
+}
+
+/** `renew` is for a person's own action: it renews the budgets and takes up changed settings. */
+export async function resumeMission(
+  project: Project,
+  driver: Driver,
+  { renew, agentsLive }: { renew: boolean; agentsLive: boolean },
+): Promise<Mission> {
+  mark(project, driver.owner);
+  const { m } = await transact(
+    project,
+    (now, record) => {
+      // Only a person brings an ended mission back.
+      if (now.completedAt || (!now.active && !renew)) return;
+      record([...(agentsLive ? [] : cutShort(now.leases, 'its session ended')), { type: 'resumed', renew, ...driver }]);
+      if (renew) record(reconfigure(project, now));
+    },
+    { byPerson: renew },
+  );
+  return followBranch(project, m);
+}

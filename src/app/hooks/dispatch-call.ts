@@ -1,0 +1,57 @@
+import type { AgentRole } from '../../engine/host/agent-type.ts';
+import { featuresNamed } from '../../engine/mission/schedule/admit.ts';
+import { checkOf, type Mission } from '../../engine/mission/state/mission.ts';
+import { lines, oneLine } from '../../engine/wording.ts';
+import type { Project } from '../../io/project.ts';
+import { holderText, nextText, progressText } from '../../views/next-line.ts';
+import { bannerOf } from '../mission/banners.ts';
+import { dispatch } from '../mission/dispatch.ts';
+import { readMission } from '../store/open.ts';
+import type { ToolCall } from './hook-call.ts';
+import { denial, IN_PLAN_MODE, type Reply } from './reply.ts';
+import { modelAskedFor } from './session-model.ts';
+import { catchUp } from './transcript.ts';
+
+export async function onDispatch(project: Project, call: ToolCall, role: AgentRole): Promise<Reply> {
+  if (call.planMode) return IN_PLAN_MODE;
+  await catchUp(project, call);
+  // A worktree would hide the agent's work from the checks, and a name would let SendMessage find it again.
+  const { isolation: _, name: _name, ...input } = call.input;
+  const prompt = String(input.prompt ?? '');
+  const model = await modelAskedFor(project, call, role);
+  const sent = await dispatch(project, call.id, { role, features: featuresNamed(prompt), model });
+  const { m } = sent;
+  if (!sent.ok) return denial(sent.rule, `${sent.reason}\n${nextText(m, Date.now())}`);
+  const { grant, brief, effort } = sent;
+  return {
+    input: {
+      effort,
+      ...input,
+      ...(grant.model === 'inherit' ? {} : { model: grant.model }),
+      prompt: `${prompt}\n\n${brief}`,
+    },
+    banner: lines(bannerOf(m, `▶ ${holderText(grant)} (${grant.model}) · ${progressText(m)}`), redAtStart(m)),
+  };
+}
+
+/** An old failure that no feature will mend would otherwise show only at the very end. */
+function redAtStart(m: Mission): string[] {
+  const red =
+    m.runs.length > 1 ? [] : (m.plan?.checks ?? []).filter((command) => checkOf(m, command)?.result.outcome === 'fail');
+  return red.map(
+    (command) =>
+      `[MISSION] \`${oneLine(command, 200)}\` fails before any work, and must pass for the mission to complete.`,
+  );
+}
+
+export async function onMessage(project: Project, call: ToolCall): Promise<Reply | undefined> {
+  const m = await readMission(project);
+  const ended = m.runs.find((run) => run.to && run.agent === call.input.to);
+  return (
+    ended &&
+    denial(
+      'lease-ended',
+      `That ${ended.role} has ended, and would come back with no right to write. Dispatch a new one.\n${nextText(m, Date.now())}`,
+    )
+  );
+}

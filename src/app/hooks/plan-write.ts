@@ -1,0 +1,74 @@
+import { join } from 'node:path';
+import { SANDBOX_NOTICE } from '../../engine/mission/conversation/questions.ts';
+import { reviewPlan } from '../../engine/mission/schedule/plan-review.ts';
+import { checksOf } from '../../engine/plan/plan.ts';
+import { counted, lines, spelt } from '../../engine/wording.ts';
+import { readText } from '../../io/files/text-file.ts';
+import type { Project } from '../../io/project.ts';
+import { approve } from '../../io/settings/approvals.ts';
+import { PLAN_VIEW } from '../../views/files.ts';
+import { unapproved } from '../checks/consent.ts';
+import { advance } from '../mission/advance.ts';
+import { bannerOf } from '../mission/banners.ts';
+import { transact } from '../mission/transact.ts';
+import { tell } from '../session/tell.ts';
+import { planFromText } from '../store/read-plan.ts';
+import type { ToolCall } from './hook-call.ts';
+import { denial, IN_PLAN_MODE, type Reply } from './reply.ts';
+import { catchUp } from './transcript.ts';
+
+/** The plan as it would be after this call. */
+function textAfter(project: Project, { tool, input }: ToolCall): string | undefined {
+  if (tool === 'Write') return String(input.content);
+  const before = tool === 'Edit' ? (readText(join(project.dir, PLAN_VIEW)) ?? '') : undefined;
+  const [old, fresh] = [String(input.old_string), (): string => String(input.new_string)];
+  if (!before?.includes(old)) return undefined;
+  return input.replace_all ? before.replaceAll(old, fresh) : before.replace(old, fresh);
+}
+
+/** Checks a plan before it is written. It counts only once the write lands, which shows that the person agreed. */
+export async function onPlanWrite(project: Project, call: ToolCall): Promise<Reply> {
+  if (call.planMode) return IN_PLAN_MODE;
+  const text = textAfter(project, call);
+  if (text === undefined)
+    return denial(
+      'plan',
+      'That edit does not fit .mission/features.json as it is now. Read it again, or Write the whole plan.',
+    );
+  const read = planFromText(project, text);
+  if (!read.ok) return denial('plan', lines(read.problems, 'Mend the plan and write it again.'));
+  const { plan } = read.value;
+  await catchUp(project, call);
+  const { result } = await transact(project, (m, record): Reply => {
+    const { refusals, needsApproval: concerns } = reviewPlan(m, plan);
+    if (refusals.length) return denial('plan', lines(refusals));
+    const { commands, sandbox } = unapproved(project, m, checksOf(plan));
+    if (m.proposal) record([{ type: 'withdrawn', kind: 'consent' }]);
+    record([{ type: 'proposed', id: call.id, plan, commands, concerns, sandbox }]);
+    if (!commands.length && !concerns.length)
+      return { permission: { decision: 'allow', reason: 'The plan needs no approval.' } };
+    const reason = lines(
+      '[MISSION GUARD] consent: this plan needs the person’s approval.',
+      commands.length && 'Mission will run these checks with no further prompt:',
+      commands.map((command) => `  ${spelt(command)}`),
+      sandbox && SANDBOX_NOTICE,
+      concerns,
+      'If nobody can approve it now, end your turn; Mission keeps this plan and asks the person.',
+    );
+    return { permission: { decision: 'ask', reason } };
+  });
+  return result;
+}
+
+export async function onPlanWritten(project: Project, call: ToolCall): Promise<Reply | undefined> {
+  const { m, events } = await transact(project, (now, record) => {
+    if (!now.active || now.proposal?.id !== call.id) return;
+    approve(project, now.proposal.commands, now.proposal.sandbox);
+    record([{ type: 'planned', plan: now.proposal.plan }]);
+  });
+  if (!events.some(({ type }) => type === 'planned')) return undefined;
+  return {
+    context: tell(project, await advance(project, m), 'Plan accepted.'),
+    banner: bannerOf(m, `Plan accepted: ${counted(m.features.length, 'feature')}.`),
+  };
+}

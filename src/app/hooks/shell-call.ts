@@ -1,0 +1,24 @@
+import type { EarlierWork, GuardContext } from '../../engine/guard/context.ts';
+import type { Verdict } from '../../engine/guard/verdict.ts';
+import { actorOfCaller } from '../../engine/host/caller.ts';
+import { noteAgentBranch } from '../../io/git/agent-branch.ts';
+import { earlierWorkOf } from '../../io/workspace/work-note.ts';
+import type { Identity } from '../session/identity.ts';
+import type { ToolCall } from './hook-call.ts';
+
+/** Judges a shell tool's command, notes a branch that it starts, and keeps what it drops. */
+export async function judgeShellCall(
+  { project, caller }: Identity,
+  { tool, cwd }: ToolCall,
+  command: string,
+  place: GuardContext,
+): Promise<Verdict> {
+  const { judgeCommand } = await import('../../engine/guard/command.ts');
+  const lease = caller.kind === 'holder' ? caller.holder.id : undefined;
+  const earlierWork = (): EarlierWork => earlierWorkOf(project, place.disk, lease);
+  const language = tool === 'PowerShell' ? 'powershell' : 'bash';
+  const verdict = judgeCommand(actorOfCaller(caller), command, cwd, { ...place, earlierWork }, language);
+  if (verdict.branch) noteAgentBranch(project, verdict.branch);
+  if (verdict.drops) await (await import('../workspace/persons-work.ts')).keepDropped(project, verdict.drops);
+  return verdict;
+}

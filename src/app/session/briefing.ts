@@ -1,0 +1,27 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Mission, union } from '../../engine/mission/state/mission.ts';
+import { pathsOf } from '../../engine/workspace/audit.ts';
+import { pluginRoot } from '../../io/plugin-root.ts';
+import type { Project } from '../../io/project.ts';
+import { checkpointText } from '../../views/checkpoint.ts';
+import { treesAt } from '../checks/run-checks.ts';
+import { told } from './tell.ts';
+
+/** The skill's body. A hook hands it over, so that reading it costs no model turn. */
+export function protocol(): string {
+  const skill = readFileSync(join(pluginRoot(), 'skills', 'mission-protocol', 'SKILL.md'), 'utf8');
+  return skill.replace(/^---[\s\S]*?\n---/, '').trim();
+}
+
+export async function checkpointOf(project: Project, m: Mission): Promise<string> {
+  const trees = treesAt(project);
+  const changes = (await trees.changes(m.base, await trees.snapshot())) ?? [];
+  return checkpointText(m, Date.now(), union(m.unseen, pathsOf(changes)));
+}
+
+/** For an orchestrator that remembers nothing. */
+export async function briefing(project: Project, m: Mission): Promise<string> {
+  told(project, m);
+  return `${protocol()}\n\n${await checkpointOf(project, m)}`;
+}

@@ -1,0 +1,9 @@
+import type { Grant } from '../journal/events.ts';
+
+export type AgentRole = Grant['role'];
+
+export const agentType = (role: AgentRole): string => `mission:mission-${role}`;
+
+export function roleOfType(type: string | undefined): AgentRole | undefined {
+  return /^(?:mission:)?mission-(worker|validator|adviser)$/.exec(type ?? '')?.[1] as AgentRole | undefined;
+}

@@ -1,0 +1,167 @@
+import * as z from 'zod/mini';
+import { checkResultSchema } from '../checks/check-result.ts';
+import { assertionSchema, issueSchema } from '../gate/replies.ts';
+import { ESCALATIONS, receiptSchema } from '../jev/receipt.ts';
+import { planSchema } from '../plan/plan.ts';
+import { layerSchema, pinnedSchema } from '../settings/settings.ts';
+import { changeSchema } from '../workspace/change.ts';
+
+/** Format 2 only adds events and fields, so a line of format 1 is read as it is. */
+export const JOURNAL_VERSION = 2;
+
+const text = z.string();
+const names = z.array(text);
+const changes = z.array(changeSchema);
+const maybe = z.optional;
+// These two reach git's command line and a folder's name, and a journal may come from a stranger's repository.
+const tree = text.check(z.regex(/^\w{1,64}$/));
+const missionId = text.check(z.regex(/^\w[\w-]{0,63}$/));
+
+const questionSchema = z.object({
+  kind: z.enum([
+    'model',
+    'budget',
+    'no-progress',
+    'consent',
+    'critical',
+    'not-mine',
+    'checkpoint',
+    'decision',
+    'loop',
+    'stuck',
+    'side-effect',
+    'branch',
+    'output',
+  ]),
+  feature: maybe(text),
+  text,
+  /** When present, only one of these closes the question. */
+  options: maybe(names),
+  commands: maybe(names),
+  /** The commands would run outside the person's sandbox. */
+  sandbox: maybe(z.boolean()),
+  branch: maybe(text),
+  paths: maybe(names),
+});
+
+const grantSchema = z.object({
+  id: text,
+  role: z.enum(['worker', 'validator', 'adviser']),
+  job: z.enum(['build', 'judge', 'tests-first', 'revalidate', 'plan', 'debug', 'design', 'review', 'summarise']),
+  features: names,
+  tree,
+  model: text,
+});
+
+const failureSchema = z.object({ signature: text, tree, streak: z.number() });
+
+const usageSchema = z.object({
+  model: maybe(text),
+  tokens: maybe(z.number()),
+  requests: maybe(z.number()),
+  costUsd: maybe(z.number()),
+});
+
+const reportedSchema = z.object({
+  features: names,
+  job: grantSchema.shape.job,
+  verdict: z.enum(['PASS', 'FAIL']),
+  summary: text,
+  assertions: z.array(assertionSchema),
+  issues: z.array(issueSchema),
+  changes,
+  tree,
+});
+
+const driver = {
+  owner: text,
+  /** The host's process: after /clear it is all that links the new session to the old. */
+  hostPid: maybe(text),
+  mode: z.enum(['interactive', 'supervised', 'direct']),
+};
+
+const event = <T extends string, S extends z.core.$ZodLooseShape>(type: T, shape: S) =>
+  z.object({ type: z.literal(type), ...shape });
+
+export const eventSchema = z.discriminatedUnion('type', [
+  event('started', { id: missionId, task: text, tree, settings: pinnedSchema, own: layerSchema, ...driver }),
+  event('resumed', { renew: z.boolean(), ...driver }),
+  event('exited', {}),
+  event('finished', { tree }),
+  event('configured', { settings: pinnedSchema, own: layerSchema }),
+  event('proposed', { id: text, plan: planSchema, commands: names, concerns: names, sandbox: maybe(z.boolean()) }),
+  event('planned', { plan: planSchema, file: maybe(text) }),
+  event('leased', { grant: grantSchema }),
+  event('bound', { lease: text, agent: text, background: z.boolean() }),
+  event('used', { lease: maybe(text), usage: usageSchema }),
+  event('released', { lease: text, how: text, changes: maybe(changes) }),
+  event('notified', { agents: names }),
+  event('observed', { tree, changes, onlyOutput: maybe(z.boolean()) }),
+  // `tree` is the one that the results vouch for: `after` if the checks left only output behind, else `before`.
+  event('checked', { before: tree, tree, after: tree, made: changes, results: z.array(checkResultSchema) }),
+  // Changes that the person made through Mission itself, for which no agent answers.
+  event('excused', { changes }),
+  event('attached', { file: text }),
+  event('judged', { receipt: receiptSchema }),
+  event('stumbled', { feature: text, failure: failureSchema }),
+  event('sent-back', { lease: text, reason: text, byJev: z.boolean() }),
+  event('handed-off', {
+    feature: text,
+    summary: text,
+    status: z.enum(['done', 'needs-tests', 'blocked']),
+    filesChanged: names,
+    testsNeeded: names,
+    tree,
+  }),
+  event('implemented', { feature: text, owed: names, deferred: names }),
+  event('iterated', { feature: text, reason: text }),
+  event('reported', { report: reportedSchema }),
+  event('completed', { feature: text }),
+  event('failed', {
+    feature: text,
+    reason: text,
+    owed: names,
+    alone: maybe(z.boolean()),
+    issues: maybe(z.array(issueSchema)),
+  }),
+  event('reopened', { feature: text, reason: text, owed: names }),
+  event('requeued', { feature: text }),
+  event('skipped', { features: names, why: z.enum(['branch', 'person']) }),
+  event('routed', { feature: text, route: text }),
+  event('second-look', { feature: text, look: z.enum(ESCALATIONS) }),
+  event('advised', { features: names, text }),
+  event('flagged', { feature: maybe(text), text }),
+  // A flag that the person is also shown at once.
+  event('alerted', { feature: maybe(text), text }),
+  // The account is out of use until then; a time already past lifts the limit. `lease` is a dispatch that it cut short.
+  event('limited', { name: text, until: z.number(), lease: maybe(text) }),
+  event('held', { question: questionSchema }),
+  event('asked', { question: questionSchema }),
+  // Only an answer that approves renews the budgets. In format 1 every answer did.
+  event('answered', { text, approves: maybe(z.boolean()) }),
+  // Words about the open question that do not close it.
+  event('remarked', { text }),
+  event('on-branch', { branch: text }),
+  event('output-found', { paths: names }),
+  event('withdrawn', { kind: questionSchema.shape.kind, feature: maybe(text) }),
+  event('spoke', {}),
+  event('turn-ended', { paused: z.boolean(), waiting: maybe(z.boolean()) }),
+  event('task-refused', { task: text }),
+  event('stop-refused', { reason: text, streak: z.number(), byJev: z.boolean() }),
+]);
+
+export const entrySchema = z.object({
+  v: z.literal([1, JOURNAL_VERSION]),
+  at: z.number(),
+  events: z.array(eventSchema),
+});
+
+export type Event = z.infer<typeof eventSchema>;
+export type EventOf<T extends Event['type']> = Extract<Event, { type: T }>;
+export type Entry = z.infer<typeof entrySchema>;
+export type Question = z.infer<typeof questionSchema>;
+export type Grant = z.infer<typeof grantSchema>;
+export type Failure = z.infer<typeof failureSchema>;
+export type Usage = z.infer<typeof usageSchema>;
+export type Reported = z.infer<typeof reportedSchema>;
+export type Driver = Pick<EventOf<'started'>, 'owner' | 'hostPid' | 'mode'>;

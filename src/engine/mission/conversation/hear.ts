@@ -1,0 +1,62 @@
+import type { Event, Question } from '../../journal/events.ts';
+import { branchesNotTaken, familyOf } from '../schedule/graph.ts';
+import { type Feature, featureOf, idsOf, isSettled, type Mission } from '../state/mission.ts';
+import { choiceIn, goesOn } from './choices.ts';
+
+export type Heard = { events: Event[]; answered?: Question; approved: string[] };
+
+export function takeRoute(m: Mission, decision: Feature, route: string): Event[] {
+  return [
+    { type: 'routed', feature: decision.spec.id, route },
+    { type: 'skipped', features: branchesNotTaken(m, decision, route), why: 'branch' },
+  ];
+}
+
+/** What a person's words do to the mission. */
+export function hear(m: Mission, words: string, via: 'conversation' | 'command'): Heard {
+  const text = words.trim();
+  const [question] = m.questions;
+  // Words typed just as a question came up were not meant for it, and must not pass a checkpoint.
+  if (!question || (via === 'conversation' && JSON.stringify(question) !== JSON.stringify(m.shown))) {
+    const events: Event[] = goesOn(text) ? [{ type: 'turn-ended', paused: false }] : [{ type: 'spoke' }];
+    return { events, approved: [] };
+  }
+  if (!text) return { events: [], approved: [] };
+  const choice = choiceIn(question, text);
+  const asksBack = /^[^.!。\n]*[?？]$/.test(text);
+  if (question.kind === 'model' ? asksBack : choice === undefined)
+    return { events: asksBack && via === 'conversation' ? [] : [{ type: 'remarked', text }], approved: [] };
+  const answered: Event = { type: 'answered', text, approves: choice !== undefined && choice !== 'no' };
+  return {
+    events: [answered, ...(choice === undefined ? [] : effectsOf(m, question, choice))],
+    answered: question,
+    approved: choice === 'yes' ? (question.commands ?? []) : [],
+  };
+}
+
+function effectsOf(m: Mission, question: Question, choice: string): Event[] {
+  const { kind, branch, paths = [] } = question;
+  const feature = featureOf(m, question.feature);
+  if (feature) return effectsOn(m, feature, question, choice);
+  if (choice !== 'yes') return [];
+  if (kind === 'consent' && m.proposal) return [{ type: 'planned', plan: m.proposal.plan }];
+  if (kind === 'branch' && branch) return [{ type: 'on-branch', branch }];
+  return kind === 'output' ? [{ type: 'output-found', paths }] : [];
+}
+
+function effectsOn(m: Mission, feature: Feature, { kind }: Question, choice: string): Event[] {
+  const { id } = feature.spec;
+  if (kind === 'checkpoint') return [{ type: 'completed', feature: id }];
+  if (kind === 'decision') return takeRoute(m, feature, choice);
+  if (choice === 'skip')
+    return [
+      { type: 'skipped', features: idsOf(familyOf(m, id).filter((each) => !isSettled(each))), why: 'person' },
+      { type: 'flagged', text: `The person left ${id} out, so tests that cover only it should go.` },
+    ];
+  if (kind !== 'side-effect') return [];
+  return [
+    choice === 'done'
+      ? { type: 'implemented', feature: id, owed: [], deferred: [] }
+      : { type: 'requeued', feature: id },
+  ];
+}

@@ -1,0 +1,88 @@
+import type { Question } from '../../journal/events.ts';
+import { clip, lines, listed } from '../../wording.ts';
+import { type Budget, budgetText } from '../schedule/budgets.ts';
+import type { Feature } from '../state/mission.ts';
+
+/** `sandbox` means that the commands would leave one. */
+export type Consent = { commands: string[]; concerns?: string[]; sandbox?: boolean };
+
+const lastFinding = (feature: Feature): string => (feature.findings ? `\n${clip(feature.findings, 600)}` : '');
+const about = ({ spec }: Feature, kind: Question['kind'], text: string, options?: string[]): Question => ({
+  kind,
+  feature: spec.id,
+  text,
+  options,
+});
+
+export const budgetQuestion = (budget: Budget): Question => ({
+  kind: 'budget',
+  text: `A budget is spent: ${budgetText(budget)}. Renew it and go on?`,
+});
+
+export const SANDBOX_NOTICE =
+  'Claude Code’s sandbox is on, but hooks run outside it. So would these checks, and the agents’ code that they start.';
+
+export const consentQuestion = ({ commands, concerns = [], sandbox }: Consent): Question => ({
+  kind: 'consent',
+  text: lines('The plan needs your approval.', concerns, sandbox && SANDBOX_NOTICE),
+  options: ['yes', 'no'],
+  commands,
+  sandbox,
+});
+
+export const notMineQuestion = (role: string, paths: string[]): Question => ({
+  kind: 'not-mine',
+  text: `${listed(paths)} changed while a ${role} ran, and it says that it did not do that, or the file holds a secret and so has no copy. Nothing was undone. Keep or mend the change. Go on?`,
+});
+
+export const outputQuestion = (paths: string[]): Question => ({
+  kind: 'output',
+  text: `${listed(paths, 40)} changed during each of two runs of the checks. Do the checks write that (yes), or was someone editing (no)? After a yes, changes there are no longer validated.`,
+  options: ['yes', 'no'],
+  paths,
+});
+
+export const branchQuestion = (from: string, branch: string): Question => ({
+  kind: 'branch',
+  text: `The mission's work is on ${from}, and the project is now on ${branch}. Switch back and go on, or move the mission to ${branch} (yes)?`,
+  options: ['yes'],
+  branch,
+});
+
+/** What a person must say before this ready feature can go on, if anything. */
+export function questionOn(feature: Feature): Question | undefined {
+  const { id, kind, question, description, loop, sideEffect } = feature.spec;
+  if (feature.hold) return feature.hold;
+  if (kind === 'checkpoint') return about(feature, 'checkpoint', `Checkpoint ${id}: ${question ?? description}`);
+  if (sideEffect && feature.fired)
+    return about(
+      feature,
+      'side-effect',
+      `${id} has a side effect that may already have happened, so it is not run again unasked. Did it happen (done), should it run again (again), or be left out (skip)?${lastFinding(feature)}`,
+      ['done', 'again', 'skip'],
+    );
+  if (loop && feature.iterations >= loop.maxIterations)
+    return about(
+      feature,
+      'loop',
+      `${id} ran ${feature.iterations} times and \`${loop.until}\` still fails. Try again (yes), or leave it out (skip)?${lastFinding(feature)}`,
+    );
+  if (feature.look === 'ask')
+    return about(
+      feature,
+      'stuck',
+      `${id} keeps failing the same way. Try again (yes), or leave it out (skip)?${lastFinding(feature)}`,
+    );
+  return undefined;
+}
+
+export function routeQuestion(feature: Feature): Question {
+  const { id, question, description, routes = {} } = feature.spec;
+  const choices = Object.entries(routes).map(([label, { when }]) => `\n  ${label}${when ? `: ${when}` : ''}`);
+  return about(
+    feature,
+    'decision',
+    `Decision ${id}: ${question ?? description}${choices.join('')}`,
+    Object.keys(routes),
+  );
+}

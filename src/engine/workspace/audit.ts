@@ -1,0 +1,54 @@
+import { outputsOf } from '../checks/output-files.ts';
+import { isTest, mayChange } from '../guard/areas.ts';
+import type { EventOf } from '../journal/events.ts';
+import { actorOf, type Lease, type Mission, writersOf } from '../mission/state/mission.ts';
+import type { Change } from './change.ts';
+
+export type Audit = {
+  /** Changes inside the agent's area. */
+  own: Change[];
+  /** Paths outside it that the agent must answer for. */
+  strays: string[];
+};
+
+export const pathsOf = (changes: Change[]): string[] => changes.map((change) => change.path);
+
+/** Anyone may install dependencies. The change is still reported, as nobody's. */
+const LOCK_FILE =
+  /(?:^|\/)(?:package-lock\.json|pnpm-lock\.yaml|go\.sum|(?:yarn|bun|uv|poetry|Pipfile|Cargo|Gemfile|composer)\.lock)$/;
+
+/** Less what the checks keep writing, such as a coverage file: whoever runs them rewrites it. */
+function lessOutput(m: Mission, changes: Change[]): Change[] {
+  const isOutput = outputsOf(m);
+  return changes.filter(({ path }) => !isOutput(path) || isTest(path, m.settings.testGlobs));
+}
+
+const unexcused = (m: Mission, changes: Change[]): Change[] =>
+  lessOutput(m, changes).filter(({ path, blob }) => m.excused[`./${path}`] !== blob);
+
+/**
+ * Sorts what changed during a lease. Beside other agents nobody can say who made a stray change, so the agent answers
+ * only for those it admits to; the rest are reported as outside changes when the last agent returns.
+ */
+export function auditOf(m: Mission, lease: Lease, changes: Change[], admitted: string[]): Audit {
+  const actor = actorOf(m, lease);
+  const { testGlobs } = m.settings;
+  const own: Change[] = [];
+  const strays: string[] = [];
+  for (const change of unexcused(m, changes)) {
+    if (mayChange(actor, change.path, testGlobs)) own.push(change);
+    else if (LOCK_FILE.test(change.path)) continue;
+    else if (!lease.beside.length || (admitted.includes(change.path) && !isSiblings(m, lease, change.path)))
+      strays.push(change.path);
+  }
+  return { own, strays };
+}
+
+const isSiblings = (m: Mission, lease: Lease, path: string): boolean =>
+  lease.beside.some((other) => mayChange(other, path, m.settings.testGlobs));
+
+/** Accounts for everything since `base`. Only while nobody holds a lease to write is a change known to be nobody's. */
+export function observation(m: Mission, tree: string, changes: Change[]): EventOf<'observed'>[] {
+  const onlyOutput = (changes.length > 0 && !lessOutput(m, changes).length) || undefined;
+  return writersOf(m).length ? [] : [{ type: 'observed', tree, changes: unexcused(m, changes), onlyOutput }];
+}

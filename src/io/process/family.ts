@@ -1,0 +1,25 @@
+import { killTree, processTable, type Row } from './tree.ts';
+
+export type Member = Pick<Row, 'pid' | 'born'>;
+
+const identity = ({ pid, born }: Member): string => `${pid} ${born}`;
+
+export function stillLiving<T extends Member>(members: T[], table: Row[]): T[] {
+  const living = new Set(table.map(identity));
+  return members.filter((member) => living.has(identity(member)));
+}
+
+/** These processes and all that descend from them now. A child must be seen before its parent dies, or the link is lost. */
+export function familyOf(roots: number[], table: Row[]): Member[] {
+  const pids = new Set(roots);
+  for (let known = 0; known < pids.size; ) {
+    known = pids.size;
+    for (const { pid, parent, group } of table) if (pids.has(parent) || pids.has(group)) pids.add(pid);
+  }
+  return table.filter(({ pid }) => pids.has(pid)).map(({ pid, born }) => ({ pid, born }));
+}
+
+export async function killSurvivors(members: Member[]): Promise<void> {
+  if (!members.length) return;
+  for (const { pid } of stillLiving(members, await processTable())) await killTree(pid);
+}

@@ -1,0 +1,93 @@
+import { readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { posix } from 'node:path';
+import type { Disk } from '../../engine/guard/context.ts';
+import {
+  ignoredIn,
+  type RunGit,
+  repositoryOf,
+  uncommittedIn,
+  type Workspace,
+} from '../../engine/guard/repositories.ts';
+import { posixSpelling } from '../../engine/shell/spelling.ts';
+
+const MAX_LINKS = 40;
+const MAX_PATH = 4096;
+const GIT_TIMEOUT_MS = 20_000;
+
+const native = (path: string): string =>
+  process.platform === 'win32' ? path.replace(/^\/([a-z])(?:\/|$)/i, '$1:/') : path;
+
+/** A path that is missing, barred or malformed is one that the guarded call can't reach either. */
+function reachable<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch (error) {
+    if (error instanceof Error && 'code' in error) return undefined;
+    throw error;
+  }
+}
+
+const stat = (path: string) => reachable(() => statSync(native(path), { throwIfNoEntry: false }));
+
+function real(path: string, links = { left: MAX_LINKS }): string {
+  if (path.length > MAX_PATH) return posix.normalize(path);
+  const whole = stat(path) && reachable(() => realpathSync.native(native(path)));
+  if (whole) return posixSpelling(whole);
+  const folder = posix.dirname(path);
+  if (folder === path) return path;
+  const parent = real(folder, links);
+  const name = posix.basename(path);
+  const entry = posix.join(parent, name);
+  if (!stat(parent)) return entry;
+  const target = links.left > 0 && reachable(() => posixSpelling(readlinkSync(native(entry))));
+  if (!target) return entry;
+  links.left--;
+  return real(target.startsWith('/') ? target : `${parent}/${target}`, links);
+}
+
+const kind: Disk['kind'] = (path) => {
+  const found = stat(path);
+  return found && (found.isDirectory() ? 'folder' : 'file');
+};
+
+const list: Disk['list'] = (folder) => {
+  const entries = reachable(() => readdirSync(native(folder), { withFileTypes: true })) ?? [];
+  return entries.map((entry) => ({ name: entry.name, isFolder: entry.isDirectory() }));
+};
+
+const git: RunGit = (folder, args, input) => {
+  // Loaded here because most hook calls never start git, and the module adds to every start-up.
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
+  const { status, stdout, stderr, error } = spawnSync(
+    'git',
+    ['--no-optional-locks', '-c', 'core.fsmonitor=', ...args],
+    {
+      cwd: native(folder),
+      input,
+      encoding: 'utf8',
+      timeout: GIT_TIMEOUT_MS,
+      maxBuffer: Number.POSITIVE_INFINITY,
+      windowsHide: true,
+    },
+  );
+  return status === 0 ? { output: stdout } : { problem: stderr?.split('\n', 1)[0] || error?.message || 'git failed' };
+};
+
+/** Remembers nothing between calls: one process may serve a whole session. */
+export function realDisk(root: string): Disk {
+  const workspace = (): Workspace => ({ root: real(posixSpelling(root)), kind, list, git });
+  return {
+    real: (path) => real(path),
+    kind,
+    list,
+    ignored: (paths) => ignoredIn(workspace(), paths),
+    uncommitted: () => uncommittedIn(workspace()),
+    repositoryOf: (path) => repositoryOf(path, { kind }),
+    revParse: (folder, ...args) => git(folder, ['rev-parse', ...args]).output?.trim(),
+    ignoresCase() {
+      const swapped = root.replace(/[a-z](?=[^a-z]*$)/i, (c) => (c < 'a' ? c.toLowerCase() : c.toUpperCase()));
+      const other = swapped === root ? undefined : stat(swapped);
+      return other !== undefined && other.ino === stat(root)?.ino;
+    },
+  };
+}

@@ -1,0 +1,128 @@
+import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { isDotenv } from '../../engine/guard/credentials.ts';
+import { readScratch, writeScratch } from '../files/scratch-file.ts';
+
+/** What tools fill. Nothing in them is the project's own. */
+export const CACHES = [
+  'node_modules',
+  '__pycache__',
+  '.pytest_cache',
+  '.mypy_cache',
+  '.ruff_cache',
+  '.hypothesis',
+  '.tox',
+  '.nox',
+  '.venv',
+  '.nyc_output',
+  '.turbo',
+  '.gradle',
+  '.coverage',
+  '.eslintcache',
+  '.DS_Store',
+];
+const SKIPPED = new Set([...CACHES, '.git', '.mission', '.cache', '.next', '.terraform', 'vendor', 'Pods']);
+const MARKS_A_CACHE = /^(?:CACHEDIR\.TAG|pyvenv\.cfg|conda-meta)$/;
+const MARKS_A_PACKAGE =
+  /^(?:package\.json|pyproject\.toml|requirements\.txt|go\.mod|Cargo\.toml|Gemfile|composer\.json|pom\.xml|Dockerfile)$/;
+
+const MAX_FOLDERS = 20_000;
+/** A folder with more folders than this is usually data, and waits until the rest have been seen. */
+const CROWDED = 500;
+/** So few folders take well under a millisecond to look at. */
+const FEW = 100;
+const FULL_LOOK_EVERY_MS = 1000;
+/** File times come from a coarser clock than ours. */
+export const CLOCK_SLACK_MS = 50;
+
+/** `path` is empty for the root, and otherwise ends in a slash. The lists hold names. */
+export type Folder = {
+  path: string;
+  stamp?: string;
+  folders: string[];
+  dotenvs: string[];
+  isRepository: boolean;
+  isPackage: boolean;
+};
+
+export function statsOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** Undefined for what has only just changed, since it could change again and keep its time. */
+export const settledStamp = (stats: Stats | undefined): string | undefined =>
+  stats && Math.abs(Date.now() - stats.ctimeMs) > CLOCK_SLACK_MS
+    ? `${stats.ino}:${stats.size}:${stats.ctimeMs}`
+    : undefined;
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    // Gone, or closed to us and so to the checks as well.
+    return [];
+  }
+}
+
+function look(root: string, path: string, known: Folder | undefined): Folder {
+  const stamp = settledStamp(statsOf(`${root}/${path}`));
+  if (stamp && stamp === known?.stamp) return known;
+  const all = entriesOf(`${root}/${path}`);
+  const entries = path && all.some(({ name }) => MARKS_A_CACHE.test(name)) ? [] : all;
+  const isSkipped = (name: string): boolean => SKIPPED.has(name) || `/${path}${name}`.endsWith('/.claude/worktrees');
+  return {
+    path,
+    stamp,
+    folders: entries.flatMap((entry) => (entry.isDirectory() && !isSkipped(entry.name) ? [entry.name] : [])),
+    dotenvs: entries.flatMap((entry) => (!entry.isDirectory() && isDotenv(entry.name) ? [entry.name] : [])),
+    isRepository: entries.some(({ name }) => name === '.git'),
+    isPackage: entries.some(({ name }) => MARKS_A_PACKAGE.test(name)),
+  };
+}
+
+type Survey = { root: string; at: number; all: Folder[]; likely: Folder[]; dotenvs: string[] };
+let last: Survey | undefined;
+
+/** Where a dotenv file is likely to appear: near the root, in a package, or in a new package beside one. */
+function likelyOf(all: Folder[]): Folder[] {
+  const paths = new Set(
+    all.flatMap(({ path, isPackage, dotenvs }) =>
+      isPackage || dotenvs.length ? [path, path.replace(/[^/]+\/$/, '')] : [],
+    ),
+  );
+  return all.filter(({ path }, at) => at < FEW || paths.has(path));
+}
+
+/** Reads again only the folders whose times have changed. The cache holds names, and nothing of any file's contents. */
+function survey(root: string, store: string): Survey {
+  const cache = join(store, 'folders.json');
+  const before = last?.root === root ? last.all : (readScratch<Folder[]>(cache) ?? []);
+  const known = new Map(before.map((folder) => [folder.path, folder]));
+  const all: Folder[] = [];
+  const [soon, later]: [string[], string[]] = [[''], []];
+  for (let next = 0; all.length < MAX_FOLDERS; ) {
+    const path = next < soon.length ? soon[next++] : later.pop();
+    if (path === undefined) break;
+    const folder = look(root, path, known.get(path));
+    all.push(folder);
+    for (const name of folder.folders) (folder.folders.length > CROWDED ? later : soon).push(`${path}${name}/`);
+  }
+  if (all.filter((folder) => folder !== known.get(folder.path)).length > FEW) writeScratch(cache, all);
+  const dotenvs = all.flatMap(({ path, dotenvs: names }) => names.map((name) => join(root, path, name)));
+  last = { root, at: performance.now(), all, likely: likelyOf(all), dotenvs };
+  return last;
+}
+
+/** The project's folders, ignored or not, less caches and links. */
+export const projectFolders = (root: string, store: string): Folder[] => survey(root, store).all;
+
+/** The paths of the project's dotenv files. Called often, so the unlikely folders are looked at once a second. */
+export function dotenvFiles(root: string, store: string): string[] {
+  const recent = last?.root === root && performance.now() - last.at < FULL_LOOK_EVERY_MS ? last : undefined;
+  const holds = recent?.likely.every((folder) => look(root, folder.path, folder) === folder);
+  return (recent && holds ? recent : survey(root, store)).dotenvs;
+}

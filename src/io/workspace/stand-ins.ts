@@ -1,0 +1,89 @@
+import { createHash, createHmac, randomBytes, randomUUID } from 'node:crypto';
+import { existsSync, linkSync, readFileSync, rmSync, type Stats, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { isCredential, isDotenv, isPrivateKey } from '../../engine/guard/credentials.ts';
+import { maskKnown } from '../../engine/secrets/redact.ts';
+import { onDisk, pathList, type RawPath, readable, type Store, storeGit } from '../git/git.ts';
+
+/** The zero byte makes it binary to git, so that no patch or count of lines is made of it. */
+const PREFIX = '\0Mission withheld a file with a secret. ';
+const STAND_IN_BYTES = PREFIX.length + 64;
+/** A larger file only shares a credential's name, as Keynote's `.key` does. */
+const MAX_BYTES = 1024 * 1024;
+const MAX_KEY_BYTES = 16 * 1024;
+const SOURCE = /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|php|cs|[ch](?:pp)?|html|s?css|vue|md|svg|png|jpg)$/;
+
+/**
+ * The stand-in that a snapshot holds for this file, if it is a credential by name, is a private key or holds a known secret.
+ * `indexed` is the blob that the index has for it.
+ */
+export function standInOf(
+  store: Store,
+  path: RawPath,
+  { size }: Stats,
+  indexed: string | undefined,
+  secrets: string[],
+): Buffer | undefined {
+  const name = readable(path);
+  const isNamed = isCredential(name) || isDotenv(basename(name));
+  const mayBeKey = size <= MAX_KEY_BYTES && !SOURCE.test(name);
+  if (size > MAX_BYTES || !(isNamed || mayBeKey || secrets.length || indexed)) return undefined;
+  const content = readFileSync(onDisk(store.root, path));
+  const text = content.toString();
+  const isSecret = isNamed || (mayBeKey && isPrivateKey(text)) || maskKnown(text, secrets) !== text;
+  if (!isSecret && !indexed) return undefined;
+  // A file that has not changed stays as it is stored, though the known secrets may have.
+  const id = blobId(content);
+  if (id === indexed) return undefined;
+  const standIn = standInFor(store, id);
+  return isSecret || blobId(standIn) === indexed ? standIn : undefined;
+}
+
+export const blobId = (content: Buffer): string =>
+  createHash('sha1').update(`blob ${content.length}\0`).update(content).digest('hex');
+
+/** Outside the git folder, so that neither a copy of that nor an id in the journal lets anyone try guesses. */
+function keyOf({ gitDir }: Store): Buffer {
+  const path = join(dirname(gitDir), 'trees.key');
+  if (!existsSync(path)) {
+    const draft = join(gitDir, 'drafts', `${Date.now()}-${randomUUID()}`);
+    writeFileSync(draft, randomBytes(32), { mode: 0o600 });
+    try {
+      // Unlike a rename, a link leaves the key of a rival who came first.
+      linkSync(draft, path);
+    } catch (error) {
+      if (!existsSync(path)) throw error;
+    } finally {
+      rmSync(draft);
+    }
+  }
+  return readFileSync(path);
+}
+
+/** What is stored in place of the content with this id. It changes when the content does, and tells nothing else. */
+const standInFor = (store: Store, id: string): Buffer =>
+  Buffer.from(PREFIX + createHmac('sha256', keyOf(store)).update(id).digest('hex'));
+
+/** Whether one of two blobs stands in for the other, so that the file is the same. */
+export const standForOneFile = (store: Store, a: string, b: string): boolean =>
+  a === blobId(standInFor(store, b)) || b === blobId(standInFor(store, a));
+
+export async function writeStandIns(store: Store, index: string, standIns: Map<RawPath, Buffer>): Promise<void> {
+  if (!standIns.size) return;
+  const files = [...standIns.values()].map((content, at) => {
+    writeFileSync(`${index}.${at}`, content);
+    return `${index}.${at}\n`;
+  });
+  await storeGit(store, ['hash-object', '-w', '--no-filters', '--stdin-paths'], { input: Buffer.from(files.join('')) });
+  const entries = [...standIns].map(([path, content]) => `100644 ${blobId(content)}\t${path}`);
+  await storeGit(store, ['update-index', '--replace', '-z', '--index-info'], { index, input: pathList(entries) });
+}
+
+export async function standInsAmong(store: Store, ids: string[]): Promise<Set<string>> {
+  const input = Buffer.from(ids.map((id) => `${id}\n`).join(''));
+  const sizes = (await storeGit(store, ['cat-file', '--batch-check=%(objectsize)'], { input })).toString().split('\n');
+  const found = new Set<string>();
+  for (const id of ids.filter((_, at) => Number(sizes[at]) === STAND_IN_BYTES))
+    if ((await storeGit(store, ['cat-file', 'blob', id])).toString().startsWith(PREFIX)) found.add(id);
+  return found;
+}

@@ -1,0 +1,168 @@
+import { accessSync, constants, existsSync, lstatSync, type Stats } from 'node:fs';
+import { copyFile, mkdtemp, readdir, rename, rm, stat, utimes } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import {
+  ensureStore,
+  fields,
+  onDisk,
+  parentsOf,
+  pathList,
+  type RawPath,
+  readable,
+  type Store,
+  storeGit,
+} from '../git/git.ts';
+import { secretsToWithhold } from '../secrets/secrets.ts';
+import { childRepositories, isIgnoredChild, isWatched, listFolder } from './listing.ts';
+import { noteModes, unsettledPaths } from './modes.ts';
+import { CLOCK_SLACK_MS } from './project-folders.ts';
+import { blobId, standInOf, writeStandIns } from './stand-ins.ts';
+import { noteCurrent } from './upgrade.ts';
+
+const ABANDONED_AFTER_MS = 3_600_000;
+/** From this many files on, one pack is far quicker to write than an object file for each. */
+const PACK_FROM = 500;
+
+/** Undefined for what is gone or may not be read: either would make git give up on the whole snapshot. */
+export function inspect(path: Buffer, { mustRead = true } = {}): Stats | undefined {
+  try {
+    const stats = lstatSync(path);
+    if (mustRead && stats.isFile()) accessSync(path, constants.R_OK);
+    return stats;
+  } catch (error) {
+    if (/^(?:ENOENT|ENOTDIR|EACCES|EPERM|ELOOP)$/.test((error as NodeJS.ErrnoException).code ?? '')) return undefined;
+    throw error;
+  }
+}
+
+/** The blob that the index has for each path whose file may differ from it. A stand-in is always among them. */
+async function touchedIn(store: Store, index: string): Promise<Map<RawPath, string | undefined>> {
+  const output = fields(await storeGit(store, ['diff-files', '-z', '--raw'], { index }));
+  return new Map(output.flatMap((path, at) => (at % 2 ? [[path, output[at - 1]?.split(' ')[2]]] : [])));
+}
+
+type Survey = {
+  /** What the index must read again. */
+  fresh: RawPath[];
+  /** The stand-ins that it must take in place of files. */
+  standIns: Map<RawPath, Buffer>;
+  gone: RawPath[];
+  /** Each file and folder that was looked at. */
+  seen: Map<RawPath, Stats | undefined>;
+};
+
+/** How the index must change to match the disk. */
+async function survey(store: Store, index: string): Promise<Survey> {
+  const { root } = store;
+  const [listed, indexed, touched, [children, secrets]] = await Promise.all([
+    listFolder(store, root),
+    storeGit(store, ['ls-files', '-z'], { index }).then(fields),
+    touchedIn(store, index),
+    // While the three above run.
+    nextTurn().then(
+      () => [childRepositories(store), secretsToWithhold({ root, store: dirname(store.gitDir) })] as const,
+    ),
+  ]);
+  const unchanged = new Set(indexed);
+  for (const path of touched.keys()) unchanged.delete(path);
+
+  const seen: Survey['seen'] = new Map();
+  const look = (path: RawPath): Stats | undefined => {
+    if (!seen.has(path)) seen.set(path, inspect(onDisk(root, path)));
+    return seen.get(path);
+  };
+
+  const fresh: RawPath[] = [];
+  const standIns: Survey['standIns'] = new Map();
+  const present = new Set<RawPath>();
+  const entered = new Set<RawPath>();
+  const visit = async (entries: RawPath[]): Promise<void> => {
+    const repositories: RawPath[] = [];
+    for (const entry of entries) {
+      const path = entry.endsWith('/') ? entry.slice(0, -1) : entry;
+      if (unchanged.has(path)) present.add(path);
+      if (present.has(path) || !isWatched(path) || !parentsOf(path).every((each) => look(each)?.isDirectory()))
+        continue;
+      const stats = look(path);
+      if (stats?.isFile() || stats?.isSymbolicLink()) {
+        present.add(path);
+        const standIn = stats.isFile() && standInOf(store, path, stats, touched.get(path), secrets);
+        if (!standIn) fresh.push(path);
+        else if (blobId(standIn) !== touched.get(path)) standIns.set(path, standIn);
+      } else if (stats?.isDirectory() && existsSync(join(root, readable(path), '.git'))) repositories.push(path);
+    }
+    await Promise.all(repositories.map(enter));
+  };
+  const enter = async (path: RawPath): Promise<void> => {
+    entered.add(path);
+    const inside = await listFolder(store, join(root, readable(path)));
+    // A submodule that is not checked out lists only itself.
+    await visit(inside.filter((name) => name !== './').map((name) => `${path}/${name}`));
+  };
+
+  await visit([...listed, '.mission/config.json']);
+  for (const child of children) if (!entered.has(child) && isIgnoredChild(child, [...present])) await enter(child);
+  for (const path of unsettledPaths(store)) look(path);
+  return { fresh, standIns, gone: indexed.filter((path) => !present.has(path)), seen };
+}
+
+async function writeTree(store: Store, index: string, began: Date): Promise<string> {
+  const update = async (paths: RawPath[], command: string[]): Promise<void> => {
+    if (paths.length === 0) return;
+    await storeGit(store, [...command, '-z', '--stdin'], { index, input: pathList(paths) });
+  };
+  const { fresh, standIns, gone, seen } = await survey(store, index);
+  const packed = fresh.length < PACK_FROM ? [] : ['-c', 'core.bigFileThreshold=1', '-c', 'pack.compression=1'];
+  await update(gone, ['update-index', '--force-remove']);
+  await update(fresh, [...packed, 'update-index', '--add', '--remove', '--replace']);
+  await writeStandIns(store, index, standIns);
+  const id = (await storeGit(store, ['write-tree'], { index })).toString().trim();
+  noteModes(store, id, seen, began);
+  noteCurrent(store, id);
+  return id;
+}
+
+/** Git trusts the recorded size and time only of files older than the index, so the copy must keep the index's age. */
+async function copyIndex(from: string, to: string): Promise<void> {
+  if (!existsSync(from)) return;
+  const { mtime } = await stat(from);
+  await copyFile(from, to);
+  await utimes(to, mtime, mtime);
+}
+
+async function sweep(drafts: string): Promise<void> {
+  for (const name of await readdir(drafts)) {
+    const born = Number.parseInt(name, 10);
+    if (Date.now() - born > ABANDONED_AFTER_MS) await rm(join(drafts, name), { recursive: true, force: true });
+  }
+}
+
+export async function withDraftIndex<T>(store: Store, use: (index: string) => Promise<T>): Promise<T> {
+  const draft = await mkdtemp(join(store.gitDir, 'drafts', `${Date.now()}-`));
+  return use(join(draft, 'index')).finally(() => rm(draft, { recursive: true, force: true }));
+}
+
+/** The shared index is only a cache. Each call works on a copy and renames it back, so there is no lock to go stale. */
+function attempt(store: Store, { reuseIndex = true } = {}): Promise<string> {
+  // Not `index`: one that release 0.1 left there would keep the contents of credential files in every tree.
+  const shared = join(store.gitDir, 'index-2');
+  const began = new Date(Date.now() - CLOCK_SLACK_MS);
+  return withDraftIndex(store, async (index) => {
+    if (reuseIndex) await copyIndex(shared, index);
+    const id = await writeTree(store, index, began);
+    // Dated at the start, so that a file edited while we read it is read again next time.
+    await utimes(index, began, began);
+    await rename(index, shared);
+    return id;
+  });
+}
+
+export async function takeSnapshot(store: Store): Promise<string> {
+  await ensureStore(store);
+  await sweep(join(store.gitDir, 'drafts'));
+  // Git gives up if a file changes under it, which a second try mends, or if the index is damaged, which a third does.
+  return attempt(store)
+    .catch(() => attempt(store))
+    .catch(() => attempt(store, { reuseIndex: false }));
+}
