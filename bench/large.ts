@@ -25,7 +25,7 @@ function historyOf(feature: string, tree: string, events: number): Event[][] {
     streak: 0,
     refusalsLeft: 3,
     jevSpent: false,
-    looks: [],
+    escalations: [],
   };
   const jev = { ok: false, cause: 'not-asked', detail: 'no key' } as const;
   const policy = { mode: 'enforce', thresholds: DEFAULT_THRESHOLDS } as const;
@@ -51,8 +51,8 @@ function historyOf(feature: string, tree: string, events: number): Event[][] {
         testsNeeded: [],
         tree,
       },
-      { type: 'implemented', feature, owed: [], deferred: [] },
-      { type: 'released', lease: worker, how: 'handed off', changes: [] },
+      { type: 'implemented', feature, extraChecks: [], deferred: [] },
+      { type: 'released', lease: worker, outcome: { kind: 'handed-off' }, changes: [] },
     ],
     [{ type: 'leased', grant: { id: validator, role: 'validator', job: 'judge', features, tree, model: 'opus' } }],
     [
@@ -70,7 +70,7 @@ function historyOf(feature: string, tree: string, events: number): Event[][] {
         },
       },
       { type: 'completed', feature },
-      { type: 'released', lease: validator, how: 'PASS', changes: [] },
+      { type: 'released', lease: validator, outcome: { kind: 'pass' }, changes: [] },
     ],
   ];
 }
@@ -94,11 +94,11 @@ export async function largeMission(size: Size) {
   const { m } = await startMission(project, prepared.value, { owner: session, mode: 'interactive' });
   const done = size.events ? ids.slice(0, Math.floor(ids.length * 0.9)) : [];
   for (const id of done) {
-    const entries = historyOf(id, m.tree, size.events / done.length);
+    const entries = historyOf(id, m.workspace.tree, size.events / done.length);
     const lines = entries.map((events) => `${JSON.stringify({ v: JOURNAL_VERSION, at: Date.now(), events })}\n`);
     appendFileSync(journalPath(project.dir), lines.join(''));
   }
-  await update(project, () => []);
+  await update(portsOf(project), () => []);
   return {
     cwd,
     home,

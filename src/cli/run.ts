@@ -1,8 +1,8 @@
 import { setFlagsFromString } from 'node:v8';
-import { writeReport } from '../app/commands/report.ts';
-import { statusOf } from '../app/commands/status.ts';
-import { completionText } from '../app/hooks/stop.ts';
+import { showStatus } from '../app/commands/status.ts';
 import { personOnly } from '../app/session/person-only.ts';
+import { writeReport } from '../app/store/report.ts';
+import { isComplete } from '../engine/mission/state/lifecycle.ts';
 import { readWords } from '../engine/run/arguments.ts';
 import type { Halt } from '../engine/run/halt.ts';
 import { redact } from '../engine/secrets/redact.ts';
@@ -12,10 +12,11 @@ import { livingRunner } from '../io/runner/lease.ts';
 import { secretsOf } from '../io/secrets/secrets.ts';
 import { dryRun } from '../supervisor/dry-run.ts';
 import { findClaude } from '../supervisor/host.ts';
-import { intentOf, siteFor } from '../supervisor/intent.ts';
+import { intentOf, withRunSettings } from '../supervisor/intent.ts';
 import { busyText, type Ran, runMission } from '../supervisor/run.ts';
 import { screenOn } from '../supervisor/screen.ts';
 import { exitCodeFor, interruption } from '../supervisor/signals.ts';
+import { completionText } from '../views/outcomes.ts';
 import { haltText, type Progress, totalsText } from '../views/run.ts';
 import { complain, EXIT, print, type Run } from './invocation.ts';
 
@@ -50,7 +51,7 @@ export const run: Run = async ({ project: found, cwd, words, flags, options, res
   const claude = findClaude(cwd, found.env, rest);
   if (!claude.ok) return refuse(claude.problems);
   const order = { ...read.value, planFile: options.plan, cwd, direct: flags.has('direct') };
-  const project = siteFor(found, order.layer, rest);
+  const project = withRunSettings(found, order.layer, rest);
   if (flags.has('dry-run')) {
     const [intent, pid] = [await intentOf(project, order), await livingRunner(project)];
     if (pid) return refuse([busyText(pid)]);
@@ -73,12 +74,21 @@ async function lastWords(project: Project, { halt, m, totals, mends }: Ran): Pro
   // The gate has written a report on completion, but before the host told its last cost.
   const report = ['limit', 'complete'].includes(halt.why) ? await writeReport(project).catch(reportTrouble) : undefined;
   const text = lines(
-    halt.why === 'limit' && (await statusOf(project)),
+    halt.why === 'limit' && (await showStatus(project)),
     report && `Report: ${report}`,
-    m.completedAt ? completionText(m, m.completedAt) : [haltText(halt, m), ...mends],
+    isComplete(m) ? completionText(m, Date.now()) : [haltText(halt, m), ...mends],
     totalsText(totals),
   );
-  return { event: 'ended', text, outcome: halt.why, code, mission: m.id, question: m.questions[0], report, ...totals };
+  return {
+    event: 'ended',
+    text,
+    outcome: halt.why,
+    code,
+    mission: m.id,
+    question: m.conversation.questions[0],
+    report,
+    ...totals,
+  };
 }
 
 const reportTrouble = (error: Error): undefined =>

@@ -1,12 +1,13 @@
-import { statusOf } from '../app/commands/status.ts';
+import { showStatus } from '../app/commands/status.ts';
 import { jevOff } from '../app/jev/consult.ts';
+import { portsOf } from '../app/real-ports.ts';
 import { readMission } from '../app/store/open.ts';
 import { statusData } from '../views/status.ts';
 import { print, printJson, type Run } from './invocation.ts';
 
 export const run: Run = async ({ project, flags }) => {
   if (flags.has('watch')) return (await import('./watch.ts')).watch(project, flags.has('json'));
-  if (!flags.has('json')) return print(await statusOf(project));
+  if (!flags.has('json')) return print(await showStatus(project));
   const m = await readMission(project);
-  return printJson(statusData(m, Date.now(), jevOff(project, m)));
+  return printJson(statusData(m, Date.now(), jevOff(portsOf(project), m)));
 };

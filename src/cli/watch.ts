@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { jevOff } from '../app/jev/consult.ts';
+import { portsOf } from '../app/real-ports.ts';
 import { folderOf, history } from '../app/store/history.ts';
 import { readMission } from '../app/store/open.ts';
+import { isActive } from '../engine/mission/state/lifecycle.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
 import type { Project } from '../io/project.ts';
-import { statusData, statusText } from '../views/status.ts';
+import { statusData, statusLines, statusText } from '../views/status.ts';
 import { EXIT, print } from './invocation.ts';
 import { openScreen } from './watch-screen.ts';
 
@@ -14,7 +16,9 @@ const POLL_MS = 250;
 export async function watch(project: Project, asJson: boolean): Promise<number> {
   const first = await readMission(project);
   const textOf = (m: Mission, now = Date.now()): string =>
-    asJson ? JSON.stringify(statusData(m, now, jevOff(project, m))) : statusText(m, now, jevOff(project, m));
+    asJson
+      ? JSON.stringify(statusData(m, now, jevOff(portsOf(project), m)))
+      : statusText(m, now, jevOff(portsOf(project), m));
   const screen = process.stdout.isTTY && !asJson && project.env.TERM !== 'dumb' ? openScreen(project.env) : undefined;
   let readerLeft = false;
   process.stdout.once('error', () => {
@@ -24,10 +28,10 @@ export async function watch(project: Project, asJson: boolean): Promise<number> 
   let m = first;
   let shown = '';
   try {
-    for (; m.active && m.id === first.id && !readerLeft; m = await readMission(project)) {
+    for (; isActive(m) && m.id === first.id && !readerLeft; m = await readMission(project)) {
       // With the clock held still, the text differs only when the mission does.
-      const state = textOf(m, m.resumedAt);
-      if (screen) screen.draw(textOf(m));
+      const state = textOf(m, m.lifecycle.resumedAt);
+      if (screen) screen.draw(statusLines(m, Date.now(), jevOff(portsOf(project), m)));
       else if (state !== shown) print(asJson ? textOf(m) : `${textOf(m)}\n`);
       // A socket fails an empty write once its reader has gone. A pipe says so only at the next change.
       else process.stdout.write('');

@@ -1,4 +1,4 @@
-import { denial } from '../app/hooks/reply.ts';
+import { denial } from '../app/reply.ts';
 import { hasMarker, readMarker } from '../io/host/markers.ts';
 import type { Env } from '../io/project.ts';
 import { outputOf } from './output.ts';

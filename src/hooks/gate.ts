@@ -1,9 +1,10 @@
 import { verdictOn } from '../app/hooks/slow-gate.ts';
 import { readMission } from '../app/store/open.ts';
+import { runOf } from '../engine/mission/state/agents.ts';
 import { isRunning } from '../io/host/process.ts';
 import { projectFrom } from '../io/project.ts';
 
-// One handoff gate, outside the hook's process tree: see app/slow-gate.ts.
+// One handoff gate, outside the hook's process tree: see app/hooks/slow-gate.ts.
 
 const POLL_MS = 1000;
 
@@ -13,8 +14,7 @@ const project = { ...projectFrom(root, store, process.env), signal: unwanted.sig
 
 /** A check must not outlive Claude Code, nor an agent that someone has stopped on purpose. */
 async function endIfUnwanted(): Promise<void> {
-  const { runs } = await readMission(project);
-  const killed = runs.some(({ id, how }) => id === lease && how === 'was killed');
+  const killed = runOf(await readMission(project), lease)?.outcome?.kind === 'killed';
   if (killed || !isRunning(Number(process.env.CLAUDE_PID))) unwanted.abort();
 }
 

@@ -1,4 +1,4 @@
-import type { Reply } from '../app/hooks/reply.ts';
+import type { Reply } from '../app/reply.ts';
 import { plain } from '../views/plain.ts';
 
 const shown = (text: string | undefined): string | undefined => (text ? plain(text) : undefined);

@@ -1,4 +1,4 @@
-import type { Reply } from '../app/hooks/reply.ts';
+import type { Reply } from '../app/reply.ts';
 import type { Env } from '../io/project.ts';
 import { onFailure } from './failure.ts';
 import { outputOf } from './output.ts';

@@ -66,7 +66,7 @@ export async function checkMission(binary: string, plugin: string): Promise<Find
     verdict('Mission gate', !!seen.continued, 'an early stop was refused', 'nothing refused an early stop'),
     verdict(
       'Completion',
-      !!replay(join(cwd, '.mission')).mission?.completedAt,
+      replay(join(cwd, '.mission')).mission?.lifecycle.end?.kind === 'completed',
       'the mission completed',
       `Claude Code ended with: ${oneLine(lastWords, 400)}\nUpdate it, and check that no policy turns hooks off. The files are kept in ${folder}.`,
     ),

@@ -9,7 +9,8 @@ import { secretsIn } from '../engine/secrets/redact.ts';
 import type { Resolved } from '../engine/settings/resolve.ts';
 import { oneLine } from '../engine/wording.ts';
 import { readScratch } from '../io/files/scratch-file.ts';
-import { askJev, jevKey } from '../io/jev/client.ts';
+import { askJev } from '../io/jev/client.ts';
+import { jevKey } from '../io/jev/key.ts';
 import type { Project } from '../io/project.ts';
 import { findProgram } from '../io/runner/host.ts';
 

@@ -7,7 +7,7 @@ import { readSuite, type Suite } from '../engine/run/suite.ts';
 import { readText } from '../io/files/text-file.ts';
 import { projectAt } from '../io/locate.ts';
 import type { Env } from '../io/project.ts';
-import { siteFor } from './intent.ts';
+import { withRunSettings } from './intent.ts';
 
 /** `folder` is the suite file's; `repo` is absolute. */
 export type OpenedSuite = Suite & { folder: string };
@@ -33,7 +33,7 @@ function placed(suite: Suite, folder: string, env: Env): Parsed<OpenedSuite> {
   // A worktree's or submodule's .git only points at the real one, which a commit in the copy would change.
   if (!lstatSync(join(repo, '.git'), { throwIfNoEntry: false })?.isDirectory())
     return refused([`repo: ${repo} has no .git folder. Name the top of a clone, not a worktree or a subfolder.`]);
-  const project = siteFor(projectAt(repo, env), suite.settings);
+  const project = withRunSettings(projectAt(repo, env), suite.settings);
   const reads = [
     currentSettings(project),
     ...suite.tasks.flatMap(({ plan }) => (plan ? [planFromFile(project, folder, plan)] : [])),

@@ -17,7 +17,7 @@ import type { Progress, Totals } from '../views/run.ts';
 import { runPlain } from './bench-plain.ts';
 import type { OpenedSuite } from './bench-suite.ts';
 import type { Claude } from './host.ts';
-import { siteFor } from './intent.ts';
+import { withRunSettings } from './intent.ts';
 import { noTotals, runMission } from './run.ts';
 
 const OUTPUT_CHARS = 2000;
@@ -52,7 +52,7 @@ export async function runBench(bench: Bench): Promise<{ trials: Trial[]; problem
     for (const [index, { task, arm, repeat }] of scheduleOf(suite).entries()) {
       const copy = join(folder, String(index), basename(suite.repo));
       await copyRepository(original, copy, signal);
-      const project = siteFor(projectAt(copy, bench.env), suite.settings, bench.claude.flags);
+      const project = withRunSettings(projectAt(copy, bench.env), suite.settings, bench.claude.flags);
       const trial = {
         ...(await attempt(bench, project, task, arm).finally(() => discard(project.root, project.store))),
         repeat,
@@ -126,6 +126,6 @@ async function playMission(
   const order = { task, planFile, cwd: project.root, direct: arm === 'direct', layer: suite.settings };
   const { halt, totals, m } = sound(await runMission({ project, claude, audience, signal }, order));
   if (halt.why === 'configuration') throw new SetUpFault(lines(halt.problems));
-  if (halt.why === 'question') tell({ event: 'note', text: `The mission asked: ${m.questions[0]?.text}` });
+  if (halt.why === 'question') tell({ event: 'note', text: `The mission asked: ${m.conversation.questions[0]?.text}` });
   return { outcome: halt.why, totals };
 }

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { update } from '../app/mission/transact.ts';
+import { portsOf } from '../app/real-ports.ts';
 import { readMission } from '../app/store/open.ts';
 import { agentType } from '../engine/host/agent-type.ts';
 import type { Grant } from '../engine/journal/events.ts';
 import { cutShort } from '../engine/mission/schedule/endings.ts';
-import { leaseOf } from '../engine/mission/state/mission.ts';
+import { leaseOf } from '../engine/mission/state/agents.ts';
 import { requestsIn } from '../engine/run/tally.ts';
 import { mark, unmark } from '../io/host/markers.ts';
 import { holderText } from '../views/next-line.ts';
@@ -14,25 +15,22 @@ import { backOff, isPassing } from './waits.ts';
 
 const GO_ON = 'The service failed, and is back. Go on with your brief from where you were.';
 
-export type Job = { grant: Grant; brief: string; effort: string; budgetUsd?: number };
+export type Assignment = { grant: Grant; brief: string; effort: string; budgetUsd?: number };
 
 /** Runs one agent as a session of its own. Its Stop hook is the handoff gate, which gives the lease back. */
-export async function runAgent(runner: Runner, job: Job): Promise<void> {
+export async function runAgent(runner: Runner, assignment: Assignment): Promise<void> {
   const { project } = runner;
-  const { grant } = job;
+  const { grant } = assignment;
   const session = randomUUID();
   mark(project, session);
   try {
-    const outcome = await attend(runner, job, session);
+    const outcome = await runToEnd(runner, assignment, session);
     if (!outcome || runner.signal.aborted) return;
     let held = false;
-    const m = await update(project, (now) => {
-      const leases = now.leases.filter(({ id }) => id === grant.id);
+    const m = await update(portsOf(project), (now) => {
+      const leases = now.agents.leases.filter(({ id }) => id === grant.id);
       held = leases.length > 0;
-      return cutShort(
-        leases,
-        outcome.kind === 'out-of-money' ? 'spent its share of maxCostUsd' : 'ended with no reply',
-      );
+      return cutShort(leases, outcome.kind === 'out-of-money' ? 'out-of-money' : 'no-reply');
     });
     if (held && outcome.kind !== 'out-of-money') countRestart(runner, m, `The ${holderText(grant)}: ${outcome.text}`);
   } finally {
@@ -41,15 +39,15 @@ export async function runAgent(runner: Runner, job: Job): Promise<void> {
 }
 
 /** After a transient failure or a usage limit the agent keeps its lease and its conversation, so that no work or side effect is repeated. */
-async function attend(
+async function runToEnd(
   runner: Runner,
-  { grant, brief, effort, budgetUsd }: Job,
+  { grant, brief, effort, budgetUsd }: Assignment,
   session: string,
 ): Promise<Outcome | undefined> {
   const usage = { model: grant.model, requests: 0, tokens: 0 };
   let costUsd = 0;
   let outcome: Outcome | undefined;
-  await update(runner.project, () => [{ type: 'bound', lease: grant.id, agent: session, background: false }]);
+  await update(portsOf(runner.project), () => [{ type: 'bound', lease: grant.id, agent: session, background: false }]);
   for (let failures = 0; !outcome || isPassing(outcome); ) {
     if (outcome) failures = await backOff(runner, outcome, failures);
     const m = await readMission(runner.project);

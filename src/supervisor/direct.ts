@@ -1,86 +1,90 @@
 import { randomUUID } from 'node:crypto';
-import { closeGate } from '../app/gates/stop.ts';
+import { tryToComplete } from '../app/gates/completion.ts';
 import { advance } from '../app/mission/advance.ts';
 import { dispatch } from '../app/mission/dispatch.ts';
 import { update } from '../app/mission/transact.ts';
+import { portsOf } from '../app/real-ports.ts';
 import { readMission } from '../app/store/open.ts';
-import type { Request } from '../engine/mission/schedule/admit.ts';
+import type { DispatchRequest } from '../engine/mission/schedule/admit.ts';
 import {
   completedWork,
   MAX_FEATURES_PER_VALIDATOR,
   nextStep,
   type Step,
 } from '../engine/mission/schedule/next-step.ts';
-import { idsOf, leaseOf, type Mission } from '../engine/mission/state/mission.ts';
+import { leaseOf, runOf } from '../engine/mission/state/agents.ts';
+import { idsOf } from '../engine/mission/state/feature.ts';
+import type { Mission } from '../engine/mission/state/mission.ts';
 import { moneyLeft } from '../engine/run/halt.ts';
-import { type Job, runAgent } from './direct-agent.ts';
+import { refusalOf } from '../views/obstacles.ts';
+import { type Assignment, runAgent } from './direct-agent.ts';
 import { ongoing, type Runner } from './runner.ts';
 import { waitOut } from './waits.ts';
 
 /** The running agents, by lease, each with the money that is set aside for it. */
-type Crew = Map<string, { done: Promise<void>; budgetUsd?: number }>;
+type RunningAgents = Map<string, { done: Promise<void>; budgetUsd?: number }>;
 
 /** Does what `nextStep` says, with no orchestrator, until the run halts. */
 export async function direct(runner: Runner): Promise<void> {
   const { project } = runner;
-  const crew: Crew = new Map();
+  const running: RunningAgents = new Map();
   let doubtHeard = false;
   try {
     while (!runner.signal.aborted) {
       // Made before the mission is read, so that an agent which ends meanwhile is not missed.
-      const anyAgent = crew.size ? Promise.race([...crew.values()].map(({ done }) => done)) : undefined;
+      const anyAgent = running.size ? Promise.race([...running.values()].map(({ done }) => done)) : undefined;
       // Agents at work may finish before a question is put.
       const m = anyAgent ? await readMission(project) : await ongoing(runner);
       if (!m) return;
       // An agent that is past its gate has yet to report its cost.
-      const leaving = [...crew.keys()].some((lease) => !leaseOf(m, lease));
-      const step: Step = leaving ? { kind: 'wait' } : nextStep(await advance(project, m), Date.now());
+      const leaving = [...running.keys()].some((lease) => !leaseOf(m, lease));
+      const step: Step = leaving ? { kind: 'wait' } : nextStep(await advance(portsOf(project), m), Date.now());
       if (step.kind === 'dispatch') {
-        if (!(await hire(runner, crew, step.offers))) await anyAgent;
+        if (!(await startAgents(runner, running, step.offers))) await anyAgent;
       } else if (anyAgent) await anyAgent;
       else if (step.kind === 'wait' && step.limit) await waitOut(runner, step.limit);
-      else if (step.kind === 'finish') doubtHeard = (await finish(runner, crew, doubtHeard)) || doubtHeard;
-      else if (step.kind === 'ask' || step.kind === 'ended') await update(project, () => []);
+      else if (step.kind === 'finish') doubtHeard = (await finish(runner, running, doubtHeard)) || doubtHeard;
+      else if (step.kind === 'ask' || step.kind === 'ended') await update(portsOf(project), () => []);
       else throw new Error(`The mission’s next step is "${step.kind}", and no agent of this run can take it.`);
     }
   } catch (error) {
     runner.halt({ why: 'error', error });
   } finally {
-    await Promise.allSettled([...crew.values()].map(({ done }) => done));
+    await Promise.allSettled([...running.values()].map(({ done }) => done));
   }
 }
 
 /** What each of `agents` more may spend, so that together they cannot pass maxCostUsd. */
-function shareOf(m: Mission, crew: Crew, agents: number): number | undefined {
+function shareOf(m: Mission, running: RunningAgents, agents: number): number | undefined {
   const left = moneyLeft(m);
   if (left === undefined) return undefined;
-  const spentBy = (lease: string): number => m.runs.findLast(({ id }) => id === lease)?.costUsd ?? 0;
-  const unspent = [...crew].map(([lease, { budgetUsd = 0 }]) => Math.max(0, budgetUsd - spentBy(lease)));
+  const spentBy = (lease: string): number => runOf(m, lease)?.costUsd ?? 0;
+  const unspent = [...running].map(([lease, { budgetUsd = 0 }]) => Math.max(0, budgetUsd - spentBy(lease)));
   return unspent.reduce((rest, each) => rest - each, left) / agents;
 }
 
 /** Says whether any agent was launched. All leases come first, so that each one's checks see a tree at rest. */
-async function hire(runner: Runner, crew: Crew, requests: Request[]): Promise<boolean> {
-  const budgetUsd = shareOf(await readMission(runner.project), crew, requests.length);
+async function startAgents(runner: Runner, running: RunningAgents, requests: DispatchRequest[]): Promise<boolean> {
+  const budgetUsd = shareOf(await readMission(runner.project), running, requests.length);
   // Rounding can leave a speck when all the money is set aside.
-  if (crew.size && budgetUsd !== undefined && budgetUsd < 1e-9) return false;
-  const jobs: Job[] = [];
+  if (running.size && budgetUsd !== undefined && budgetUsd < 1e-9) return false;
+  const assignments: Assignment[] = [];
   for (const { role, features } of requests) {
-    const dispatched = await dispatch(runner.project, randomUUID(), { role, features });
-    if (dispatched.ok) jobs.push({ ...dispatched, budgetUsd });
-    else if (!jobs.length && !crew.size && isOffered(dispatched.m, { role, features }))
-      throw new Error(`The mission asks for a ${role} and then refuses one: ${dispatched.reason}`);
+    const dispatched = await dispatch(portsOf(runner.project), randomUUID(), { role, features });
+    if (dispatched.ok) assignments.push({ ...dispatched, budgetUsd });
+    else if (!assignments.length && !running.size && isOffered(dispatched.m, { role, features }))
+      throw new Error(`The mission asks for a ${role} and then refuses one: ${refusalOf(dispatched.refusal)[1]}`);
   }
-  for (const job of jobs) {
-    const done = runAgent(runner, job)
+  for (const assignment of assignments) {
+    const done = runAgent(runner, assignment)
       .catch((error: unknown) => runner.halt({ why: 'error', error }))
-      .finally(() => crew.delete(job.grant.id));
-    crew.set(job.grant.id, { done, budgetUsd });
+      .finally(() => running.delete(assignment.grant.id));
+    running.set(assignment.grant.id, { done, budgetUsd });
   }
-  return jobs.length > 0;
+  return assignments.length > 0;
 }
 
-function isOffered(m: Mission, { role, features }: Request): boolean {
+function isOffered(m: Mission, { role, features }: DispatchRequest): boolean {
   const step = nextStep(m, Date.now());
   return (
     step.kind === 'dispatch' && step.offers.some((offer) => `${offer.role} ${offer.features}` === `${role} ${features}`)
@@ -91,14 +95,14 @@ function isOffered(m: Mission, { role, features }: Request): boolean {
  * The mission gate. An objection of Jev's is flagged, which puts it in the summary and in the brief of one more
  * validator; the gate does not refuse the same tree twice. Says whether there was one.
  */
-async function finish(runner: Runner, crew: Crew, doubtHeard: boolean): Promise<boolean> {
+async function finish(runner: Runner, running: RunningAgents, doubtHeard: boolean): Promise<boolean> {
   const { project, claim } = runner;
-  const message = (await readMission(project)).reports.at(-1)?.summary ?? '';
-  const { m, refusal, notice } = await closeGate(project, claim.owner, { message });
+  const message = (await readMission(project)).findings.reports.at(-1)?.summary ?? '';
+  const { m, refusal, notice } = await tryToComplete(portsOf(project), claim.owner, { message });
   if (notice) runner.tell({ event: 'note', text: notice });
-  if (!refusal || nextStep(m, Date.now()).kind !== 'finish' || m.doubtedTree !== m.tree) return false;
-  await update(project, () => [{ type: 'flagged', text: `At the last gate: ${refusal}` }]);
+  if (!refusal || nextStep(m, Date.now()).kind !== 'finish' || m.gates.doubtedTree !== m.workspace.tree) return false;
+  await update(portsOf(project), () => [{ type: 'flagged', text: `At the last gate: ${refusal}` }]);
   const features = idsOf(completedWork(m.features).slice(-MAX_FEATURES_PER_VALIDATOR));
-  if (!doubtHeard) await hire(runner, crew, [{ role: 'validator', features }]);
+  if (!doubtHeard) await startAgents(runner, running, [{ role: 'validator', features }]);
   return true;
 }

@@ -1,4 +1,5 @@
 import { agentType } from '../engine/host/agent-type.ts';
+import { isComplete } from '../engine/mission/state/lifecycle.ts';
 import { planOf } from '../engine/mission/state/mission.ts';
 import { checksOf } from '../engine/plan/plan.ts';
 import { hostArguments } from '../engine/run/arguments.ts';
@@ -32,8 +33,13 @@ export function dryRun(intent: Intent, { binary, flags }: Claude): Progress {
   const features = plan?.features.map(({ id }) => id);
   const checks = plan ? checksOf(plan) : [];
   // A run renews the budgets, which answers these two.
-  const question = m?.questions.find(({ kind }) => kind !== 'budget' && kind !== 'no-progress');
-  const action = m?.completedAt ? 'nothing' : question && !(m?.unheard && mode === 'supervised') ? 'wait' : intent.kind;
+  const question = m?.conversation.questions.find(({ kind }) => kind !== 'budget' && kind !== 'no-progress');
+  const action =
+    m && isComplete(m)
+      ? 'nothing'
+      : question && !(m?.conversation.unheard && mode === 'supervised')
+        ? 'wait'
+        : intent.kind;
   const text = {
     nothing: 'Would do nothing: the mission is complete.',
     wait: `Would launch nothing until this is answered: ${question?.text}`,

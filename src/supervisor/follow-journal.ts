@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readMission } from '../app/store/open.ts';
 import type { Entry } from '../engine/journal/events.ts';
+import { upgradeEntry } from '../engine/journal/upgrade.ts';
+import { runOf } from '../engine/mission/state/agents.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
 import { urgentHalt } from '../engine/run/halt.ts';
 import { isBlocked } from '../engine/run/permissions.ts';
@@ -11,10 +13,10 @@ import { journalPath } from '../io/project.ts';
 import { progressOf } from '../views/run.ts';
 import type { Runner } from './runner.ts';
 
-const LOOK_EVERY_MS = 100;
+const POLL_MS = 100;
 const MAX_NEWS_BYTES = 32 * 1024 * 1024;
 
-export type Watcher = {
+export type Follower = {
   /** Tells what is new in the journal. */
   catchUp: () => Promise<Mission>;
   /** Resolves when the run halts. */
@@ -22,12 +24,12 @@ export type Watcher = {
 };
 
 /** Follows the journal from `offset`: shows progress, and halts the run for what happens outside its hosts. */
-export function watch(runner: Runner, first: Mission, offset: number, onPulse: (m: Mission) => void): Watcher {
+export function followJournal(runner: Runner, first: Mission, offset: number, onPulse: (m: Mission) => void): Follower {
   const { project, claim, signal } = runner;
   const journal = journalPath(project.dir);
   let [m, read, seen] = [first, offset, ''];
 
-  async function look(): Promise<Mission> {
+  async function readNews(): Promise<Mission> {
     const stamp = `${stampOf(journal)} ${stampOf(offPath(project))}`;
     if (stamp === seen) return m;
     const { lines, end } = tailOf(journal, MAX_NEWS_BYTES, read);
@@ -38,12 +40,12 @@ export function watch(runner: Runner, first: Mission, offset: number, onPulse: (
   }
   let last = Promise.resolve(first);
   const catchUp = (): Promise<Mission> => {
-    last = last.then(look);
+    last = last.then(readNews);
     return last;
   };
 
   async function follow(): Promise<void> {
-    for (; !signal.aborted; await sleep(LOOK_EVERY_MS, 0, { signal }).catch(() => {})) {
+    for (; !signal.aborted; await sleep(POLL_MS, 0, { signal }).catch(() => {})) {
       await catchUp();
       const halt = urgentHalt(m, claim, Date.now());
       if (halt) runner.halt(halt);
@@ -57,7 +59,7 @@ export function watch(runner: Runner, first: Mission, offset: number, onPulse: (
 function hear(runner: Runner, m: Mission, line: string): void {
   let entry: Entry;
   try {
-    entry = JSON.parse(line);
+    entry = upgradeEntry(JSON.parse(line)) as Entry;
   } catch {
     // Reading the mission has just shown the journal sound, so this is the empty or cut line at the tail's edge.
     return;
@@ -66,7 +68,7 @@ function hear(runner: Runner, m: Mission, line: string): void {
     const progress = progressOf(event, m);
     if (progress) runner.tell(progress);
     if (event.type !== 'released') continue;
-    const agent = m.runs.findLast(({ id }) => id === event.lease)?.agent ?? '';
+    const agent = runOf(m, event.lease)?.agent ?? '';
     if (isBlocked(entry.events, event.lease, runner.denials.get(agent) ?? [])) runner.halt({ why: 'blocked' });
   }
 }

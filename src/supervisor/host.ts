@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { PassThrough } from 'node:stream';
 import { type Parsed, quoted, refused } from '../engine/document/parsed.ts';
-import { limitOn, longer, type UsageLimit } from '../engine/mission/schedule/usage-limit.ts';
+import { limitOn, longer } from '../engine/mission/schedule/usage-limit.ts';
+import type { UsageLimit } from '../engine/mission/state/spending.ts';
 import { hostArguments, type Launch } from '../engine/run/arguments.ts';
 import { type Ending, endingFor, endingOf, withLimit } from '../engine/run/ending.ts';
 import { hostTimers } from '../engine/run/patience.ts';

@@ -1,11 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { type Order, type Prepared, prepare, resumeMission, startMission } from '../app/commands/start.ts';
+import { reconfigure } from '../app/mission/resume.ts';
 import { transact } from '../app/mission/transact.ts';
+import { portsOf } from '../app/real-ports.ts';
 import { damageText, peek } from '../app/store/open.ts';
 import { planFromFile } from '../app/store/read-plan.ts';
-import { currentSettings, reconfigure } from '../app/store/settings.ts';
+import { currentSettings } from '../app/store/settings.ts';
 import { type Parsed, refused } from '../engine/document/parsed.ts';
 import { inOrders } from '../engine/journal/redact-event.ts';
+import { isActive, modeOf, ownerOf } from '../engine/mission/state/lifecycle.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
 import { modelIn } from '../engine/run/arguments.ts';
 import { redact } from '../engine/secrets/redact.ts';
@@ -28,7 +31,7 @@ export type Intent = { mode: 'supervised' | 'direct'; resolved: Resolved } & (
 );
 
 /** The hooks, and the runner's own calls, find the command line's settings here, and the model that its flags choose. */
-export const siteFor = (project: Project, layer: SettingsLayer, flags: string[] = []): Project => ({
+export const withRunSettings = (project: Project, layer: SettingsLayer, flags: string[] = []): Project => ({
   ...project,
   env: {
     ...project.env,
@@ -44,7 +47,7 @@ function isRepeat(project: Project, m: Mission, { task, planFile, cwd }: RunOrde
   const whole = [plan?.plan.goal, task].filter(Boolean).join('\n\n');
   // More may be known to be secret now than when the task was stored.
   const secrets = inOrders(secretsOf(project));
-  return (!read || plan?.file === m.planFile) && redact(whole, secrets) === redact(m.task, secrets);
+  return (!read || plan?.file === m.planning.file) && redact(whole, secrets) === redact(m.task, secrets);
 }
 
 /** What the order means here and now. Changes nothing. */
@@ -52,13 +55,13 @@ export async function intentOf(project: Project, order: RunOrder): Promise<Parse
   const { mission: m, damage } = await peek(project);
   const bare = !order.task && order.planFile === undefined;
   if (bare && damage) return refused([damageText(damage)]);
-  if (m && !damage && (bare || m.active)) {
+  if (m && !damage && (bare || isActive(m))) {
     if (!bare && !isRepeat(project, m, order))
       return refused([
         `Another mission is active here: "${oneLine(m.task, 100)}". A bare \`mission run\` resumes it; \`mission exit\` ends it.`,
       ]);
-    const resolved = currentSettings(project, m.own);
-    const mode = order.direct || m.mode === 'direct' ? 'direct' : 'supervised';
+    const resolved = currentSettings(project, m.ownSettings);
+    const mode = order.direct || modeOf(m) === 'direct' ? 'direct' : 'supervised';
     return resolved.ok ? { ok: true, value: { kind: 'resume', m, mode, resolved: resolved.value } } : resolved;
   }
   if (bare) return refused([NOTHING]);
@@ -73,9 +76,9 @@ export async function intentOf(project: Project, order: RunOrder): Promise<Parse
 export const sessionToResume = (intent: Intent): string | undefined =>
   intent.kind === 'resume' &&
   intent.mode === 'supervised' &&
-  intent.m.mode === 'supervised' &&
-  /^[\da-f-]{36}$/.test(intent.m.owner)
-    ? intent.m.owner
+  modeOf(intent.m) === 'supervised' &&
+  /^[\da-f-]{36}$/.test(ownerOf(intent.m))
+    ? ownerOf(intent.m)
     : undefined;
 
 /** Starts or resumes the mission as this run's. */
@@ -90,14 +93,15 @@ export async function claimMission(
   else {
     await resumeMission(project, driver, { renew: true, agentsLive: false });
     // A runner that was killed left these behind.
-    if (intent.m.mode === 'direct')
-      for (const { agent } of [{ agent: intent.m.owner }, ...intent.m.leases]) if (agent) unmark(project.env, agent);
+    if (modeOf(intent.m) === 'direct')
+      for (const { agent } of [{ agent: ownerOf(intent.m) }, ...intent.m.agents.leases])
+        if (agent) unmark(project.env, agent);
   }
-  // A later bare run must not lose a limit. Starred settings are never taken from a journal.
+  // A later bare run must not lose a limit. User-only settings are never taken from a journal.
   const kept = nest(flatten(layer).filter(([key]) => !isUserOnly(key)));
   const { m } = await transact(
-    project,
-    (now, record) => record(reconfigure(project, now, mergeLayers(now.own, kept))),
+    portsOf(project),
+    (now, record) => record(reconfigure(portsOf(project), now, mergeLayers(now.ownSettings, kept))),
     {
       byPerson: true,
     },

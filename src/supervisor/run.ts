@@ -1,10 +1,12 @@
 import { statSync } from 'node:fs';
 import { update } from '../app/mission/transact.ts';
+import { portsOf } from '../app/real-ports.ts';
 import { readMission } from '../app/store/open.ts';
 import { type Parsed, refused } from '../engine/document/parsed.ts';
 import type { Event } from '../engine/journal/events.ts';
 import { budgetQuestion } from '../engine/mission/conversation/questions.ts';
 import { cutShort } from '../engine/mission/schedule/endings.ts';
+import { isComplete, ownerOf } from '../engine/mission/state/lifecycle.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
 import { type Halt, isOurs } from '../engine/run/halt.ts';
 import { oneLine } from '../engine/wording.ts';
@@ -14,7 +16,7 @@ import { journalPath, type Project } from '../io/project.ts';
 import { type Enrol, withRunnerLease } from '../io/runner/lease.ts';
 import type { Progress, Totals } from '../views/run.ts';
 import { direct } from './direct.ts';
-import { watch } from './follow-journal.ts';
+import { followJournal } from './follow-journal.ts';
 import type { Claude } from './host.ts';
 import { claimMission, type Intent, intentOf, type RunOrder, sessionToResume } from './intent.ts';
 import type { Runner } from './runner.ts';
@@ -22,7 +24,7 @@ import { supervise } from './supervised.ts';
 
 export type Audience = { tell: (progress: Progress) => void; pulse: (m: Mission) => void };
 export type Ran = { halt: Halt; m: Mission; totals: Totals; mends: string[] };
-/** `project` is from `siteFor`. `signal`'s reason is a `Halt`. */
+/** `project` is from `withRunSettings`. `signal`'s reason is a `Halt`. */
 export type Setting = { project: Project; claude: Claude; audience: Audience; signal: AbortSignal };
 
 export const noTotals = (): Totals => ({ requests: 0, costUsd: 0, restarts: 0, retries: 0, waitedMs: 0 });
@@ -49,11 +51,12 @@ async function drive(
   enrol: Enrol,
 ): Promise<Ran> {
   const totals = noTotals();
-  if (intent.kind === 'resume' && intent.m.completedAt)
+  if (intent.kind === 'resume' && isComplete(intent.m))
     return { halt: { why: 'complete' }, m: intent.m, totals, mends: [] };
   const offset = intent.kind === 'resume' ? statSync(journalPath(project.dir)).size : 0;
   const { m: first, notes } = await claimMission(project, intent, order.layer);
-  const { id, owner, mode } = first;
+  const { id } = first;
+  const { owner, mode } = first.lifecycle.driver;
   if (flagsEnableSandbox(project, claude.flags)) noteSandbox(project, owner);
   const verb = intent.kind === 'start' ? 'Started' : 'Resumed';
   audience.tell({ event: verb.toLowerCase(), text: `${verb}: ${oneLine(first.task, 100)}`, mission: id, mode });
@@ -79,14 +82,14 @@ async function drive(
     denials: new Map(),
     mends: new Set(),
   };
-  const watcher = watch(runner, first, offset, audience.pulse);
+  const follower = followJournal(runner, first, offset, audience.pulse);
   await (mode === 'direct' ? direct(runner) : supervise(runner, sessionToResume(intent) !== undefined)).catch(
     (error: unknown) => runner.halt({ why: 'error', error }),
   );
-  await watcher.done;
+  await follower.done;
   await leave(runner, signal.reason);
-  const m = await watcher.catchUp();
-  const halt: Halt = m.id === id && m.completedAt ? { why: 'complete' } : signal.reason;
+  const m = await follower.catchUp();
+  const halt: Halt = m.id === id && isComplete(m) ? { why: 'complete' } : signal.reason;
   return { halt, m, totals, mends: [...runner.mends] };
 }
 
@@ -94,11 +97,12 @@ async function drive(
 async function leave({ project, claim }: Runner, halt: Halt): Promise<void> {
   const m = await readMission(project);
   // The person may have opened this very session in a terminal.
-  for (const session of claim.sessions) if (isOurs(m, claim) || session !== m.owner) unmark(project.env, session);
+  for (const session of claim.sessions) if (isOurs(m, claim) || session !== ownerOf(m)) unmark(project.env, session);
   if (!isOurs(m, claim)) return;
-  await update(project, (now): Event[] => {
-    const budget = halt.why === 'limit' && !now.questions.some(({ kind }) => kind === 'budget') && halt.budget;
+  await update(portsOf(project), (now): Event[] => {
+    const budget =
+      halt.why === 'limit' && !now.conversation.questions.some(({ kind }) => kind === 'budget') && halt.budget;
     const asked: Event[] = budget ? [{ type: 'asked', question: budgetQuestion(budget) }] : [];
-    return isOurs(now, claim) ? [...cutShort(now.leases, 'the run stopped'), ...asked] : [];
+    return isOurs(now, claim) ? [...cutShort(now.agents.leases, 'run-stopped'), ...asked] : [];
   });
 }

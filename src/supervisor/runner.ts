@@ -1,10 +1,11 @@
-import { heartbeatPath } from '../app/checks/run-checks.ts';
 import { transact, update } from '../app/mission/transact.ts';
+import { heartbeatPath, portsOf } from '../app/real-ports.ts';
 import { readMission } from '../app/store/open.ts';
 import type { Event } from '../engine/journal/events.ts';
 import { limitMet } from '../engine/mission/schedule/usage-limit.ts';
+import { isActive } from '../engine/mission/state/lifecycle.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
-import { type Claim, type Halt, haltOf, isOurs } from '../engine/run/halt.ts';
+import { type Halt, haltOf, isOurs, type RunClaim } from '../engine/run/halt.ts';
 import { mendFor } from '../engine/run/permissions.ts';
 import type { Denial } from '../engine/run/tally.ts';
 import { stampOf } from '../io/files/scratch-file.ts';
@@ -18,7 +19,7 @@ const UNCOUNTED = 'Claude Code was killed before it reported its cost, so the re
 /** One `mission run`. The first `halt` decides how it ends, and stops every host and check. */
 export type Runner = Hosting & {
   project: Project;
-  claim: Claim;
+  claim: RunClaim;
   halt: (halt: Halt) => void;
   /** The first few permissions that each agent was refused. */
   denials: Map<string, Denial[]>;
@@ -27,7 +28,7 @@ export type Runner = Hosting & {
 
 /** Unlike `update`, this also writes to a mission that has ended: the last cost is known only then. */
 export async function record({ project, claim }: Runner, events: Event[]): Promise<void> {
-  if (events.length) await transact(project, (m, commit) => m.id === claim.id && commit(events));
+  if (events.length) await transact(portsOf(project), (m, commit) => m.id === claim.id && commit(events));
 }
 
 /** The mission, unless the run is over. */
@@ -80,13 +81,15 @@ export async function launch(
     pulse: () => stampOf(heartbeatPath(runner.project)),
     isOver: async () => {
       const now = await readMission(runner.project);
-      return errand.agent ? !now.leases.some(({ agent }) => agent === errand.session) : now.paused || !now.active;
+      return errand.agent
+        ? !now.agents.leases.some(({ agent }) => agent === errand.session)
+        : now.conversation.paused || !isActive(now);
     },
     onDenial: (denial) => noteDenial(runner, denial.agent ?? errand.session, denial),
     // Written as it arises, in case the runner is killed.
     onSpent: (costUsd) => write(record(runner, [{ type: 'used', lease: errand.lease, usage: { costUsd } }])),
     onLimit: (limit, lease) =>
-      write(update(runner.project, (now) => (isOurs(now, runner.claim) ? limitMet(now, limit, lease) : []))),
+      write(update(portsOf(runner.project), (now) => (isOurs(now, runner.claim) ? limitMet(now, limit, lease) : []))),
   });
   await Promise.all(writes);
   if (outcome.kind === 'fatal') runner.halt({ why: 'configuration', problems: [outcome.text] });

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { resumeMission } from '../app/commands/start.ts';
 import { update } from '../app/mission/transact.ts';
+import { portsOf } from '../app/real-ports.ts';
 import type { Event } from '../engine/journal/events.ts';
 import { cutShort } from '../engine/mission/schedule/endings.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
@@ -20,7 +21,10 @@ export async function supervise(runner: Runner, existing: boolean): Promise<void
     const budgetUsd = moneyLeft(m);
     const limit = m.settings.maxCostUsd ?? 0;
     if (budgetUsd !== undefined && budgetUsd <= 0)
-      return runner.halt({ why: 'limit', budget: { key: 'maxCostUsd', used: m.spent.costUsd, limit, hard: true } });
+      return runner.halt({
+        why: 'limit',
+        budget: { key: 'maxCostUsd', used: m.spending.spent.costUsd, limit, hard: true },
+      });
     const outcome = await orchestrate(runner, m, resume, budgetUsd);
     const after = await ongoing(runner);
     if (!after) return;
@@ -52,7 +56,9 @@ async function orchestrate(runner: Runner, m: Mission, resume: boolean, budgetUs
     ),
   );
   // Until its leases end, a mission cannot raise the questions that they leave, such as a doubtful side effect.
-  await update(runner.project, (now) => (isOurs(now, runner.claim) ? cutShort(now.leases, 'its session ended') : []));
+  await update(portsOf(runner.project), (now) =>
+    isOurs(now, runner.claim) ? cutShort(now.agents.leases, 'session-ended') : [],
+  );
   return outcome;
 }
 

@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { limitText, type UsageLimit } from '../engine/mission/schedule/usage-limit.ts';
+import { limitText } from '../engine/mission/schedule/usage-limit.ts';
+import type { UsageLimit } from '../engine/mission/state/spending.ts';
 import { backoffMs } from '../engine/run/ending.ts';
 import { duration } from '../engine/wording.ts';
 import type { Hosting, Outcome } from './host.ts';
 
-const LOOK_EVERY_MS = 1000;
+const POLL_MS = 1000;
 
 type Waiter = Pick<Hosting, 'signal' | 'totals' | 'tell' | 'waitsUntil'>;
 
@@ -35,6 +36,6 @@ export async function waitOut(waiter: Waiter, limit: UsageLimit): Promise<void> 
   const text = `${limitText(limit)} Waiting ${duration(until - from)}, on no budget.`;
   if (isNews) waiter.tell({ event: 'limited', text, limit: name, until: new Date(until) });
   // The clock is read again and again, because a timer stands still while a laptop sleeps.
-  while (Date.now() < until && !waiter.signal.aborted) await pause(Math.min(LOOK_EVERY_MS, until - Date.now()), waiter);
+  while (Date.now() < until && !waiter.signal.aborted) await pause(Math.min(POLL_MS, until - Date.now()), waiter);
   if (isNews) waiter.totals.waitedMs += Date.now() - from;
 }

@@ -1,10 +1,13 @@
-import { outcomeText, ownChecks } from '../engine/checks/results.ts';
+import { resultText } from '../engine/checks/wording.ts';
 import { REPLY_FORMATS } from '../engine/gate/refusals.ts';
 import type { Grant } from '../engine/journal/events.ts';
-import { readyFeatures } from '../engine/mission/schedule/graph.ts';
-import { canRunBeside, runningFeatures } from '../engine/mission/schedule/side-by-side.ts';
-import { checkOf, type Feature, featuresOf, type Mission } from '../engine/mission/state/mission.ts';
-import { undoneText } from '../engine/proof/undone-work.ts';
+import { givesVerdict, JOBS } from '../engine/mission/jobs.ts';
+import { canRunBeside, featuresBuiltBy } from '../engine/mission/schedule/side-by-side.ts';
+import { latestCheck } from '../engine/mission/state/checks.ts';
+import type { Feature } from '../engine/mission/state/feature.ts';
+import { allChecks, featuresOf } from '../engine/mission/state/feature.ts';
+import { readyFeatures } from '../engine/mission/state/graph.ts';
+import { type Mission, makesPlan, wideChecks } from '../engine/mission/state/mission.ts';
 import { clip, lines, listed, oneLine } from '../engine/wording.ts';
 import { flagsOn } from './flags.ts';
 import { answerText, BRIEF_FILE, imagesText } from './next-line.ts';
@@ -12,25 +15,12 @@ import { answerText, BRIEF_FILE, imagesText } from './next-line.ts';
 const ANSWERS_SHOWN = 5;
 const FLAGS_SHOWN = 20;
 
-const JOBS: Record<Grant['job'], string> = {
-  build: '',
-  judge: '',
-  'tests-first':
-    'This is not finished yet. Write or mend its tests, so that they pass exactly when it is done, and say what you did. Your verdict completes nothing.',
-  revalidate: 'Files changed after the last PASS. Judge whether the goal and these features still hold.',
-  plan: 'Read the project and propose a plan: small features, each with a command that proves it.',
-  debug: 'Attempts keep failing. Find the cause, and say what the next worker should do differently.',
-  design: 'Say how this should be built: the files, the interfaces and the traps.',
-  review: 'Review the work so far against the goal. List the faults that matter, with file and line.',
-  summarise: 'Summarise what was built, how it was proved and what remains, for the person who asked.',
-};
-
 const PLAN_FORMAT =
   'PLAN: {"checks":["<command for the whole project>"],"features":[{"id":"…","description":"…","doneWhen":"…","check":"<command>","files":["<glob>"],"dependencies":[]}]}';
 
 function checkText(m: Mission, command: string): string {
-  const known = checkOf(m, command);
-  return known ? outcomeText(known.result) : `\`${command}\``;
+  const known = latestCheck(m, command);
+  return known ? resultText(known.result) : `\`${command}\``;
 }
 
 function featureLines(m: Mission, grant: Grant, feature: Feature): string {
@@ -40,11 +30,11 @@ function featureLines(m: Mission, grant: Grant, feature: Feature): string {
   const builtOn = featuresOf(m, dependencies)
     .slice(-5)
     .filter(({ handoffs }) => handoffs.length);
-  const testsFirst = m.reports.findLast((report) => report.job === 'tests-first' && report.features.includes(id));
+  const testsFirst = m.findings.reports.findLast((report) => !givesVerdict(report.job) && report.features.includes(id));
   return lines(
     `Feature ${id}: ${description}`,
     doneWhen && `Done when: ${doneWhen}`,
-    [...new Set([...ownChecks(feature), ...feature.owed])].map((command) => `Check: ${checkText(m, command)}`),
+    allChecks(feature).map((command) => `Check: ${checkText(m, command)}`),
     isWorker && files?.length && `Files: ${listed(files, 30)}`,
     isWorker &&
       loop &&
@@ -59,18 +49,17 @@ function featureLines(m: Mission, grant: Grant, feature: Feature): string {
     !isWorker && handoff && `The worker claims (${handoff.status}): ${clip(handoff.summary, 1000)}`,
     !isWorker && handoff?.testsNeeded.length && `It asks for tests: ${clip(handoff.testsNeeded.join('; '), 600)}`,
     feature.files.length && `Files really changed: ${listed(feature.files, 40)}`,
-    feature.undone && undoneText(feature.undone),
-    feature.findings &&
-      `Earlier findings: ${isWorker || grant.role === 'adviser' ? feature.findings : clip(feature.findings, 600)}`,
+    feature.undone &&
+      `It passed before, but its work may have been undone since, in ${listed(feature.undone, 40)}. Check that it is all still there.`,
+    feature.setback &&
+      `Earlier findings: ${isWorker || grant.role === 'adviser' ? feature.setback.text : clip(feature.setback.text, 600)}`,
     feature.advice && `The adviser found: ${feature.advice}`,
   );
 }
 
 function closing(m: Mission, { role, job }: Grant): string {
   if (role !== 'adviser') return `End with ${REPLY_FORMATS[role]}`;
-  return job === 'plan' && m.mode === 'direct'
-    ? `End with ${PLAN_FORMAT}`
-    : 'End with your findings, in under 300 words.';
+  return makesPlan(m, job) ? `End with ${PLAN_FORMAT}` : 'End with your findings, in under 300 words.';
 }
 
 /** All that an agent is told by the engine. The first line also identifies it to the scripted model. */
@@ -78,30 +67,34 @@ export function briefOf(m: Mission, grant: Grant, leftovers: string[] = []): str
   const features = featuresOf(m, grant.features);
   const subject =
     grant.role === 'adviser' ? `${grant.job} ${grant.features.join(', ')}`.trim() : grant.features.join(', ');
-  const flags = grant.role === 'validator' || grant.job === 'review' ? flagsOn(m, features, m.unseen) : [];
+  const flags = grant.role === 'validator' || grant.job === 'review' ? flagsOn(m, features, m.workspace.unseen) : [];
   const [built] = grant.role === 'worker' ? features : [];
   const isShared =
     built &&
     m.settings.maxParallel > 1 &&
-    [...readyFeatures(m), ...runningFeatures(m)].some((other) => other !== built && canRunBeside(built, other));
+    [...readyFeatures(m), ...featuresBuiltBy(m, m.agents.leases)].some(
+      (other) => other !== built && canRunBeside(built, other),
+    );
   return lines(
     `[MISSION BRIEF] ${grant.role}: ${subject}`,
     `Goal: ${m.task}`,
     imagesText(m),
-    JOBS[grant.job],
+    JOBS[grant.job].brief,
     features.map((feature) => featureLines(m, grant, feature)),
-    (m.plan?.checks ?? []).slice(0, 10).map((command) => `To pass by the mission’s end: ${checkText(m, command)}`),
+    wideChecks(m)
+      .slice(0, 10)
+      .map((command) => `To pass by the mission’s end: ${checkText(m, command)}`),
     isShared && 'Other workers may run beside you: keep to your files.',
     grant.role === 'worker' &&
-      m.unseen.length &&
-      `Changed outside any accepted handoff, perhaps half done: ${listed(m.unseen)}`,
+      m.workspace.unseen.length &&
+      `Changed outside any accepted handoff, perhaps half done: ${listed(m.workspace.unseen)}`,
     leftovers.length && `Still running from an earlier agent; kill it if it is in your way: ${listed(leftovers)}`,
-    m.advice && `The adviser found: ${m.advice}`,
-    m.answers
+    m.findings.advice && `The adviser found: ${m.findings.advice}`,
+    m.conversation.answers
       .filter(({ question, text }) => question.kind !== 'consent' || text.includes(' '))
       .slice(-ANSWERS_SHOWN)
       .map((answer) => answerText(answer)),
-    m.answers.length > ANSWERS_SHOWN && `Earlier answers are in ${BRIEF_FILE}.`,
+    m.conversation.answers.length > ANSWERS_SHOWN && `Earlier answers are in ${BRIEF_FILE}.`,
     flags.slice(0, FLAGS_SHOWN).map((flag) => `Look into: ${flag}`),
     closing(m, grant),
   );

@@ -1,3 +1,4 @@
+import { isFailed } from '../engine/mission/state/feature.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
 import { clip, lines, listed, oneLine } from '../engine/wording.ts';
 import { answerText, holderText, imagesText, nextLine, withPointer } from './next-line.ts';
@@ -5,22 +6,22 @@ import { featureLine, featuresInView } from './status.ts';
 
 /** All that an orchestrator with no memory needs. With the protocol it stays under the host's 10,000-character limit. */
 export function checkpointText(m: Mission, now: number, halfDone: string[]): string {
-  const report = m.reports.at(-1);
+  const report = m.findings.reports.at(-1);
   const shown = featuresInView(m, 15);
-  const failed = shown.filter(({ status }) => status === 'failed');
+  const failed = shown.filter(isFailed);
   return lines(
     `Goal: ${withPointer(m.task, 2000)}`,
     imagesText(m),
-    m.planFile &&
-      `The plan is the person’s (${m.planFile}). You may only add features whose "parent" is a dynamic or failed feature.`,
+    m.planning.file &&
+      `The plan is the person’s (${m.planning.file}). You may only add features whose "parent" is a dynamic or failed feature.`,
     shown.map((feature) => clip(featureLine(feature), 150)),
     m.features.length > shown.length && 'The rest is in .mission/features.json.',
-    m.leases.map((lease) => `Running: ${holderText(lease)}`),
+    m.agents.leases.map((lease) => `Running: ${holderText(lease)}`),
     report && `Last verdict: ${report.verdict} on ${listed(report.features)}: ${oneLine(report.summary, 300)}`,
-    failed.slice(0, 2).map(({ spec, findings }) => `${spec.id} failed: ${oneLine(findings ?? '', 300)}`),
-    m.lastRefusal && `Last refusal: ${oneLine(m.lastRefusal, 400)}`,
+    failed.slice(0, 2).map(({ spec, setback }) => `${spec.id} failed: ${oneLine(setback?.text ?? '', 300)}`),
+    m.gates.lastRefusal && `Last refusal: ${oneLine(m.gates.lastRefusal, 400)}`,
     halfDone.length && `Changed with no handoff, perhaps half done: ${clip(listed(halfDone), 600)}`,
-    m.answers.slice(-2).map((answer) => answerText(answer, 400)),
+    m.conversation.answers.slice(-2).map((answer) => answerText(answer, 400)),
     nextLine(m, now),
   );
 }

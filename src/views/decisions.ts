@@ -1,8 +1,8 @@
 import { type Reading, readingsOf } from '../engine/jev/readings.ts';
 import type { Opinion } from '../engine/jev/receipt.ts';
-import type { Decision } from '../engine/jev/replay.ts';
-import type { Outcome } from '../engine/jev/ruling.ts';
+import type { Decision, Replayed } from '../engine/jev/replay.ts';
 import { lines, listed, oneLine } from '../engine/wording.ts';
+import { actionText } from './outcomes.ts';
 
 export const NO_DECISIONS = 'No gate has decided anything in this mission yet.';
 
@@ -11,7 +11,8 @@ export function headingOf({ number, at, gate, features, facts }: Decision): stri
   return oneLine(`#${number} ${new Date(at).toISOString().slice(0, 19)}Z ${gate} ${subject}`, 200);
 }
 
-export const outcomeLine = ({ action, rule }: Outcome): string => oneLine(`${action} (rule: ${rule})`, 300);
+export const outcomeLine = (outcome: Replayed): string =>
+  oneLine(`${actionText(outcome)}${outcome.first ? `, ${outcome.first} first` : ''} (rule: ${outcome.rule})`, 300);
 
 function callText(jev: Opinion, mode: string): string {
   if (jev.ok) return `${jev.model}, ${mode}, ${jev.ms} ms${jev.tokens === null ? '' : `, ${jev.tokens} tokens`}`;
@@ -39,9 +40,21 @@ export function decisionsText(decisions: Decision[]): string {
   );
 }
 
+/** The form that `mission decisions --json` promises, which is not the journal's. */
 export const decisionsData = (decisions: Decision[]): unknown[] =>
-  decisions.map((decision) => ({
-    ...decision,
-    at: new Date(decision.at).toISOString(),
-    readings: readingsOf(decision),
-  }));
+  decisions.map((decision) => {
+    const { falseClaim: _claim, next: _next, noted: _noted, ...shown } = decision;
+    return {
+      ...shown,
+      at: new Date(decision.at).toISOString(),
+      facts: factsData(decision.facts),
+      action: actionText(decision),
+      readings: readingsOf(decision),
+    };
+  });
+
+function factsData(facts: Decision['facts']): unknown {
+  if (!('escalations' in facts)) return facts;
+  const { escalations, ...rest } = facts;
+  return { ...rest, looks: escalations };
+}

@@ -1,3 +1,5 @@
+import { hasQuestion } from '../engine/mission/state/conversation.ts';
+import { isComplete } from '../engine/mission/state/lifecycle.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
 import { briefPage, needsHumanPage, reportPage, workerLog } from './records.ts';
 import { featuresFile, stateOf } from './state-files.ts';
@@ -17,10 +19,10 @@ export function viewsOf(m: Mission, now: number, notes: () => Note[], mask: (tex
     { name: 'state.json', render: () => json(stateOf(m, now)) },
     { name: 'mission-brief.md', render: () => mask(briefPage(m)) },
   ];
-  if (m.plan) views.push({ name: PLAN_VIEW, render: () => json(featuresFile(m)) });
-  if (m.questions.length) views.push({ name: 'NEEDS_HUMAN.md', render: () => needsHumanPage(m) });
-  if (m.completedAt) views.push({ name: 'summary.md', render: () => mask(summaryPage(m, notes())) });
-  for (const [index, report] of m.reports.entries())
+  if (m.planning.plan) views.push({ name: PLAN_VIEW, render: () => json(featuresFile(m)) });
+  if (hasQuestion(m)) views.push({ name: 'NEEDS_HUMAN.md', render: () => needsHumanPage(m) });
+  if (isComplete(m)) views.push({ name: 'summary.md', render: () => mask(summaryPage(m, notes())) });
+  for (const [index, report] of m.findings.reports.entries())
     views.push({ name: `reports/round-${index + 1}.md`, version: 1, render: () => reportPage(report, index + 1) });
   for (const [index, feature] of m.features.entries()) {
     if (!feature.handoffs.length) continue;

@@ -1,9 +1,15 @@
 import type { CheckResult } from '../engine/checks/check-result.ts';
+import { failuresFirst } from '../engine/checks/check-result.ts';
 import { inFiles, isTest } from '../engine/guard/areas.ts';
 import { DIGEST_CHARS, fitted, isErrorMessage, withoutCodeBlocks, withoutFolders } from '../engine/jev/outbound.ts';
-import { type Feature, isSettled, type Mission, union } from '../engine/mission/state/mission.ts';
+import { latestChecks } from '../engine/mission/state/checks.ts';
+import type { Feature } from '../engine/mission/state/feature.ts';
+import { isSettled, statusOf } from '../engine/mission/state/feature.ts';
+import type { Mission } from '../engine/mission/state/mission.ts';
 import { redact } from '../engine/secrets/redact.ts';
+import { union } from '../engine/union.ts';
 import type { Change } from '../engine/workspace/change.ts';
+import { runOutcomeText } from './outcomes.ts';
 
 const MAX_ITEMS = 60;
 const MAX_FAILURE_LINES = 5;
@@ -37,7 +43,10 @@ const EXPENDABLE = [
   'subject',
 ] as const;
 
-function attemptsAt(m: Mission, { features, signature, tree = m.tree }: Observed): Record<string, number | boolean> {
+function attemptsAt(
+  m: Mission,
+  { features, signature, tree = m.workspace.tree }: Observed,
+): Record<string, number | boolean> {
   const failures = features.flatMap((feature) => feature.failures);
   const same = failures.filter((failure) => failure.signature === signature);
   return {
@@ -45,7 +54,7 @@ function attemptsAt(m: Mission, { features, signature, tree = m.tree }: Observed
     earlierFailures: failures.length,
     earlierFailuresEqualToThisOne: same.length,
     filesUnchangedSinceAnEqualFailure: same.some((failure) => failure.tree === tree),
-    stopsWithoutProgress: m.stalls,
+    stopsWithoutProgress: m.gates.stalls,
   };
 }
 
@@ -64,8 +73,7 @@ export function digestOf(m: Mission, seen: Observed, secrets: readonly string[] 
   const printed = (items: string[]): string[] => list(items.slice(0, MAX_FAILURE_LINES).map(withoutFolders), 160);
   const isMission = !features.length && seen.task === undefined;
   // A stop with work left runs no check, so it goes by the last results.
-  const results =
-    isMission && !seen.results.length ? Object.values(m.checks).map(({ result }) => result) : seen.results;
+  const results = isMission && !seen.results.length ? latestChecks(m).map(({ result }) => result) : seen.results;
   const settled = m.features.filter(isSettled);
   const open = m.features.filter((each) => !isSettled(each));
   const subjects = features.map(
@@ -77,8 +85,7 @@ export function digestOf(m: Mission, seen: Observed, secrets: readonly string[] 
       isMission ? ['The whole of `goal`'] : seen.task === undefined ? subjects : [seen.task, ...subjects],
       600,
     ),
-    checks: results
-      .toSorted((a, b) => Number(a.outcome === 'pass') - Number(b.outcome === 'pass'))
+    checks: failuresFirst(results)
       .slice(0, MAX_ITEMS)
       .map(({ command, outcome, failing, errors }) => ({
         command: fitted(command, 200, secrets),
@@ -98,11 +105,11 @@ export function digestOf(m: Mission, seen: Observed, secrets: readonly string[] 
     filesOutsideScope: list(outsideScope(m, seen), 160),
     recentActions: list(seen.actions.toReversed().map(withoutFolders), 120),
     recentDecisions: list(
-      m.runs
-        .filter((run) => run.how)
+      m.agents.runs
+        .flatMap(({ role, features: ids, outcome }) => (outcome ? { role, ids, outcome } : []))
         .slice(-6)
         .reverse()
-        .map((run) => `${run.role} ${run.features.join(', ')}: ${run.how}`),
+        .map(({ role, ids, outcome }) => `${role} ${ids.join(', ')}: ${runOutcomeText(outcome)}`),
       160,
     ),
     finished: list(
@@ -115,7 +122,7 @@ export function digestOf(m: Mission, seen: Observed, secrets: readonly string[] 
       240,
     ),
     plan: list(
-      open.map(({ spec, status }) => `${spec.id} (${status}): ${spec.description}`),
+      open.map((feature) => `${feature.spec.id} (${statusOf(feature)}): ${feature.spec.description}`),
       160,
     ),
     lastMessage: fitted(

@@ -1,9 +1,18 @@
 import { createHash } from 'node:crypto';
-import { outcomeText } from '../engine/checks/results.ts';
+import { failuresFirst } from '../engine/checks/check-result.ts';
+import { resultText } from '../engine/checks/wording.ts';
 import { choicesOf } from '../engine/mission/conversation/choices.ts';
-import { isSettled, type Mission, phaseOf, roundOf, type Status } from '../engine/mission/state/mission.ts';
+import { limitOn } from '../engine/mission/schedule/usage-limit.ts';
+import { runOf } from '../engine/mission/state/agents.ts';
+import { latestChecks } from '../engine/mission/state/checks.ts';
+import { waitsForPerson } from '../engine/mission/state/conversation.ts';
+import type { Status } from '../engine/mission/state/feature.ts';
+import { isSettled, statusOf } from '../engine/mission/state/feature.ts';
+import { isActive, isComplete, phaseOf } from '../engine/mission/state/lifecycle.ts';
+import { type Mission, roundOf } from '../engine/mission/state/mission.ts';
 import { duration, oneLine } from '../engine/wording.ts';
-import { holderText, pauseText, progressText } from './next-line.ts';
+import { holderText, pauseReason, progressText } from './next-line.ts';
+import { actionText } from './outcomes.ts';
 import { plain } from './plain.ts';
 import { issuesTrend } from './state-files.ts';
 import { elapsedOf, featuresInView, lastAnswersText, MARKS } from './status.ts';
@@ -51,20 +60,23 @@ const short = (text: string, max: number): string => oneLine(plain(text), max);
 const note = (text: string): Line => [span(text, 'quiet')];
 const more = (count: number): Line[] => (count > 0 ? [note(`and ${count} more`)] : []);
 
-const isWaiting = (m: Mission): boolean => m.active && (m.paused || m.questions.length > 0);
+const needsPerson = (m: Mission): boolean => isActive(m) && waitsForPerson(m);
 
-function limitText({ active, limit }: Mission, now: number): string | undefined {
-  return active && limit && limit.until > now
-    ? `resets in ${duration(limit.until - now)} (${short(limit.name, 60)})`
-    : undefined;
+function limitText(m: Mission, now: number): string | undefined {
+  const limit = limitOn(m.spending, now);
+  return isActive(m) && limit ? `resets in ${duration(limit.until - now)} (${short(limit.name, 60)})` : undefined;
 }
 
 /** Tells the open question from any other, even from the same words asked again. */
-export function questionId({ id, active, questions: [question], answers }: Mission): string | undefined {
+export function questionId(m: Mission): string | undefined {
+  const {
+    questions: [question],
+    answers,
+  } = m.conversation;
   const closed = answers.filter(({ open }) => !open).length;
-  return active && question
+  return isActive(m) && question
     ? createHash('sha256')
-        .update(JSON.stringify([id, closed, question]))
+        .update(JSON.stringify([m.id, closed, question]))
         .digest('hex')
         .slice(0, 16)
     : undefined;
@@ -80,7 +92,7 @@ const SIGNS = new Map([
 ]);
 
 function askingOf(m: Mission): Asking | undefined {
-  const [id, question] = [questionId(m), m.questions[0]];
+  const [id, question] = [questionId(m), m.conversation.questions[0]];
   const words = question ? choicesOf(question) : [];
   if (!id || !question || !words.length) return undefined;
   const fits =
@@ -93,9 +105,9 @@ function askingOf(m: Mission): Asking | undefined {
 }
 
 function stateSpan(m: Mission): Span {
-  if (isWaiting(m)) return span('waiting for you', 'waiting');
-  if (m.completedAt) return span('complete', 'good');
-  return m.active ? span(phaseOf(m), 'accent') : span('stopped', 'bad');
+  if (needsPerson(m)) return span('waiting for you', 'waiting');
+  if (isComplete(m)) return span('complete', 'good');
+  return isActive(m) ? span(phaseOf(m), 'accent') : span('stopped', 'bad');
 }
 
 function headline(m: Mission, now: number): Line {
@@ -108,8 +120,8 @@ function headline(m: Mission, now: number): Line {
   ];
 }
 
-const gateText = ({ lastGate }: Mission): string | undefined =>
-  lastGate && short(`${lastGate.action} (${lastGate.gate}, ${lastGate.rule})`, 80);
+const gateText = ({ gates: { last } }: Mission): string | undefined =>
+  last && short(`${actionText(last)} (${last.gate}, ${last.rule})`, 80);
 
 function bandOf(m: Mission, now: number): Line {
   const [gate, limit] = [gateText(m), limitText(m, now)];
@@ -117,7 +129,7 @@ function bandOf(m: Mission, now: number): Line {
     span('Mission ', 'strong'),
     ...headline(m, now),
     ...(limit ? [span(` · usage limit ${limit}`, 'waiting')] : []),
-    ...(m.leases.length ? [span(` · ${short(m.leases.map(holderText).join('; '), 80)}`)] : []),
+    ...(m.agents.leases.length ? [span(` · ${short(m.agents.leases.map(holderText).join('; '), 80)}`)] : []),
     ...(gate ? [span(` · last gate: ${gate}`, 'quiet')] : []),
   ];
 }
@@ -125,17 +137,17 @@ function bandOf(m: Mission, now: number): Line {
 function featureLines(m: Mission): Line[] {
   const shown = featuresInView(m, FEATURES_SHOWN);
   const width = Math.min(24, Math.max(0, ...shown.map(({ spec }) => spec.id.length)));
-  const rows = shown.map(({ spec, status }) => [
-    span(`${MARKS[status]} `, STATUS_TONES[status]),
-    span(`${short(spec.id, 64).padEnd(width)}  `),
-    span(short(spec.description, 160), 'quiet'),
+  const rows = shown.map((feature) => [
+    span(`${MARKS[statusOf(feature)]} `, STATUS_TONES[statusOf(feature)]),
+    span(`${short(feature.spec.id, 64).padEnd(width)}  `),
+    span(short(feature.spec.description, 160), 'quiet'),
   ]);
   return [...rows, ...more(m.features.length - shown.length)];
 }
 
 function agentLines(m: Mission, now: number): Line[] {
-  return m.leases.map((lease) => {
-    const model = m.runs.findLast(({ id }) => id === lease.id)?.model;
+  return m.agents.leases.map((lease) => {
+    const model = runOf(m, lease.id)?.model;
     return [
       span(short(holderText(lease), 120)),
       span(`  ${[model, duration(now - lease.at)].filter(Boolean).join(' · ')}`, 'quiet'),
@@ -144,13 +156,12 @@ function agentLines(m: Mission, now: number): Line[] {
 }
 
 function checkLines(m: Mission): Line[] {
-  const results = Object.values(m.checks).map(({ result }) => result);
-  const rows = results
-    .sort((a, b) => Number(a.outcome === 'pass') - Number(b.outcome === 'pass'))
+  const results = latestChecks(m).map(({ result }) => result);
+  const rows = failuresFirst(results)
     .slice(0, CHECKS_SHOWN)
     .map((result) => [
       result.outcome === 'pass' ? span('✓ ', 'good') : span('✗ ', 'bad'),
-      span(short(outcomeText(result), 160)),
+      span(short(resultText(result), 160)),
     ]);
   return [...rows, ...more(results.length - rows.length)];
 }
@@ -166,7 +177,7 @@ function jevLine(m: Mission): Line {
 }
 
 export function liveView(m: Mission, now: number): LiveView {
-  const need = isWaiting(m) ? plain(pauseText(m)).replace('[MISSION] Paused. ', '') : undefined;
+  const need = needsPerson(m) ? plain(pauseReason(m)) : undefined;
   const [gate, limit] = [gateText(m), limitText(m, now)];
   const sections: Section[] = [
     {
@@ -175,7 +186,11 @@ export function liveView(m: Mission, now: number): LiveView {
     },
     { title: 'Waiting for you', lines: need ? [[span(need, 'waiting')]] : [], wrap: true },
     { title: 'Usage limit', lines: limit ? [[span(`It ${limit}.`, 'waiting')]] : [], wrap: true },
-    { title: 'Latest alert', lines: m.alert ? [[span(short(m.alert, 1000), 'waiting')]] : [], wrap: true },
+    {
+      title: 'Latest alert',
+      lines: m.findings.alert ? [[span(short(m.findings.alert, 1000), 'waiting')]] : [],
+      wrap: true,
+    },
     { title: 'Features', lines: featureLines(m) },
     { title: 'Running', lines: agentLines(m, now) },
     { title: 'Checks', lines: checkLines(m) },
@@ -183,13 +198,13 @@ export function liveView(m: Mission, now: number): LiveView {
     { title: 'Jev', lines: [jevLine(m)], wrap: true },
   ];
   return {
-    active: m.active,
+    active: isActive(m),
     band: bandOf(m, now),
     pane: sections.filter(({ lines }) => lines.length > 0),
-    need: need && short(m.questions[0]?.text ?? need, 200),
+    need: need && short(m.conversation.questions[0]?.text ?? need, 200),
     asking: askingOf(m),
-    alert: m.alert && short(m.alert, 400),
-    agents: m.leases.flatMap(({ agent }) => agent ?? []),
+    alert: m.findings.alert && short(m.findings.alert, 400),
+    agents: m.agents.leases.flatMap(({ agent }) => agent ?? []),
   };
 }
 

@@ -1,9 +1,14 @@
 import { agentType } from '../engine/host/agent-type.ts';
 import type { Question } from '../engine/journal/events.ts';
 import { choicesOf } from '../engine/mission/conversation/choices.ts';
-import { nextStep, type Offer, type Step } from '../engine/mission/schedule/next-step.ts';
+import type { Offer } from '../engine/mission/schedule/eligibility.ts';
+import { nextStep } from '../engine/mission/schedule/next-step.ts';
 import { limitPauseText, limitText } from '../engine/mission/schedule/usage-limit.ts';
-import { featureOf, isSettled, type Lease, type Mission } from '../engine/mission/state/mission.ts';
+import type { Lease } from '../engine/mission/state/agents.ts';
+import type { Answer } from '../engine/mission/state/conversation.ts';
+import { featureOf, isSettled } from '../engine/mission/state/feature.ts';
+import { isComplete, modeOf } from '../engine/mission/state/lifecycle.ts';
+import type { Mission } from '../engine/mission/state/mission.ts';
 import { clip, lines, oneLine, spelt } from '../engine/wording.ts';
 
 const offerText = ({ role, features }: Offer): string =>
@@ -13,21 +18,25 @@ export const holderText = ({ role, features }: Pick<Lease, 'role' | 'features'>)
   `${role}${features.length ? ` on ${features.join(', ')}` : ''}`;
 
 export const progressText = (m: Mission): string =>
-  m.plan ? `${m.features.filter(isSettled).length}/${m.features.length} done` : 'no plan yet';
+  m.planning.plan ? `${m.features.filter(isSettled).length}/${m.features.length} done` : 'no plan yet';
 
-function stepText(m: Mission, step: Step): string {
+/** What the orchestrator should do now. `toPerson` words it for someone who only watches. */
+export function stepText(m: Mission, now: number, toPerson = false): string {
+  const step = nextStep(m, now);
+  const endTurn = toPerson ? 'the orchestrator ends its turn' : 'end your turn';
   switch (step.kind) {
     case 'ended':
-      return `end your turn. The mission ${m.completedAt ? 'is complete' : 'was stopped by the person'}.`;
+      return `${endTurn}. The mission ${isComplete(m) ? 'is complete' : 'was stopped by the person'}.`;
     case 'wait':
-      return `end your turn. ${step.limit ? limitText(step.limit) : 'The agent’s result will wake you.'}`;
+      if (step.limit) return `${endTurn}. ${limitText(step.limit)}`;
+      return toPerson ? `${endTurn} and waits.` : `${endTurn}. The agent’s result will wake you.`;
     case 'ask': {
       const { kind, feature, text } = step.question;
       const changes =
-        m.unheard && kind === 'checkpoint'
+        m.conversation.unheard && kind === 'checkpoint'
           ? `if the person asked for changes, add them to the plan as features with "parent": "${feature}". Otherwise `
           : '';
-      return `${changes}end your turn. Only the person can answer this: ${oneLine(text, 400)}`;
+      return `${changes}${endTurn}. Only the person can answer this: ${oneLine(text, 400)}`;
     }
     case 'plan':
       return 'write the plan to .mission/features.json.';
@@ -35,9 +44,9 @@ function stepText(m: Mission, step: Step): string {
       return `${step.feature} keeps failing the same way. In .mission/features.json, add smaller features with "parent": "${step.feature}".`;
     case 'recheck':
     case 'decide':
-      return 'end your turn. The engine has the next move.';
+      return `${endTurn}. The engine has the next move.`;
     case 'finish':
-      return 'end your turn with a short account of the work. The engine then runs every check and completes the mission.';
+      return `${endTurn} with a short account of the work. The engine then runs every check and completes the mission.`;
     case 'dispatch': {
       const dynamic = step.offers.find(
         ({ role, features }) => role === 'worker' && featureOf(m, features[0])?.spec.dynamic,
@@ -50,7 +59,7 @@ function stepText(m: Mission, step: Step): string {
   }
 }
 
-export const nextText = (m: Mission, now: number): string => `Next: ${stepText(m, nextStep(m, now))}`;
+export const nextText = (m: Mission, now: number): string => `Next: ${stepText(m, now)}`;
 
 /** The orchestrator's one line: what just happened, where the mission stands and what to do. */
 export const nextLine = (m: Mission, now: number, news?: string): string =>
@@ -61,7 +70,7 @@ function howToAnswer(m: Mission, question: Question): string {
   const [first] = choices;
   const command = first === 'yes' ? '`mission answer --yes`' : `\`mission answer <${first ? 'choice' : 'text'}>\``;
   const where =
-    m.mode === 'interactive'
+    modeOf(m) === 'interactive'
       ? `Answer here, or with ${command}.`
       : `Answer with ${command}, then run \`mission run\` again.`;
   if (!first) return where;
@@ -85,14 +94,18 @@ export const BRIEF_FILE = '.mission/mission-brief.md';
 export const withPointer = (text: string, max: number): string =>
   text.length <= max ? text : `${clip(text, max)}\nThat is only the start. Read the whole in ${BRIEF_FILE} first.`;
 
-export const answerText = ({ question, text, open }: Mission['answers'][number], max = Infinity): string =>
+export const answerText = ({ question, text, open }: Answer, max = Infinity): string =>
   `The person, asked "${oneLine(question.text, 160)}", ${open ? 'did not approve, and said' : 'answered'}: ${withPointer(text, max)}`;
 
-export const imagesText = ({ images }: Mission): string | undefined =>
+export const imagesText = ({ conversation: { images } }: Mission): string | undefined =>
   images.length ? `The person’s images, in the order given; Read them: ${images.join(', ')}` : undefined;
 
-export function pauseText(m: Mission): string {
-  const [question] = m.questions;
-  if (m.limit && !question) return `[MISSION] Paused. ${limitPauseText(m, m.limit)}`;
-  return `[MISSION] Paused. ${question ? questionText(m, question) : 'You spoke, so the mission waits. "continue" goes on; /exit-mission ends it.'}`;
+export function pauseReason(m: Mission): string {
+  const [question] = m.conversation.questions;
+  if (m.spending.limit && !question) return limitPauseText(m, m.spending.limit);
+  return question
+    ? questionText(m, question)
+    : 'You spoke, so the mission waits. "continue" goes on; /exit-mission ends it.';
 }
+
+export const pauseText = (m: Mission): string => `[MISSION] Paused. ${pauseReason(m)}`;

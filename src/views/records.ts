@@ -1,6 +1,9 @@
 import { issueText } from '../engine/gate/replies.ts';
 import type { Reported } from '../engine/journal/events.ts';
-import type { Feature, Mission } from '../engine/mission/state/mission.ts';
+import { givesVerdict } from '../engine/mission/jobs.ts';
+import type { Feature } from '../engine/mission/state/feature.ts';
+import type { Mission } from '../engine/mission/state/mission.ts';
+import { wideChecks } from '../engine/mission/state/mission.ts';
 import { block, bullets, inline, page, section } from './markdown.ts';
 import { answerText, questionText } from './next-line.ts';
 
@@ -11,12 +14,14 @@ export function briefPage(m: Mission): string {
   return page(
     `Mission ${m.id}`,
     section('Goal', block(m.task)),
-    section('Images', bullets(m.images)),
-    section('Answers', m.answers.map((answer) => block(answerText(answer))).join('\n\n')),
+    section('Images', bullets(m.conversation.images)),
+    section('Answers', m.conversation.answers.map((answer) => block(answerText(answer))).join('\n\n')),
     section('Features', bullets(features)),
-    section('Checks', bullets(m.plan?.checks ?? [])),
+    section('Checks', bullets(wideChecks(m))),
   );
 }
+
+export const verdictText = ({ job, verdict }: Reported): string => (givesVerdict(job) ? verdict : 'tests first');
 
 export function reportPage(report: Reported, round: number): string {
   const assertions = report.assertions.map(
@@ -24,7 +29,7 @@ export function reportPage(report: Reported, round: number): string {
       `${holds ? '✓' : '✗'} ${feature ? `${feature}: ` : ''}${claim}${evidence ? ` (${evidence})` : ''}`,
   );
   return page(
-    `Round ${round}: ${report.job === 'tests-first' ? 'tests first' : report.verdict} (${report.features.join(', ')})`,
+    `Round ${round}: ${verdictText(report)} (${report.features.join(', ')})`,
     block(report.summary),
     section('Assertions', bullets(assertions)),
     section('Issues', bullets(report.issues.map(issueText))),
@@ -45,5 +50,5 @@ export const needsHumanPage = (m: Mission): string =>
   page(
     'The mission needs you',
     `Goal: ${inline(m.task)}`,
-    ...m.questions.map((question) => block(questionText(m, question))),
+    ...m.conversation.questions.map((question) => block(questionText(m, question))),
   );

@@ -1,10 +1,12 @@
 import type { Event } from '../engine/journal/events.ts';
 import { limitOn } from '../engine/mission/schedule/usage-limit.ts';
+import { runOf } from '../engine/mission/state/agents.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
 import type { Halt } from '../engine/run/halt.ts';
 import { shellQuoted } from '../engine/shell/spelling.ts';
 import { counted, duration, lines, listed, oneLine } from '../engine/wording.ts';
 import { holderText, progressText, questionText } from './next-line.ts';
+import { runOutcomeText } from './outcomes.ts';
 import { dollars } from './usage.ts';
 
 /** One line of progress. Under `--json` all its fields are printed. */
@@ -16,7 +18,7 @@ export type Totals = { requests: number; costUsd: number; restarts: number; retr
 /** What a person watching would want to hear of this event, if anything. `m` is at least as new as the event. */
 export function progressOf(event: Event, m: Mission): Progress | undefined {
   const told = (text: string, fields: object = {}): Progress => ({ event: event.type, text, ...fields });
-  const run = 'lease' in event ? m.runs.findLast(({ id }) => id === event.lease) : undefined;
+  const run = 'lease' in event ? runOf(m, event.lease) : undefined;
   const holder = run && { role: run.role, features: run.features };
   switch (event.type) {
     case 'planned': {
@@ -29,8 +31,10 @@ export function progressOf(event: Event, m: Mission): Progress | undefined {
     }
     case 'sent-back':
       return holder && told(`↩ ${holderText(holder)}: ${oneLine(event.reason, 160)}`, holder);
-    case 'released':
-      return holder && told(`■ ${holderText(holder)}: ${event.how}`, { ...holder, how: event.how });
+    case 'released': {
+      const how = runOutcomeText(event.outcome);
+      return holder && told(`■ ${holderText(holder)}: ${how}`, { ...holder, how });
+    }
     case 'completed':
       return told(`✓ ${event.feature}`, { feature: event.feature });
     case 'failed':
@@ -49,9 +53,11 @@ export function progressOf(event: Event, m: Mission): Progress | undefined {
 
 /** The line that a terminal keeps rewriting. */
 export function pulseText(m: Mission, now: number): string {
-  const limit = limitOn(m, now);
+  const limit = limitOn(m.spending, now);
   const waiting = limit ? [`${limit.name} usage limit, ${duration(limit.until - now)} left`] : [];
-  return [progressText(m), duration(now - m.startedAt), ...waiting, ...m.leases.map(holderText)].join(' · ');
+  return [progressText(m), duration(now - m.lifecycle.startedAt), ...waiting, ...m.agents.leases.map(holderText)].join(
+    ' · ',
+  );
 }
 
 export const totalsText = ({ requests, costUsd, restarts }: Totals): string =>
@@ -61,10 +67,10 @@ const GO_ON = 'Everything is kept; `mission run` goes on.';
 
 /** Why a run ended with its mission unfinished, and what to do. */
 export function haltText(halt: Halt, m: Mission): string {
-  const [question] = m.questions;
+  const [question] = m.conversation.questions;
   switch (halt.why) {
     case 'limit':
-      return lines(m.questions.findLast(({ kind }) => kind === 'budget')?.text, GO_ON);
+      return lines(m.conversation.questions.findLast(({ kind }) => kind === 'budget')?.text, GO_ON);
     case 'question':
       return question ? `The mission is waiting for you. ${questionText(m, question)}` : GO_ON;
     case 'configuration':

@@ -1,5 +1,8 @@
 import { SEVERITIES } from '../engine/gate/replies.ts';
-import { type Mission, phaseOf, roundOf } from '../engine/mission/state/mission.ts';
+import { waitsForPerson } from '../engine/mission/state/conversation.ts';
+import { statusOf } from '../engine/mission/state/feature.ts';
+import { isActive, isComplete, ownerOf, phaseOf } from '../engine/mission/state/lifecycle.ts';
+import { type Mission, roundOf } from '../engine/mission/state/mission.ts';
 import { holderText, nextText } from './next-line.ts';
 
 const PHASES_KEPT = 1000;
@@ -9,7 +12,7 @@ const iso = (at: number | undefined): string | undefined => (at === undefined ? 
 export type Trend = { round: number; total: number } & Record<Lowercase<(typeof SEVERITIES)[number]>, number>;
 
 export function issuesTrend(m: Mission): Trend[] {
-  return m.reports.map(({ issues }, index) => {
+  return m.findings.reports.map(({ issues }, index) => {
     const [low = 0, medium = 0, high = 0, critical = 0] = SEVERITIES.map(
       (level) => issues.filter(({ severity }) => severity === level).length,
     );
@@ -18,35 +21,41 @@ export function issuesTrend(m: Mission): Trend[] {
 }
 
 export function currentAction(m: Mission, now: number): string {
-  if (!m.active) return m.completedAt ? 'complete' : 'stopped';
-  if (m.leases.length) return m.leases.map(holderText).join('; ');
-  return m.questions.length || m.paused ? 'waiting for the person' : nextText(m, now);
+  if (!isActive(m)) return isComplete(m) ? 'complete' : 'stopped';
+  if (m.agents.leases.length) return m.agents.leases.map(holderText).join('; ');
+  return waitsForPerson(m) ? 'waiting for the person' : nextText(m, now);
 }
 
 export function stateOf(m: Mission, now: number): Record<string, unknown> {
   const phase = phaseOf(m);
-  const holder = m.leases.find((lease) => lease.role === phase);
+  const { end } = m.lifecycle;
+  const holder = m.agents.leases.find((lease) => lease.role === phase);
   return {
     id: m.id,
-    active: m.active,
+    active: isActive(m),
     phase,
     task: m.task,
     round: roundOf(m),
-    startedAt: iso(m.startedAt),
+    startedAt: iso(m.lifecycle.startedAt),
     persistence: m.settings.persistence,
     currentAction: currentAction(m, now),
     models: m.settings.models,
-    plan: m.planFile === undefined ? undefined : { file: m.planFile, version: m.plan?.version },
-    phaseLock: { phase, lockedAt: iso(m.phases.at(-1)?.at), lockedBy: holder ? (holder.agent ?? holder.id) : m.owner },
-    phaseHistory: m.phases.slice(-PHASES_KEPT).map(({ phase: each, at }) => ({ phase: each, at: iso(at) })),
+    plan: m.planning.file === undefined ? undefined : { file: m.planning.file, version: m.planning.plan?.version },
+    phaseLock: {
+      phase,
+      lockedAt: iso(m.lifecycle.phases.at(-1)?.at),
+      lockedBy: holder ? (holder.agent ?? holder.id) : ownerOf(m),
+    },
+    phaseHistory: m.lifecycle.phases.slice(-PHASES_KEPT).map(({ phase: each, at }) => ({ phase: each, at: iso(at) })),
     issuesTrend: issuesTrend(m),
-    completedAt: iso(m.completedAt),
-    endedAt: iso(m.endedAt),
+    completedAt: iso(end?.kind === 'completed' ? end.at : undefined),
+    endedAt: iso(end?.kind === 'exited' ? end.at : undefined),
   };
 }
 
 export function featuresFile(m: Mission): Record<string, unknown> {
-  const features = m.features.map(({ spec, status, assignee, handoffs }) => {
+  const features = m.features.map((feature) => {
+    const { spec, assignee, handoffs } = feature;
     const last = handoffs.at(-1);
     const handoff = last && {
       summary: last.summary,
@@ -57,10 +66,10 @@ export function featuresFile(m: Mission): Record<string, unknown> {
     return {
       ...spec,
       kind: spec.kind === 'work' ? undefined : spec.kind,
-      status,
+      status: statusOf(feature),
       assignee: assignee ?? null,
       handoff: handoff ?? null,
     };
   });
-  return { ...m.plan, features };
+  return { ...m.planning.plan, features };
 }

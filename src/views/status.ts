@@ -1,17 +1,17 @@
-import { outcomeText } from '../engine/checks/results.ts';
+import { failuresFirst } from '../engine/checks/check-result.ts';
+import { resultText } from '../engine/checks/wording.ts';
 import { budgetsOf, budgetText, spentBudgets } from '../engine/mission/schedule/budgets.ts';
 import { nextStep } from '../engine/mission/schedule/next-step.ts';
-import {
-  type Feature,
-  isSettled,
-  type Mission,
-  phaseOf,
-  roundOf,
-  type Status,
-} from '../engine/mission/state/mission.ts';
+import { runOf } from '../engine/mission/state/agents.ts';
+import { latestChecks } from '../engine/mission/state/checks.ts';
+import { waitsForPerson } from '../engine/mission/state/conversation.ts';
+import type { Feature, Status } from '../engine/mission/state/feature.ts';
+import { isSettled, routeOf, statusOf } from '../engine/mission/state/feature.ts';
+import { isActive, isComplete, phaseOf } from '../engine/mission/state/lifecycle.ts';
+import { type Mission, roundOf } from '../engine/mission/state/mission.ts';
 import { redact } from '../engine/secrets/redact.ts';
 import { duration, lines, oneLine } from '../engine/wording.ts';
-import { holderText, nextText, pauseText, progressText } from './next-line.ts';
+import { holderText, pauseText, progressText, stepText } from './next-line.ts';
 import { plain } from './plain.ts';
 import { issuesTrend, stateOf } from './state-files.ts';
 import { dollars, usageByFeature, usageText } from './usage.ts';
@@ -28,10 +28,15 @@ export const MARKS: Record<Status, string> = {
   skipped: '–',
 };
 
-export const elapsedOf = (m: Mission, now: number): number => (m.completedAt ?? m.endedAt ?? now) - m.startedAt;
+export const elapsedOf = (m: Mission, now: number): number => (m.lifecycle.end?.at ?? now) - m.lifecycle.startedAt;
 
-export const featureLine = ({ spec, status, route }: Feature): string =>
-  `${MARKS[status]} ${spec.id} (${route ? `took ${route}` : status}): ${oneLine(spec.description, 80)}`;
+export function stateText(feature: Feature): string {
+  const route = routeOf(feature);
+  return route ? `took ${route}` : statusOf(feature);
+}
+
+export const featureLine = (feature: Feature): string =>
+  `${MARKS[statusOf(feature)]} ${feature.spec.id} (${stateText(feature)}): ${oneLine(feature.spec.description, 80)}`;
 
 /** A long plan shows the stretch where the work is. */
 export function featuresInView(m: Mission, count = FEATURES_SHOWN): Feature[] {
@@ -60,50 +65,58 @@ function jevText(m: Mission, jevOff: string | undefined): string {
   return jevOff ? `off (${jevOff}); checks alone decide` : `on (${m.settings.jev.mode})`;
 }
 
-export function statusText(m: Mission, now: number, jevOff: string | undefined): string {
+/** `status` is given for a line about one feature. */
+export type StatusLine = { text: string; status?: Status };
+
+export function statusLines(m: Mission, now: number, jevOff: string | undefined): StatusLine[] {
   const usage = usageByFeature(m, now);
   const shown = featuresInView(m);
-  const checks = Object.values(m.checks).sort(
-    (a, b) => Number(a.result.outcome === 'pass') - Number(b.result.outcome === 'pass'),
-  );
-  const state = m.completedAt ? 'complete' : m.active ? `phase ${phaseOf(m)}` : 'stopped';
-  const over = m.active ? spentBudgets(m, now).map(({ key }) => key) : [];
-  const modelOf = (id: string): string | undefined => m.runs.findLast((run) => run.id === id)?.model;
-  return plain(
-    lines(
-      `Mission ${m.id}: ${oneLine(m.task, 200)}`,
-      [state, `round ${roundOf(m)}`, duration(elapsedOf(m, now)), progressText(m), m.costUsd && dollars(m.costUsd)]
-        .filter(Boolean)
-        .join(' · '),
-      shown.map(
-        (feature) =>
-          `  ${featureLine(feature)}${feature.attempts ? ` [${usageText(usage.get(feature.spec.id))}]` : ''}`,
-      ),
-      m.features.length > shown.length && `  and ${m.features.length - shown.length} more in .mission/features.json`,
-      m.leases.map((lease) => `Running: ${holderText(lease)} (${modelOf(lease.id)}, ${duration(now - lease.at)})`),
-      checks.slice(0, CHECKS_SHOWN).map(({ result }) => `Check: ${oneLine(redact(outcomeText(result), []), 160)}`),
-      checks.length > CHECKS_SHOWN && `and ${checks.length - CHECKS_SHOWN} more checks`,
-      m.reports.length &&
-        `Issues by round: ${issuesTrend(m)
-          .slice(-20)
-          .map(({ total }) => total)
-          .join(' → ')}`,
-      m.active && `Budgets (${m.settings.persistence}): ${budgetsOf(m, now).map(budgetText).join(', ')}`,
-      over.length && `Spent: ${over.join(', ')}`,
-      `Jev: ${jevText(m, jevOff)}`,
-      closingLine(m, now),
+  const checks = failuresFirst(latestChecks(m).map(({ result }) => result));
+  const state = isComplete(m) ? 'complete' : isActive(m) ? `phase ${phaseOf(m)}` : 'stopped';
+  const over = isActive(m) ? spentBudgets(m, now).map(({ key }) => key) : [];
+  const { totalUsd } = m.spending;
+  const figures = [
+    state,
+    `round ${roundOf(m)}`,
+    duration(elapsedOf(m, now)),
+    progressText(m),
+    totalUsd && dollars(totalUsd),
+  ];
+  const head = lines(`Mission ${m.id}: ${oneLine(m.task, 200)}`, figures.filter(Boolean).join(' · '));
+  const features = shown.map((feature) => ({
+    text: plain(`  ${featureLine(feature)}${feature.attempts ? ` [${usageText(usage.get(feature.spec.id))}]` : ''}`),
+    status: statusOf(feature),
+  }));
+  const trend = issuesTrend(m).map(({ total }) => total);
+  const tail = lines(
+    m.features.length > shown.length && `  and ${m.features.length - shown.length} more in .mission/features.json`,
+    m.agents.leases.map(
+      (lease) => `Running: ${holderText(lease)} (${runOf(m, lease.id)?.model}, ${duration(now - lease.at)})`,
     ),
+    checks.slice(0, CHECKS_SHOWN).map((result) => `Check: ${oneLine(redact(resultText(result), []), 160)}`),
+    checks.length > CHECKS_SHOWN && `and ${checks.length - CHECKS_SHOWN} more checks`,
+    trend.length && `Issues by round: ${trend.slice(-20).join(' → ')}`,
+    isActive(m) && `Budgets (${m.settings.persistence}): ${budgetsOf(m, now).map(budgetText).join(', ')}`,
+    over.length && `Spent: ${over.join(', ')}`,
+    `Jev: ${jevText(m, jevOff)}`,
+    closingLine(m, now),
   );
+  const split = (block: string): StatusLine[] =>
+    plain(block)
+      .split('\n')
+      .map((text) => ({ text }));
+  return [...split(head), ...features, ...split(tail)];
 }
 
+export const statusText = (m: Mission, now: number, jevOff: string | undefined): string =>
+  statusLines(m, now, jevOff)
+    .map(({ text }) => text)
+    .join('\n');
+
 function closingLine(m: Mission, now: number): string {
-  if (m.completedAt) return 'Read .mission/summary.md, or open .mission/report.html.';
-  if (!m.active) return 'Resume it with /enter-mission or `mission run`.';
-  return m.questions.length || m.paused
-    ? pauseText(m)
-    : nextText(m, now)
-        .replace('end your turn', 'the orchestrator ends its turn')
-        .replace(/\. The agent.*/, ' and waits.');
+  if (isComplete(m)) return 'Read .mission/summary.md, or open .mission/report.html.';
+  if (!isActive(m)) return 'Resume it with /enter-mission or `mission run`.';
+  return waitsForPerson(m) ? pauseText(m) : `Next: ${stepText(m, now, true)}`;
 }
 
 export function statusData(m: Mission, now: number, jevOff: string | undefined): Record<string, unknown> {
@@ -111,22 +124,20 @@ export function statusData(m: Mission, now: number, jevOff: string | undefined):
   return {
     ...stateOf(m, now),
     elapsedMs: elapsedOf(m, now),
-    costUsd: m.costUsd,
-    features: m.features.map(({ spec: { id, description }, status }) => ({
-      id,
-      description,
-      status,
-      ...usage.get(id),
-    })),
-    agents: m.leases.map(({ role, features, agent, model }) => ({ role, features, agent, model })),
-    checks: Object.values(m.checks).map(({ result: { command, outcome }, everFailed }) => ({
+    costUsd: m.spending.totalUsd,
+    features: m.features.map((feature) => {
+      const { id, description } = feature.spec;
+      return { id, description, status: statusOf(feature), ...usage.get(id) };
+    }),
+    agents: m.agents.leases.map(({ role, features, agent, model }) => ({ role, features, agent, model })),
+    checks: latestChecks(m).map(({ result: { command, outcome }, everFailed }) => ({
       command: redact(command, []),
       outcome,
       everFailed,
     })),
     budgets: budgetsOf(m, now),
     jev: jevText(m, jevOff),
-    question: m.questions[0] ?? null,
+    question: m.conversation.questions[0] ?? null,
     next: nextStep(m, now),
   };
 }

@@ -1,6 +1,10 @@
-import { outcomeText, standingChecks } from '../engine/checks/results.ts';
+import { standingChecks } from '../engine/checks/standing.ts';
+import { resultText } from '../engine/checks/wording.ts';
 import { type Issue, issueText } from '../engine/gate/replies.ts';
-import { checkOf, type Mission } from '../engine/mission/state/mission.ts';
+import { givesVerdict, JOBS } from '../engine/mission/jobs.ts';
+import { latestCheck } from '../engine/mission/state/checks.ts';
+import { isLeftOut } from '../engine/mission/state/feature.ts';
+import type { Mission } from '../engine/mission/state/mission.ts';
 import { counted, duration, oneLine } from '../engine/wording.ts';
 import { flagsOn } from './flags.ts';
 import { block, bullets, inline, page, section } from './markdown.ts';
@@ -13,54 +17,57 @@ export type Note = { name: string; text: string };
 /** The issues in each feature's latest report. */
 export function openIssues(m: Mission): Issue[] {
   const judged = new Set<string>();
-  return m.reports.toReversed().flatMap(({ features, issues, job }) => {
-    if (job === 'tests-first') return [];
+  return m.findings.reports.toReversed().flatMap(({ features, issues, job }) => {
+    if (!givesVerdict(job)) return [];
     const stillOpen = issues.filter(({ feature }) =>
       feature ? !judged.has(feature) : !features.some((id) => judged.has(id)),
     );
     // A second look at finished work does not list every minor issue again.
-    if (job === 'judge') for (const id of features) judged.add(id);
+    if (JOBS[job].completes === 'features') for (const id of features) judged.add(id);
     return stillOpen;
   });
 }
 
 export function summaryPage(m: Mission, notes: Note[]): string {
-  const now = m.completedAt ?? m.startedAt;
+  const now = m.lifecycle.end?.at ?? m.lifecycle.startedAt;
   const usage = usageByFeature(m, now);
   const features = m.features.map((feature) => {
     const used = usageText(usage.get(feature.spec.id));
-    const details = [feature.skipped === 'person' && 'Left out by the person.', ...handoffLines(feature), used].filter(
+    const details = [isLeftOut(feature) && 'Left out by the person.', ...handoffLines(feature), used].filter(
       (line) => !!line,
     );
     return [bullets([featureLine(feature)]), ...details.map((line) => `  - ${inline(String(line))}`)].join('\n');
   });
   const figures = [
     duration(elapsedOf(m, now)),
-    counted(m.runs.length, 'dispatch', 'dispatches'),
-    counted(m.reports.length, 'validation round'),
+    counted(m.agents.runs.length, 'dispatch', 'dispatches'),
+    counted(m.findings.reports.length, 'validation round'),
     counted(m.jev.calls, 'Jev call'),
-    m.costUsd && dollars(m.costUsd),
+    m.spending.totalUsd && dollars(m.spending.totalUsd),
   ];
   return page(
     'Mission complete',
     block(m.task),
-    `${figures.filter(Boolean).join(', ')}.${m.planFile ? inline(` Plan: ${m.planFile}${m.plan?.version ? `, version ${m.plan.version}` : ''}.`) : ''}`,
+    `${figures.filter(Boolean).join(', ')}.${m.planning.file ? inline(` Plan: ${m.planning.file}${m.planning.plan?.version ? `, version ${m.planning.plan.version}` : ''}.`) : ''}`,
     section('Features', features.join('\n')),
     section(
       'Final checks',
       bullets(
         standingChecks(m)
-          .flatMap((command) => checkOf(m, command)?.result ?? [])
-          .map(outcomeText),
+          .flatMap((command) => latestCheck(m, command)?.result ?? [])
+          .map(resultText),
       ) || 'The plan has none.',
     ),
     section(
       'Open issues',
       bullets(openIssues(m).map((issue) => `${issue.feature ? `${issue.feature}: ` : ''}${issueText(issue)}`)),
     ),
-    section('Worth a look', bullets(flagsOn(m, m.features, m.outside, Infinity))),
-    section('Your answers', bullets(m.answers.map(({ question, text }) => `${oneLine(question.text, 200)} → ${text}`))),
-    section('Adviser', m.advice && block(m.advice)),
+    section('Worth a look', bullets(flagsOn(m, m.features, m.workspace.outside, Infinity))),
+    section(
+      'Your answers',
+      bullets(m.conversation.answers.map(({ question, text }) => `${oneLine(question.text, 200)} → ${text}`)),
+    ),
+    section('Adviser', m.findings.advice && block(m.findings.advice)),
     section('Worker notes', notes.map(({ name, text }) => `${inline(name)}\n\n${block(text)}`).join('\n\n')),
   );
 }

@@ -1,4 +1,5 @@
-import type { Mission, Run } from '../engine/mission/state/mission.ts';
+import type { Run } from '../engine/mission/state/agents.ts';
+import type { Mission } from '../engine/mission/state/mission.ts';
 import { counted, duration } from '../engine/wording.ts';
 
 export type FeatureUsage = { models: string[]; tokens: number; ms: number; costUsd: number; attempts: number };
@@ -11,7 +12,7 @@ export function usageByFeature(m: Mission, now: number): Map<string, FeatureUsag
       { models: [] as string[], tokens: 0, ms: 0, costUsd: 0, attempts },
     ]),
   );
-  for (const run of m.runs) for (const id of run.features) add(usage.get(id), run, now);
+  for (const run of m.agents.runs) for (const id of run.features) add(usage.get(id), run, now);
   return usage;
 }
 

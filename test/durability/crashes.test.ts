@@ -89,7 +89,7 @@ test('a holder whose lock was taken over leaves its successor’s lock alone', a
 test('a writer that was overtaken decides again on what its rival wrote', async () => {
   const { project, journal, cwd } = await running();
   const rival = { v: 1, at: Date.now(), events: [{ type: 'flagged', text: 'rival' }] };
-  await update(project, (m) => {
+  await update(portsOf(project), (m) => {
     if (!m.flags.length) appendFileSync(journal, `${JSON.stringify(rival)}\n`);
     return [{ type: 'flagged', text: `saw ${m.flags.length}` }];
   });

@@ -119,7 +119,7 @@ await record('interruptions', async (folder) => {
   await slash('mission-config', 'maxRounds=7');
   writeTree(cwd, { 'test/stray.js': '' });
   await end(handoff({ undo: ['test/stray.js'] }).text);
-  await update(stage.project, (m) => limitMet(m, { name: 'session limit', until: Date.now() + 1 }));
+  await update(portsOf(stage.project), (m) => limitMet(m, { name: 'session limit', until: Date.now() + 1 }));
   await (await stage.launch('validator', 'a'))(report().text);
   await stage.cli(['answer', 'needs changes']);
   return cwd;

@@ -2,7 +2,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { TypeSafeClient } from '@typesafe-ai/sdk';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { jevReplySchema } from '../../src/engine/jev/answers.ts';
-import { askJev, jevKey } from '../../src/io/jev/client.ts';
+import { askJev } from '../../src/io/jev/client.ts';
+import { jevKey } from '../../src/io/jev/key.ts';
 import { jevServer } from '../support/jev-server.ts';
 
 const KEY = 'a-made-up-key';

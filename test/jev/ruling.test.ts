@@ -8,7 +8,15 @@ import { DEFAULT_THRESHOLDS } from '../../src/engine/settings/thresholds.ts';
 const RUNS = { seed: 4, numRuns: 2000 };
 const ENFORCE = { mode: 'enforce', thresholds: DEFAULT_THRESHOLDS };
 const SILENCE = { ok: false, cause: 'timeout', detail: '', ms: 0 };
-const SOUND = { success: true, failure: false, repeat: false, streak: 0, refusalsLeft: 3, jevSpent: false, looks: [] };
+const SOUND = {
+  success: true,
+  failure: false,
+  repeat: false,
+  streak: 0,
+  refusalsLeft: 3,
+  jevSpent: false,
+  escalations: [],
+};
 
 const answerOf = (value) => (typeof value === 'number' ? { type: 'noul', noul: value } : { type: 'choice', ...value });
 const says = (answers) => ({
@@ -34,7 +42,7 @@ const gateFacts = fc.record({
   streak: fc.nat(4),
   refusalsLeft: fc.integer({ min: -1, max: 3 }),
   jevSpent: fc.boolean(),
-  looks: fc.subarray([...ESCALATIONS]),
+  escalations: fc.subarray([...ESCALATIONS]),
 });
 const always = (claim) => fc.assert(fc.property(gateFacts, opinions, policies, claim), RUNS);
 
@@ -50,7 +58,9 @@ test('Jev never fails a sound reply, and cannot refuse it a second time', () =>
   }));
 
 test('a fresh look is one that code listed, or the person', () =>
-  always((facts, jev, policy) => [undefined, 'ask', ...facts.looks].includes(ruleOn(facts, jev, policy).look)));
+  always((facts, jev, policy) =>
+    [undefined, 'ask', ...facts.escalations].includes(ruleOn(facts, jev, policy).escalation),
+  ));
 
 test('outside enforce mode, answers move nothing', () =>
   always((facts, jev, policy) => {
@@ -92,12 +102,12 @@ test('one answer short of stuck starts the ladder again', () => {
   let streak = 0;
   const rungs = [0.9, 0.69, 0.9, 0.9, 0.9].map((stuck) => {
     const ruling = ruleOn(
-      { ...SOUND, success: false, failure: true, streak, looks: ['debug'] },
+      { ...SOUND, success: false, failure: true, streak, escalations: ['debug'] },
       says({ stuck }),
       ENFORCE,
     );
     streak = ruling.streak;
-    return ruling.look ?? ruling.changeApproach;
+    return ruling.escalation ?? ruling.changeApproach;
   });
   expect(rungs).toEqual([false, false, false, true, 'debug']);
 });

@@ -3,9 +3,9 @@ import { expect, test } from 'vitest';
 import { MAX_REPLY_CHARS, readHandoff, readReport } from '../../src/engine/gate/read-reply.ts';
 import { questionIn } from '../../src/engine/gate/stop.ts';
 import { callerOf } from '../../src/engine/host/caller.ts';
+import { featuresNamed } from '../../src/engine/host/features-named.ts';
 import { noticesIn } from '../../src/engine/host/notifications.ts';
 import { unnamedCommandQueued } from '../../src/engine/host/transcript.ts';
-import { featuresNamed } from '../../src/engine/mission/schedule/admit.ts';
 
 const SEEDED = { seed: 7, numRuns: 500 };
 

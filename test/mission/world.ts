@@ -1,5 +1,6 @@
 import { recheck } from '../../src/engine/checks/recheck.ts';
-import { ownChecks, regressions, requiredChecks, standingChecks } from '../../src/engine/checks/results.ts';
+import { regressions } from '../../src/engine/checks/regressions.ts';
+import { standingChecks } from '../../src/engine/checks/standing.ts';
 import { decideHandoff } from '../../src/engine/gate/handoff.ts';
 import { readHandoff, readReport } from '../../src/engine/gate/read-reply.ts';
 import { decideRoute } from '../../src/engine/gate/route.ts';
@@ -10,10 +11,12 @@ import { admit } from '../../src/engine/mission/schedule/admit.ts';
 import { cutShort, exit } from '../../src/engine/mission/schedule/endings.ts';
 import { nextStep } from '../../src/engine/mission/schedule/next-step.ts';
 import { upkeep } from '../../src/engine/mission/schedule/upkeep.ts';
+import { writersOf } from '../../src/engine/mission/state/agents.ts';
 import { begin, evolve } from '../../src/engine/mission/state/evolve.ts';
-import { featureOf, featuresOf, union, writersOf } from '../../src/engine/mission/state/mission.ts';
+import { featureOf, featuresOf, ownChecks } from '../../src/engine/mission/state/feature.ts';
 import { readPlan } from '../../src/engine/plan/read.ts';
 import { DEFAULT_SETTINGS, withoutUserOnly } from '../../src/engine/settings/settings.ts';
+import { union } from '../../src/engine/union.ts';
 import { observation } from '../../src/engine/workspace/audit.ts';
 
 const NO_JEV = { ok: false, cause: 'not-asked', detail: 'no key' };

@@ -60,7 +60,7 @@ test('an alert is toasted at once, and a usage limit shows until it resets', asy
   await terminal.submit(prompt);
   await terminal.waitFor('Mission waiting for you');
   const project = projectAt(place.cwd, { HOME: place.home });
-  await update(project, (_, now) => [
+  await update(portsOf(project), (_, now) => [
     { type: 'alerted', text: 'Copies are in .mission/kept.' },
     { type: 'limited', name: 'five-hour limit', until: now + 4 * 3_600_000 },
   ]);
@@ -68,7 +68,7 @@ test('an alert is toasted at once, and a usage limit shows until it resets', asy
   await terminal.waitFor(/Mission .*usage limit resets in (3h 59m|4h 0m) \(five-hour limit\)/);
   await openPane(terminal);
   await terminal.waitFor(/Usage limit.*\n.*five-hour limit/);
-  await update(project, (_, now) => [{ type: 'limited', name: 'five-hour limit', until: now + 1000 }]);
+  await update(portsOf(project), (_, now) => [{ type: 'limited', name: 'five-hour limit', until: now + 1000 }]);
   await until(() => !terminal.capture().includes('five-hour limit'));
   terminal.close();
 });
@@ -81,7 +81,7 @@ test('a button that was drawn for one question never answers a later one, even i
   expect(await pressTwice(await shown())).toEqual([true, false]);
   expect(await pressTwice(await shown())).toEqual([true, false]);
   const asked = { type: 'asked', question: { kind: 'no-progress', text: 'Go on?' } } as const;
-  await update(project, () => [asked, asked]);
+  await update(portsOf(project), () => [asked, asked]);
   expect(await pressTwice(await shown())).toEqual([true, false]);
   expect(answers(cwd)).toEqual(['yes', 'yes', 'yes']);
 });

@@ -6,7 +6,15 @@ import { writeTree } from '../../src/scripted/project.ts';
 
 const tree = 'abc';
 const policy = { mode: 'enforce', thresholds: DEFAULT_SETTINGS.jev.thresholds };
-const facts = { success: true, failure: false, repeat: false, streak: 0, refusalsLeft: 3, jevSpent: false, looks: [] };
+const facts = {
+  success: true,
+  failure: false,
+  repeat: false,
+  streak: 0,
+  refusalsLeft: 3,
+  jevSpent: false,
+  escalations: [],
+};
 
 export const checked = (command, output = '') => ({
   type: 'checked',

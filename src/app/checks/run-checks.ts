@@ -1,132 +1,107 @@
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
-import { type CheckResult, readCheck } from '../../engine/checks/check-result.ts';
-import { madeDuringChecks, outputFound, outputsOf, type SecondRun } from '../../engine/checks/output-files.ts';
-import { commandsOf, regressions, reusable } from '../../engine/checks/results.ts';
-import { isTest } from '../../engine/guard/areas.ts';
-import type { Event } from '../../engine/journal/events.ts';
-import { type Mission, planOf, writersOf } from '../../engine/mission/state/mission.ts';
-import { checksOf } from '../../engine/plan/plan.ts';
-import { changedCheckScripts, pathsToInspect, weakenings } from '../../engine/proof/weakening.ts';
-import { observation } from '../../engine/workspace/audit.ts';
+import type { CheckResult } from '../../engine/checks/check-result.ts';
+import { commandsOf, readCheck } from '../../engine/checks/check-result.ts';
+import type { SecondRun } from '../../engine/checks/output-files.ts';
+import { madeDuringChecks, outputFound, outputsOf } from '../../engine/checks/output-files.ts';
+import type { CheckPlan } from '../../engine/checks/plan.ts';
+import { reusable } from '../../engine/checks/plan.ts';
+import { regressions } from '../../engine/checks/regressions.ts';
+import { resultOn } from '../../engine/mission/state/checks.ts';
+import { isActive } from '../../engine/mission/state/lifecycle.ts';
+import type { Mission } from '../../engine/mission/state/mission.ts';
 import type { Change } from '../../engine/workspace/change.ts';
-import { withLock } from '../../io/files/lock.ts';
-import { stampOf, writeScratch } from '../../io/files/scratch-file.ts';
-import { switchedOff } from '../../io/journal/off-switch.ts';
-import { runCheckCommand } from '../../io/process/check.ts';
-import type { Project } from '../../io/project.ts';
-import { secretsOf } from '../../io/secrets/secrets.ts';
-import { type Trees, treesOf } from '../../io/workspace/snapshots.ts';
 import { transact, update } from '../mission/transact.ts';
+import type { Ports } from '../ports.ts';
+import { changesBetween } from '../workspace/changes.ts';
 import { unapproved } from './consent.ts';
 
-const PATCH_CHARS = 2_000_000;
-const LOST = 'A snapshot was lost, so some changes could not be audited.';
+/** A folder in which work is checked, and the tree that it holds now. It need not be the project's own. */
+export type Checkout = { folder: string; tree: string };
 
-export const treesAt = (project: Project): Trees => treesOf(project.root, project.store);
+/** `tree` is the one that the results vouch for, and `after` the one that the checks left. */
+export type Checked = { m: Mission; results: CheckResult[]; tree: string; after: string };
 
-/** Touched while a check runs, so that a watchdog can tell a slow check from a hang. */
-export const heartbeatPath = (project: Project): string => join(project.store, 'heartbeat');
+export const projectAtTree = ({ workspace }: Ports, tree: string): Checkout => ({ folder: workspace.folder, tree });
+
+export const projectNow = async (ports: Ports): Promise<Checkout> =>
+  projectAtTree(ports, await ports.workspace.snapshot());
 
 /** Checks share the project's files and ports, so one hook at a time takes snapshots and runs them. */
-export function inspecting<T>(project: Project, action: () => Promise<T>): Promise<T> {
-  mkdirSync(project.store, { recursive: true, mode: 0o700 });
-  return withLock(join(project.store, 'checks.lock'), Infinity, action);
-}
+export const withCheckLock = <T>(ports: Ports, action: () => Promise<T>): Promise<T> =>
+  ports.withLock('checks', action);
 
-export async function changesBetween(project: Project, from: string, to: string): Promise<Change[]> {
-  const changes = from === to ? [] : await treesAt(project).changes(from, to);
-  if (!changes) await update(project, () => [{ type: 'flagged', text: LOST }]);
-  return changes ?? [];
-}
-
-/** Signs that the checks were made easier to pass. */
-export async function weakeningsIn(
-  project: Project,
+/**
+ * The one place that runs checks, and records what came of them. `holder` is the lease whose gate this is.
+ * A run in any folder but the project's is only recorded: it reopens nothing, and no gate reuses it.
+ */
+export async function runChecks(
+  ports: Ports,
   m: Mission,
-  from: string,
-  to: string,
-  changes: Change[],
-): Promise<string[]> {
-  const isTestPath = (path: string): boolean => isTest(path, m.settings.testGlobs);
-  const paths = pathsToInspect(changes, isTestPath);
-  const patch = paths.length ? await treesAt(project).patch(from, to, paths, PATCH_CHARS) : '';
-  const plan = planOf(m);
-  return [
-    ...weakenings(changes, patch, isTestPath),
-    ...changedCheckScripts(changes, plan ? checksOf(plan) : [], isTestPath),
-  ];
-}
-
-/** Accounts for every change up to `tree`, if nobody holds a lease to write. */
-export async function observe(project: Project, m: Mission, tree: string): Promise<Mission> {
-  if (writersOf(m).length || (tree === m.base && tree === m.tree)) return m;
-  const changes = await changesBetween(project, m.base, tree);
-  const outside = observation(m, tree, changes).flatMap((event) => event.changes);
-  const flags = (await weakeningsIn(project, m, m.base, tree, outside)).map(
-    (text): Event => ({ type: 'flagged', text }),
-  );
-  return update(project, (now) => (now.base === m.base ? [...observation(now, tree, changes), ...flags] : []));
-}
-
-export type Proved = { m: Mission; results: CheckResult[]; tree: string; after: string };
-
-/** Runs the commands on `before`, which must be the tree as it is now. `holder` is the lease whose gate this is. */
-export async function prove(
-  project: Project,
-  m: Mission,
-  before: string,
-  commands: string[],
-  reuse: Parameters<typeof reusable>[3],
+  plan: CheckPlan,
+  checkout: Checkout,
   holder?: string,
-): Promise<Proved> {
-  const refused = new Set(unapproved(project, m, commands).commands);
+): Promise<Checked> {
+  const { folder, tree } = checkout;
+  const where = folder === ports.workspace.folder ? 'project' : 'elsewhere';
+  const refused = new Set(unapproved(ports, m, plan.commands).commands);
   const results: CheckResult[] = [];
   const ran: CheckResult[] = [];
-  for (const command of commands) {
-    const known = refused.has(command) ? notRun(command) : reusable(m, command, before, reuse);
-    const result = known ?? (await runCheck(project, m, command));
+  for (const command of plan.commands) {
+    const known = refused.has(command) ? notRun(command) : reusable(plan, resultOn(m, command, tree, where));
+    const result = known ?? (await runOne(ports, m, command, folder));
     results.push(result);
     if (!known) ran.push(result);
   }
-  if (!ran.length) return { m, results, tree: before, after: before };
-  const { after, changes, second } = await leftBehind(project, m, before, commandsOf(ran), holder);
-  let tree = before;
-  const { m: updated } = await transact(project, (now, record) => {
-    if (!now.active) return;
+  const unchanged = { m, results, tree, after: tree };
+  if (where === 'elsewhere')
+    return ran.length
+      ? { ...unchanged, m: await update(ports, () => [{ type: 'checked-elsewhere', tree, results: ran }]) }
+      : unchanged;
+  const checked = ran.length ? { ...(await recordRun(ports, m, tree, ran, holder)), results } : unchanged;
+  return plan.reopens && regressions(checked.m, results).length
+    ? { ...checked, m: await update(ports, (now) => regressions(now, results)) }
+    : checked;
+}
+
+async function recordRun(
+  ports: Ports,
+  m: Mission,
+  before: string,
+  results: CheckResult[],
+  holder: string | undefined,
+): Promise<Omit<Checked, 'results'>> {
+  const { after, changes, second } = await leftBehind(ports, m, before, commandsOf(results), holder);
+  const { m: updated, result: tree } = await transact(ports, (now, record) => {
+    if (!isActive(now)) return before;
     if (second) record(outputFound(now, second));
     const isOutput = outputsOf(now);
     // The results vouch for the files after the run only if all that changed is the checks' own output.
-    tree = changes.every(({ path }) => isOutput(path)) ? after : before;
-    record([{ type: 'checked', before, tree, after, made: madeDuringChecks(now, holder, changes), results: ran }]);
+    const vouched = changes.every(({ path }) => isOutput(path)) ? after : before;
+    record([{ type: 'checked', before, tree: vouched, after, made: madeDuringChecks(now, holder, changes), results }]);
+    return vouched;
   });
-  return { m: updated, results, tree, after };
+  return { m: updated, tree, after };
 }
 
 /** What changed while these commands ran. If any of it is not known to be their output, they run once more to tell. */
 async function leftBehind(
-  project: Project,
+  ports: Ports,
   m: Mission,
   before: string,
   commands: string[],
   holder: string | undefined,
 ): Promise<{ after: string; changes: Change[]; second?: SecondRun }> {
-  const between = await treesAt(project).snapshot();
-  const changes = await changesBetween(project, before, between);
+  const { workspace } = ports;
+  const between = await workspace.snapshot();
+  const changes = await changesBetween(ports, before, between);
   const isOutput = outputsOf(m);
   const first = madeDuringChecks(m, holder, changes).filter(({ path }) => !isOutput(path));
   if (!first.length) return { after: between, changes };
-  const stamps = new Map(first.map(({ path }) => [path, stampOf(join(project.root, path))]));
-  for (const command of commands) await runCheck(project, m, command);
-  const rewritten = [...stamps].flatMap(([path, stamp]) => (stampOf(join(project.root, path)) === stamp ? [] : [path]));
-  const after = await treesAt(project).snapshot();
-  const second = { first, rewritten, second: await changesBetween(project, between, after) };
-  return { after, changes: await changesBetween(project, before, after), second };
-}
-
-/** Reopens the finished features whose checks these results show broken. */
-export async function reopenBroken(project: Project, { m, results }: Proved): Promise<Mission> {
-  return regressions(m, results).length ? update(project, (now) => regressions(now, results)) : m;
+  const stamps = new Map(first.map(({ path }) => [path, workspace.stampOf(path)]));
+  for (const command of commands) await runOne(ports, m, command, workspace.folder);
+  const rewritten = [...stamps].flatMap(([path, stamp]) => (workspace.stampOf(path) === stamp ? [] : [path]));
+  const after = await workspace.snapshot();
+  const second = { first, rewritten, second: await changesBetween(ports, between, after) };
+  return { after, changes: await changesBetween(ports, before, after), second };
 }
 
 const notRun = (command: string): CheckResult =>
@@ -137,17 +112,7 @@ const notRun = (command: string): CheckResult =>
     output: 'It was not run: the person has not approved this command.',
   });
 
-async function runCheck(project: Project, m: Mission, command: string): Promise<CheckResult> {
-  const exited = new AbortController();
-  const onAlive = (): void => {
-    writeScratch(heartbeatPath(project), Date.now());
-    if (switchedOff(project)?.id === m.id) exited.abort();
-  };
-  // A long series of short checks would otherwise give no sign of life, and never look at the switch.
-  onAlive();
-  const signal = AbortSignal.any([exited.signal, ...(project.signal ? [project.signal] : [])]);
+async function runOne(ports: Ports, m: Mission, command: string, folder: string): Promise<CheckResult> {
   const timeoutMs = m.settings.checkTimeoutSeconds * 1000;
-  const run = await runCheckCommand(command, { cwd: project.root, timeoutMs, env: project.env, onAlive, signal });
-  if (signal.aborted) throw new Error('The mission was stopped while a check ran.');
-  return readCheck(command, run, secretsOf(project));
+  return readCheck(command, await ports.runCheck(command, { folder, timeoutMs, mission: m.id }), ports.secrets.all());
 }

@@ -1,9 +1,11 @@
 import { exit } from '../../engine/mission/schedule/endings.ts';
+import { isActive, isComplete, ownerOf } from '../../engine/mission/state/lifecycle.ts';
 import { switchedOn, switchOff, switchOffAnew } from '../../io/journal/off-switch.ts';
 import { writeOnce } from '../../io/journal/view-files.ts';
 import type { Project } from '../../io/project.ts';
 import { stateOf } from '../../views/state-files.ts';
 import { transact } from '../mission/transact.ts';
+import { portsOf } from '../real-ports.ts';
 import { type Opened, open } from '../store/open.ts';
 
 const STOPPED = 'Mission stopped. Its agents end at their next tool call, and everything is kept.';
@@ -18,7 +20,7 @@ export async function exitMission(project: Project): Promise<string> {
   try {
     opened = open(project);
     const { mission, damage } = opened;
-    if (mission?.active) isOff = switchOffAnew(project, mission);
+    if (mission && isActive(mission)) isOff = switchOffAnew(project, { id: mission.id, owner: ownerOf(mission) });
     if (damage) {
       if (switchedOn(project))
         throw new Error(`${project.store} cannot be written. Mend its permissions, then exit again.`);
@@ -30,14 +32,14 @@ export async function exitMission(project: Project): Promise<string> {
       showEnded(project, opened);
       return STOPPED;
     }
-    if (mission.completedAt) return 'The mission is already complete.';
-    await transact(project, (m, record) => record(exit(m)), {
+    if (isComplete(mission)) return 'The mission is already complete.';
+    await transact(portsOf(project), (m, record) => record(exit(m)), {
       byPerson: true,
       patienceMs: isOff ? PATIENCE_MS : undefined,
     });
     return `${STOPPED} /enter-mission resumes it.`;
   } catch (error) {
-    if (!isOff && opened?.mission?.active !== false) throw error;
+    if (!isOff && (!opened?.mission || isActive(opened.mission))) throw error;
     if (opened) showEnded(project, opened);
     return `${STOPPED} The journal could not record it yet: ${(error as Error).message}`;
   }
@@ -48,7 +50,13 @@ function showEnded(project: Project, { mission }: Opened): void {
   try {
     const now = Date.now();
     const known = mission
-      ? stateOf({ ...mission, active: false, endedAt: mission.endedAt ?? now }, now)
+      ? stateOf(
+          {
+            ...mission,
+            lifecycle: { ...mission.lifecycle, end: mission.lifecycle.end ?? { kind: 'exited', at: now } },
+          },
+          now,
+        )
       : { active: false, endedAt: new Date(now).toISOString() };
     writeOnce(project, 'state.json', `${JSON.stringify(known, null, 2)}\n`);
   } catch {

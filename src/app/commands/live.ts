@@ -2,7 +2,8 @@ import type { Mission } from '../../engine/mission/state/mission.ts';
 import type { Project } from '../../io/project.ts';
 import { damagedView, type LiveView, liveView, questionId } from '../../views/live.ts';
 import { hearPerson } from '../mission/hear-person.ts';
-import { guardStateOf } from '../session/guard-state.ts';
+import { portsOf } from '../real-ports.ts';
+import { guardStateOf } from '../session/read-guard-state.ts';
 import { peek } from '../store/open.ts';
 
 /** Gives the view of the mission that a session owns. The mission is read again only when it has changed. */
@@ -19,6 +20,6 @@ export function follow(project: Project, session: string): () => Promise<LiveVie
 
 /** Answers the question that a button was drawn for, and says whether it was still open. */
 export async function choose(project: Project, question: string, choice: string): Promise<boolean> {
-  const { answered } = await hearPerson(project, choice, 'command', (m) => questionId(m) === question);
+  const { answered } = await hearPerson(portsOf(project), choice, 'command', (m) => questionId(m) === question);
   return answered !== undefined;
 }

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { type Parsed, refused } from '../../engine/document/parsed.ts';
 import type { Driver, Event } from '../../engine/journal/events.ts';
-import { cutShort } from '../../engine/mission/schedule/endings.ts';
+import { isActive } from '../../engine/mission/state/lifecycle.ts';
 import type { Mission } from '../../engine/mission/state/mission.ts';
 import { legacyPlan } from '../../engine/plan/legacy.ts';
 import { checksOf, type Plan } from '../../engine/plan/plan.ts';
@@ -21,14 +21,17 @@ import { isHome } from '../../io/locate.ts';
 import type { Project } from '../../io/project.ts';
 import { remember } from '../../io/secrets/secrets.ts';
 import { approve } from '../../io/settings/approvals.ts';
+import { treesOf } from '../../io/workspace/snapshots.ts';
 import { PLAN_VIEW } from '../../views/files.ts';
-import { treesAt } from '../checks/run-checks.ts';
-import { commitStart, locked, transact } from '../mission/transact.ts';
+import type { Resumption } from '../mission/resume.ts';
+import { resume } from '../mission/resume.ts';
+import { firstEntry } from '../mission/transact.ts';
+import { portsOf } from '../real-ports.ts';
 import { memoFolder } from '../session/memo.ts';
+import { appendFirst, locked } from '../store/append.ts';
 import { damageText, type Opened, open, peek } from '../store/open.ts';
 import { planFromFile } from '../store/read-plan.ts';
-import { currentSettings, reconfigure } from '../store/settings.ts';
-import { followBranch } from '../workspace/branch.ts';
+import { currentSettings } from '../store/settings.ts';
 
 const MAX_TASK_CHARS = 100_000;
 
@@ -39,7 +42,7 @@ export type Started = { m: Mission; notes: string[]; inherited?: Plan };
 /** Why no new mission can start here. */
 function obstacleIn(project: Project, { mission, damage }: Opened): string | undefined {
   if (damage) return damage.newer || switchedOn(project) ? damageText(damage) : undefined;
-  if (!mission?.active) return undefined;
+  if (!mission || !isActive(mission)) return undefined;
   return `A mission is already active here: "${oneLine(mission.task, 100)}". Resume it with /enter-mission and no task, or end it with /exit-mission.`;
 }
 
@@ -68,8 +71,9 @@ export async function startMission(
   driver: Driver,
 ): Promise<Started> {
   remember(project, secretsGivenIn(task));
-  await treesAt(project).dropOldFormat();
-  const [tree, branch] = await Promise.all([treesAt(project).snapshot(), currentBranch(project.root)]);
+  const trees = treesOf(project.root, project.store);
+  await trees.dropOldFormat();
+  const [tree, branch] = await Promise.all([trees.snapshot(), currentBranch(project.root)]);
   const id = `${new Date()
     .toISOString()
     .replace(/\D/g, '')
@@ -86,19 +90,11 @@ export async function startMission(
     mark(project, driver.owner);
     if (read) approve(project, checksOf(read.plan));
     const planned: Event[] = read ? [{ type: 'planned', plan: read.plan, file: read.file }] : [];
-    return commitStart(
-      project,
-      {
-        type: 'started',
-        id,
-        task,
-        tree,
-        settings: withoutUserOnly(resolved.settings),
-        own: read?.settings ?? {},
-        ...driver,
-      },
-      branch ? [{ type: 'on-branch', branch }, ...planned] : planned,
-    );
+    const settings = withoutUserOnly(resolved.settings);
+    const started = { type: 'started', id, task, tree, settings, own: read?.settings ?? {}, ...driver } as const;
+    const more: Event[] = branch ? [{ type: 'on-branch', branch }, ...planned] : planned;
+    const at = Date.now();
+    return appendFirst(project, firstEntry(portsOf(project), started, more, at), at);
   });
   const masked =
     m.task === task
@@ -111,22 +107,7 @@ export async function startMission(
   };
 }
 
-/** `renew` is for a person's own action: it renews the budgets and takes up changed settings. */
-export async function resumeMission(
-  project: Project,
-  driver: Driver,
-  { renew, agentsLive }: { renew: boolean; agentsLive: boolean },
-): Promise<Mission> {
+export function resumeMission(project: Project, driver: Driver, resumption: Resumption): Promise<Mission> {
   mark(project, driver.owner);
-  const { m } = await transact(
-    project,
-    (now, record) => {
-      // Only a person brings an ended mission back.
-      if (now.completedAt || (!now.active && !renew)) return;
-      record([...(agentsLive ? [] : cutShort(now.leases, 'its session ended')), { type: 'resumed', renew, ...driver }]);
-      if (renew) record(reconfigure(project, now));
-    },
-    { byPerson: renew },
-  );
-  return followBranch(project, m);
+  return resume(portsOf(project), driver, resumption);
 }

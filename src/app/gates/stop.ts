@@ -1,73 +1,48 @@
-import { needsWork, standingChecks } from '../../engine/checks/results.ts';
-import { decideStop, type Proof } from '../../engine/gate/stop.ts';
-import { nextStep } from '../../engine/mission/schedule/next-step.ts';
+import type { Stop } from '../../engine/gate/stop.ts';
+import { openStop } from '../../engine/gate/stop.ts';
+import { unnamedCommandQueued } from '../../engine/host/transcript.ts';
+import { waitsForLimit } from '../../engine/mission/schedule/next-step.ts';
+import { hasQuestion } from '../../engine/mission/state/conversation.ts';
+import { isActive, isComplete } from '../../engine/mission/state/lifecycle.ts';
 import type { Mission } from '../../engine/mission/state/mission.ts';
-import { lines } from '../../engine/wording.ts';
-import type { Project } from '../../io/project.ts';
-import { inspecting, observe, prove, reopenBroken, treesAt } from '../checks/run-checks.ts';
-import { consultAtGate, jevNotice } from '../jev/consult.ts';
-import { advance } from '../mission/advance.ts';
-import { transact } from '../mission/transact.ts';
-import { readMission } from '../store/open.ts';
-import { followBranch, isOffBranch } from '../workspace/branch.ts';
-import type { LastMessage } from './handoff.ts';
+import type { LastMessage } from '../jev/consult.ts';
+import { transact, update } from '../mission/transact.ts';
+import type { Ports } from '../ports.ts';
+import { tryToComplete } from './completion.ts';
 
-export type Closing = { m: Mission; refusal?: string; notice?: string };
+/** `notice` is for the person. */
+export type StopResult = { m: Mission; notice?: string } & (
+  | { kind: 'waits-for-agents' | 'paused' | 'completed' | 'ended' }
+  | { kind: 'refused'; reason: string }
+);
 
-/** Completes the mission if the evidence allows. `beforeDeciding` runs after the checks, which may have taken minutes. */
-export async function closeGate(
-  project: Project,
+/**
+ * The gate at the end of each of the orchestrator's turns. `beforeDeciding` runs after the checks, which may have taken
+ * minutes.
+ */
+export async function judgeStop(
+  ports: Ports,
   owner: string,
-  ending: LastMessage,
+  stop: Stop & LastMessage,
   beforeDeciding?: () => Promise<unknown>,
-): Promise<Closing> {
-  const current = await followBranch(project, await readMission(project));
-  if (isOffBranch(current)) return { m: current };
-  await advance(project, current);
-  const { m: before, proof } = await inspecting(project, () => gather(project));
-  if (!before.active || before.questions.length) return { m: before };
-  const consultation = await consultAtGate(project, before, {
-    ...ending,
-    features: [],
-    results: proof?.results ?? [],
-    changes: [],
+): Promise<StopResult> {
+  const { m, result: outcome } = await transact(ports, (now, record) => {
+    const opened = openStop(now, stop);
+    record(opened.events);
+    return opened.outcome;
   });
-  await beforeDeciding?.();
-  // The files may have changed while Jev thought.
-  if (proof && consultation.digest)
-    await observe(project, await readMission(project), await treesAt(project).snapshot());
-  const { m, result: refusal } = await transact(project, (now, record, at) => {
-    const decision = now.active && now.owner === owner ? decideStop(now, proof, consultation, at) : undefined;
-    record(decision?.events ?? []);
-    return decision?.refusal;
-  });
-  return {
-    m,
-    refusal,
-    notice: lines(jevNotice(m, consultation), m.completedAt && (await reportTrouble(project))) || undefined,
-  };
+  if (outcome === 'wait') return { m, kind: 'waits-for-agents' };
+  if (!isActive(m)) return { m, kind: 'ended' };
+  const mayBeExit = unnamedCommandQueued(ports.host.transcriptTail(stop.transcript), m.lifecycle.resumedAt);
+  if (outcome === 'pause' || hasQuestion(m) || mayBeExit || waitsForLimit(m, ports.now())) return pause(ports);
+
+  const { message, transcript } = stop;
+  const { m: after, refusal, notice } = await tryToComplete(ports, owner, { message, transcript }, beforeDeciding);
+  if (isComplete(after)) return { m: after, kind: 'completed', notice };
+  if (isActive(after) && hasQuestion(after)) return pause(ports, notice);
+  return refusal ? { m: after, kind: 'refused', reason: refusal, notice } : { m: after, kind: 'ended' };
 }
 
-/** Accounts for the tree and, once every feature is settled, runs the checks: afresh if this stop could complete the mission. */
-async function gather(project: Project): Promise<{ m: Mission; proof?: Proof }> {
-  const tree = await treesAt(project).snapshot();
-  const m = await observe(project, await readMission(project), tree);
-  if (!m.active || !m.plan || m.leases.length || m.features.some(needsWork)) return { m };
-  const proof = await prove(
-    project,
-    m,
-    tree,
-    standingChecks(m),
-    nextStep(m, Date.now()).kind === 'finish' ? 'none' : 'passes',
-  );
-  return { m: await reopenBroken(project, proof), proof };
-}
-
-async function reportTrouble(project: Project): Promise<string | undefined> {
-  try {
-    await (await import('../commands/report.ts')).writeReport(project);
-    return undefined;
-  } catch (error) {
-    return `[MISSION] report.html could not be written: ${(error as Error).message}`;
-  }
+async function pause(ports: Ports, notice?: string): Promise<StopResult> {
+  return { m: await update(ports, () => [{ type: 'turn-ended', paused: true }]), kind: 'paused', notice };
 }

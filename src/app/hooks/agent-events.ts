@@ -1,10 +1,15 @@
 import type { Task } from '../../engine/gate/task.ts';
 import { roleOfType } from '../../engine/host/agent-type.ts';
 import { killsStalledAgents } from '../../engine/host/timers.ts';
-import type { LastMessage } from '../gates/handoff.ts';
-import { identify } from '../session/identity.ts';
+import type { Project } from '../../io/project.ts';
+import type { LastMessage } from '../jev/consult.ts';
+import type { Ports } from '../ports.ts';
+import type { Reply } from '../reply.ts';
+import { identify, identifyMember } from '../session/identity.ts';
 import type { HookCall } from './hook-call.ts';
-import type { Reply } from './reply.ts';
+
+/** Loaded only here, since the hook that runs on every tool call also takes SubagentStart. */
+const loadPorts = async (project: Project): Promise<Ports> => (await import('../real-ports.ts')).portsOf(project);
 
 /** A mission agent has its brief in its prompt. Any other is told why its writes would be refused. */
 export async function onAgentStart(call: HookCall): Promise<Reply | undefined> {
@@ -15,23 +20,17 @@ export async function onAgentStart(call: HookCall): Promise<Reply | undefined> {
     : undefined;
 }
 
-export async function onAgentStop(call: HookCall, ending: LastMessage): Promise<Reply | undefined> {
+export async function onAgentStop(call: HookCall, last: LastMessage): Promise<Reply | undefined> {
   const identity = roleOfType(call.agentType) && call.agent ? await identify(call) : undefined;
   if (identity?.caller.kind !== 'holder') return undefined;
   const { id, agent = '' } = identity.caller.holder;
   return killsStalledAgents(call.env)
-    ? (await import('./slow-gate.ts')).judgeApart(identity.project, id, agent, ending)
-    : (await import('../gates/handoff.ts')).judgeAgent(identity.project, id, ending);
+    ? (await import('./slow-gate.ts')).judgeApart(identity.project, id, agent, last)
+    : (await import('../gates/handoff.ts')).judgeAgent(await loadPorts(identity.project), id, last);
 }
 
 export async function onTaskCompleted(call: HookCall, task: Task): Promise<Reply | undefined> {
-  const identity = await identify(call);
-  if (
-    !identity ||
-    identity.guardState.damage ||
-    identity.caller.kind === 'stranger' ||
-    identity.caller.kind === 'orphan'
-  )
-    return undefined;
-  return (await import('../gates/task.ts')).judgeTask(identity.project, task, call.transcript);
+  const identity = await identifyMember(call);
+  if (!identity) return undefined;
+  return (await import('../gates/task.ts')).judgeTask(await loadPorts(identity.project), task, call.transcript);
 }

@@ -1,14 +1,17 @@
-import type { AgentRole } from '../../engine/host/agent-type.ts';
-import { featuresNamed } from '../../engine/mission/schedule/admit.ts';
-import { checkOf, type Mission } from '../../engine/mission/state/mission.ts';
+import { featuresNamed } from '../../engine/host/features-named.ts';
+import type { AgentRole } from '../../engine/mission/jobs.ts';
+import { latestCheck } from '../../engine/mission/state/checks.ts';
+import { type Mission, wideChecks } from '../../engine/mission/state/mission.ts';
 import { lines, oneLine } from '../../engine/wording.ts';
 import type { Project } from '../../io/project.ts';
 import { holderText, nextText, progressText } from '../../views/next-line.ts';
+import { refusalOf } from '../../views/obstacles.ts';
 import { bannerOf } from '../mission/banners.ts';
 import { dispatch } from '../mission/dispatch.ts';
+import { portsOf } from '../real-ports.ts';
+import { denial, IN_PLAN_MODE, type Reply } from '../reply.ts';
 import { readMission } from '../store/open.ts';
 import type { ToolCall } from './hook-call.ts';
-import { denial, IN_PLAN_MODE, type Reply } from './reply.ts';
 import { modelAskedFor } from './session-model.ts';
 import { catchUp } from './transcript.ts';
 
@@ -19,9 +22,12 @@ export async function onDispatch(project: Project, call: ToolCall, role: AgentRo
   const { isolation: _, name: _name, ...input } = call.input;
   const prompt = String(input.prompt ?? '');
   const model = await modelAskedFor(project, call, role);
-  const sent = await dispatch(project, call.id, { role, features: featuresNamed(prompt), model });
+  const sent = await dispatch(portsOf(project), call.id, { role, features: featuresNamed(prompt), model });
   const { m } = sent;
-  if (!sent.ok) return denial(sent.rule, `${sent.reason}\n${nextText(m, Date.now())}`);
+  if (!sent.ok) {
+    const [rule, reason] = refusalOf(sent.refusal);
+    return denial(rule, `${reason}\n${nextText(m, Date.now())}`);
+  }
   const { grant, brief, effort } = sent;
   return {
     input: {
@@ -37,7 +43,9 @@ export async function onDispatch(project: Project, call: ToolCall, role: AgentRo
 /** An old failure that no feature will mend would otherwise show only at the very end. */
 function redAtStart(m: Mission): string[] {
   const red =
-    m.runs.length > 1 ? [] : (m.plan?.checks ?? []).filter((command) => checkOf(m, command)?.result.outcome === 'fail');
+    m.agents.runs.length > 1
+      ? []
+      : wideChecks(m).filter((command) => latestCheck(m, command)?.result.outcome === 'fail');
   return red.map(
     (command) =>
       `[MISSION] \`${oneLine(command, 200)}\` fails before any work, and must pass for the mission to complete.`,
@@ -46,7 +54,7 @@ function redAtStart(m: Mission): string[] {
 
 export async function onMessage(project: Project, call: ToolCall): Promise<Reply | undefined> {
   const m = await readMission(project);
-  const ended = m.runs.find((run) => run.to && run.agent === call.input.to);
+  const ended = m.agents.runs.find((run) => run.to && run.agent === call.input.to);
   return (
     ended &&
     denial(

@@ -13,3 +13,12 @@ export type HookCall = Call & {
 };
 
 export type ToolCall = HookCall & { tool: string; input: Record<string, unknown>; id: string };
+
+export type AgentToolResult = {
+  status?: string;
+  agentId?: string;
+  resolvedModel?: string;
+  totalTokens?: number;
+  turnLimit?: unknown;
+};
+export type ToolResult = ToolCall & { failed: boolean; response: unknown; agentResult: AgentToolResult };

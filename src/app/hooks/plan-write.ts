@@ -1,20 +1,16 @@
 import { join } from 'node:path';
 import { SANDBOX_NOTICE } from '../../engine/mission/conversation/questions.ts';
-import { reviewPlan } from '../../engine/mission/schedule/plan-review.ts';
-import { checksOf } from '../../engine/plan/plan.ts';
 import { counted, lines, spelt } from '../../engine/wording.ts';
 import { readText } from '../../io/files/text-file.ts';
 import type { Project } from '../../io/project.ts';
-import { approve } from '../../io/settings/approvals.ts';
 import { PLAN_VIEW } from '../../views/files.ts';
-import { unapproved } from '../checks/consent.ts';
-import { advance } from '../mission/advance.ts';
 import { bannerOf } from '../mission/banners.ts';
-import { transact } from '../mission/transact.ts';
+import { acceptPlan, proposePlan } from '../mission/plan.ts';
+import { portsOf } from '../real-ports.ts';
+import { denial, IN_PLAN_MODE, type Reply } from '../reply.ts';
 import { tell } from '../session/tell.ts';
 import { planFromText } from '../store/read-plan.ts';
 import type { ToolCall } from './hook-call.ts';
-import { denial, IN_PLAN_MODE, type Reply } from './reply.ts';
 import { catchUp } from './transcript.ts';
 
 /** The plan as it would be after this call. */
@@ -39,36 +35,28 @@ export async function onPlanWrite(project: Project, call: ToolCall): Promise<Rep
   if (!read.ok) return denial('plan', lines(read.problems, 'Mend the plan and write it again.'));
   const { plan } = read.value;
   await catchUp(project, call);
-  const { result } = await transact(project, (m, record): Reply => {
-    const { refusals, needsApproval: concerns } = reviewPlan(m, plan);
-    if (refusals.length) return denial('plan', lines(refusals));
-    const { commands, sandbox } = unapproved(project, m, checksOf(plan));
-    if (m.proposal) record([{ type: 'withdrawn', kind: 'consent' }]);
-    record([{ type: 'proposed', id: call.id, plan, commands, concerns, sandbox }]);
-    if (!commands.length && !concerns.length)
-      return { permission: { decision: 'allow', reason: 'The plan needs no approval.' } };
-    const reason = lines(
-      '[MISSION GUARD] consent: this plan needs the person’s approval.',
-      commands.length && 'Mission will run these checks with no further prompt:',
-      commands.map((command) => `  ${spelt(command)}`),
-      sandbox && SANDBOX_NOTICE,
-      concerns,
-      'If nobody can approve it now, end your turn; Mission keeps this plan and asks the person.',
-    );
-    return { permission: { decision: 'ask', reason } };
-  });
-  return result;
+  const proposed = await proposePlan(portsOf(project), call.id, plan);
+  if (!proposed.ok) return denial('plan', lines(proposed.refusals));
+  const { commands, concerns, sandbox } = proposed.consent;
+  if (!commands.length && !concerns.length)
+    return { permission: { decision: 'allow', reason: 'The plan needs no approval.' } };
+  const reason = lines(
+    '[MISSION GUARD] consent: this plan needs the person’s approval.',
+    commands.length && 'Mission will run these checks with no further prompt:',
+    commands.map((command) => `  ${spelt(command)}`),
+    sandbox && SANDBOX_NOTICE,
+    concerns,
+    'If nobody can approve it now, end your turn; Mission keeps this plan and asks the person.',
+  );
+  return { permission: { decision: 'ask', reason } };
 }
 
 export async function onPlanWritten(project: Project, call: ToolCall): Promise<Reply | undefined> {
-  const { m, events } = await transact(project, (now, record) => {
-    if (!now.active || now.proposal?.id !== call.id) return;
-    approve(project, now.proposal.commands, now.proposal.sandbox);
-    record([{ type: 'planned', plan: now.proposal.plan }]);
-  });
-  if (!events.some(({ type }) => type === 'planned')) return undefined;
-  return {
-    context: tell(project, await advance(project, m), 'Plan accepted.'),
-    banner: bannerOf(m, `Plan accepted: ${counted(m.features.length, 'feature')}.`),
-  };
+  const m = await acceptPlan(portsOf(project), call.id);
+  return (
+    m && {
+      context: tell(project, m, 'Plan accepted.'),
+      banner: bannerOf(m, `Plan accepted: ${counted(m.features.length, 'feature')}.`),
+    }
+  );
 }

@@ -1,7 +1,7 @@
+import type { Reply } from '../reply.ts';
 import type { Identity } from '../session/identity.ts';
 import { writeMemo } from '../session/memo.ts';
 import type { ToolCall } from './hook-call.ts';
-import type { Reply } from './reply.ts';
 
 const REMIND_AFTER_CALLS = 10;
 
@@ -11,7 +11,7 @@ export const isModelUnseen = ({ caller, memo }: Identity): boolean => caller.kin
 export function withReminder(identity: Identity, call: ToolCall, reply: Reply | undefined): Reply {
   const banner = [modelNotice(identity, call), reply?.banner].filter(Boolean).join('\n') || undefined;
   const context = reminder(identity, reply);
-  // After the answer has gone out: a held child's caller need not wait for the disk.
+  // After the answer has gone out: the hook server's caller need not wait for the disk.
   setImmediate(writeMemo, identity.project, call.agent ?? call.session, identity.memo);
   return { context, ...reply, banner };
 }
@@ -33,6 +33,7 @@ function reminder({ caller, guardState, memo }: Identity, reply: Reply | undefin
   // A call that is itself the next step needs no reminder of it.
   if (reply?.input || reply?.permission || !line || (memo.told === line && memo.calls <= REMIND_AFTER_CALLS))
     return undefined;
-  Object.assign(memo, { told: line, calls: 0 });
+  memo.told = line;
+  memo.calls = 0;
   return line;
 }

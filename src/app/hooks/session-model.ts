@@ -1,4 +1,4 @@
-import type { AgentRole } from '../../engine/host/agent-type.ts';
+import type { AgentRole } from '../../engine/mission/jobs.ts';
 import { settingsRole } from '../../engine/mission/schedule/admit.ts';
 import type { Project } from '../../io/project.ts';
 import { readMission } from '../store/open.ts';
@@ -12,6 +12,6 @@ import type { ToolCall } from './hook-call.ts';
 export async function modelAskedFor(project: Project, call: ToolCall, role: AgentRole): Promise<string | undefined> {
   if (typeof call.input.model === 'string') return call.input.model;
   if (!call.model || /claude/i.test(call.model)) return undefined;
-  const current = currentSettings(project, (await readMission(project)).own);
+  const current = currentSettings(project, (await readMission(project)).ownSettings);
   return current.ok && current.value.sources[`models.${settingsRole(role)}`] === 'default' ? 'inherit' : undefined;
 }

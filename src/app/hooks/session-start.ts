@@ -1,15 +1,16 @@
 import { appendFileSync } from 'node:fs';
+import { isActive, ownerOf } from '../../engine/mission/state/lifecycle.ts';
 import { hasMarker, unmark } from '../../io/host/markers.ts';
 import { writeOnce } from '../../io/journal/view-files.ts';
 import { block, page } from '../../views/markdown.ts';
 import { driverOf } from '../commands/enter.ts';
 import { resumeMission } from '../commands/start.ts';
+import type { Reply } from '../reply.ts';
 import { briefing, checkpointOf } from '../session/briefing.ts';
-import { projectOf, rejoin } from '../session/find-project.ts';
+import { projectOf } from '../session/find-project.ts';
 import { identify } from '../session/identity.ts';
 import { peek, readMission } from '../store/open.ts';
 import type { HookCall } from './hook-call.ts';
-import type { Reply } from './reply.ts';
 
 export async function onSessionStart(call: HookCall, source: string): Promise<Reply | undefined> {
   const project = projectOf(call);
@@ -18,8 +19,9 @@ export async function onSessionStart(call: HookCall, source: string): Promise<Re
   if (run && shellSetup) appendFileSync(shellSetup, 'unset JEV_API_KEY TYPESAFE_API_KEY\n');
   const { mission: found } = await peek(project);
   // `/clear` gives a new session id with no link to the old, but the same process.
-  const sameHost = found?.hostPid !== undefined && found.hostPid === call.env.CLAUDE_PID;
-  const cleared = source === 'clear' && sameHost && found.active && hasMarker(call.env, found.owner);
+  const hostPid = found?.lifecycle.driver.hostPid;
+  const sameHost = found && hostPid !== undefined && hostPid === call.env.CLAUDE_PID;
+  const cleared = source === 'clear' && sameHost && isActive(found) && hasMarker(call.env, ownerOf(found));
   if (cleared)
     return {
       context: await briefing(
@@ -27,7 +29,6 @@ export async function onSessionStart(call: HookCall, source: string): Promise<Re
         await resumeMission(project, driverOf(call), { renew: false, agentsLive: true }),
       ),
     };
-  await rejoin(call);
   const identity = await identify(call);
   if (!identity) return undefined;
   const { caller, guardState } = identity;

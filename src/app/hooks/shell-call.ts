@@ -1,9 +1,9 @@
 import type { EarlierWork, GuardContext } from '../../engine/guard/context.ts';
 import type { Verdict } from '../../engine/guard/verdict.ts';
 import { actorOfCaller } from '../../engine/host/caller.ts';
-import { noteAgentBranch } from '../../io/git/agent-branch.ts';
 import { earlierWorkOf } from '../../io/workspace/work-note.ts';
 import type { Identity } from '../session/identity.ts';
+import { notesOf } from '../store/notes.ts';
 import type { ToolCall } from './hook-call.ts';
 
 /** Judges a shell tool's command, notes a branch that it starts, and keeps what it drops. */
@@ -18,7 +18,8 @@ export async function judgeShellCall(
   const earlierWork = (): EarlierWork => earlierWorkOf(project, place.disk, lease);
   const language = tool === 'PowerShell' ? 'powershell' : 'bash';
   const verdict = judgeCommand(actorOfCaller(caller), command, cwd, { ...place, earlierWork }, language);
-  if (verdict.branch) noteAgentBranch(project, verdict.branch);
-  if (verdict.drops) await (await import('../workspace/persons-work.ts')).keepDropped(project, verdict.drops);
+  // Noted before the command runs, so the branch may never come to be.
+  if (verdict.branch) notesOf(project).agentBranch.write(verdict.branch);
+  if (verdict.drops) await (await import('./keep-dropped.ts')).keepDropped(project, verdict.drops);
   return verdict;
 }

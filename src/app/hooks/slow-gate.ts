@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { undelivered } from '../../engine/gate/undelivered.ts';
-import { leaseOf } from '../../engine/mission/state/mission.ts';
+import { leaseOf } from '../../engine/mission/state/agents.ts';
 import { maskKnown } from '../../engine/secrets/redact.ts';
 import { withLock } from '../../io/files/lock.ts';
 import { readScratch, writeScratch } from '../../io/files/scratch-file.ts';
@@ -10,43 +10,46 @@ import { pluginRoot } from '../../io/plugin-root.ts';
 import { runOutsideTree } from '../../io/process/outside-tree.ts';
 import type { Project } from '../../io/project.ts';
 import { secretsOf } from '../../io/secrets/secrets.ts';
-import type { LastMessage } from '../gates/handoff.ts';
+import type { LastMessage } from '../jev/consult.ts';
 import { update } from '../mission/transact.ts';
-import type { Reply } from './reply.ts';
+import { portsOf } from '../real-ports.ts';
+import type { Reply } from '../reply.ts';
 
 // At its stall timeout the host kills a background agent, its SubagentStop hook and all that descends from the hook.
 // So the gate runs in a process outside that tree, and whoever learns that the agent has gone waits for its verdict.
 
 /** An agent's last message, kept until the verdict on it has reached someone. */
-type Job = { lease: string; agent: string; ending: LastMessage; bypass?: boolean; verdict?: Reply };
+type PendingGate = { lease: string; agent: string; ending: LastMessage; bypass?: boolean; verdict?: Reply };
 
 const folderOf = (project: Project): string => join(project.store, 'gates');
-const jobPath = (project: Project, lease: string): string => join(folderOf(project), `${fileSafe(lease)}.json`);
+const pendingPath = (project: Project, lease: string): string => join(folderOf(project), `${fileSafe(lease)}.json`);
 
-const judge = async (project: Project, { lease, ending, bypass }: Job): Promise<Reply> =>
-  (await (await import('../gates/handoff.ts')).judgeAgent({ ...project, bypass }, lease, ending)) ?? {};
+const judge = async (project: Project, { lease, ending, bypass }: PendingGate): Promise<Reply> =>
+  (await (await import('../gates/handoff.ts')).judgeAgent(portsOf({ ...project, bypass }), lease, ending)) ?? {};
 
 /** Whoever comes first runs the gate, and the others wait. One that died leaves it to the next. */
 export function verdictOn(project: Project, lease: string): Promise<Reply> {
-  const path = jobPath(project, lease);
+  const path = pendingPath(project, lease);
   return withLock(`${path}.lock`, Infinity, async () => {
-    const job = readScratch<Job>(path);
-    if (!job || job.verdict) return job?.verdict ?? {};
-    const verdict = await judge(project, job).catch((error) => (project.signal?.aborted ? {} : Promise.reject(error)));
-    writeScratch(path, { ...job, verdict });
+    const pending = readScratch<PendingGate>(path);
+    if (!pending || pending.verdict) return pending?.verdict ?? {};
+    const verdict = await judge(project, pending).catch((error) =>
+      project.signal?.aborted ? {} : Promise.reject(error),
+    );
+    writeScratch(path, { ...pending, verdict });
     return verdict;
   });
 }
 
 const takeVerdict = (project: Project, lease: string): Promise<Reply> =>
-  verdictOn(project, lease).finally(() => rmSync(jobPath(project, lease), { force: true }));
+  verdictOn(project, lease).finally(() => rmSync(pendingPath(project, lease), { force: true }));
 
 /** `judgeAgent`, for a hook that the host may kill. */
 export async function judgeApart(project: Project, lease: string, agent: string, ending: LastMessage): Promise<Reply> {
   // Only known values are masked here, since masking by shape could break the reply's JSON.
   const message = maskKnown(ending.message, secretsOf(project));
-  const job = { lease, agent, ending: { ...ending, message }, bypass: project.bypass };
-  if (!writeScratch(jobPath(project, lease), job)) return judge(project, job);
+  const pending = { lease, agent, ending: { ...ending, message }, bypass: project.bypass };
+  if (!writeScratch(pendingPath(project, lease), pending)) return judge(project, pending);
   await runOutsideTree([join(pluginRoot(), 'dist', 'gate.cjs'), project.root, project.store, lease], project.env);
   return takeVerdict(project, lease);
 }
@@ -56,11 +59,11 @@ export async function awaitGates(project: Project, isGone: (agent: string) => bo
   const folder = folderOf(project);
   const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
   const banners: string[] = [];
-  for (const { lease, agent } of names.flatMap((name) => readScratch<Job>(join(folder, name)) ?? [])) {
+  for (const { lease, agent } of names.flatMap((name) => readScratch<PendingGate>(join(folder, name)) ?? [])) {
     if (!isGone(agent)) continue;
     const { block, banner } = await takeVerdict(project, lease);
     if (banner) banners.push(banner);
-    if (block) await update(project, (m) => undelivered(m, leaseOf(m, lease), block));
+    if (block) await update(portsOf(project), (m) => undelivered(m, leaseOf(m, lease), block));
   }
   return banners;
 }

@@ -3,11 +3,11 @@ import { toolPaths } from '../../engine/guard/tools.ts';
 import { strictest, type Verdict } from '../../engine/guard/verdict.ts';
 import { roleOfType } from '../../engine/host/agent-type.ts';
 import { actorOfCaller } from '../../engine/host/caller.ts';
+import { denial, guardText, type Reply } from '../reply.ts';
 import { guardContextOf } from '../session/guard-context.ts';
 import { type Identity, identify, identifyAsRecorded, isUnbound } from '../session/identity.ts';
 import type { ToolCall } from './hook-call.ts';
 import { isModelUnseen, withReminder } from './reminder.ts';
-import { denial, guardText, type Reply } from './reply.ts';
 import { judgeShellCall } from './shell-call.ts';
 import { guardSecrets } from './withhold.ts';
 
@@ -91,7 +91,7 @@ async function judge(identity: Identity, call: ToolCall): Promise<Reply | SlowPa
   if (command === undefined || tool === 'PowerShell' || !guardState.preTool || guardState.damage)
     return replyTo(verdict);
   return async () => {
-    const risk = await (await import('./screen.ts')).screenCommand(project, command);
+    const risk = await (await import('./screen.ts')).screenShellCall(project, command);
     return risk?.permission ? risk : (replyTo(verdict) ?? risk);
   };
 }

@@ -8,8 +8,9 @@ import { linesWith, tailOf } from '../../io/host/transcript.ts';
 import { writeOnce } from '../../io/journal/view-files.ts';
 import type { Project } from '../../io/project.ts';
 import { update } from '../mission/transact.ts';
-import { guardStateOf } from '../session/guard-state.ts';
+import { portsOf } from '../real-ports.ts';
 import { memoFolder } from '../session/memo.ts';
+import { guardStateOf } from '../session/read-guard-state.ts';
 import type { HookCall } from './hook-call.ts';
 
 const RECENT_BYTES = 512 * 1024;
@@ -29,11 +30,13 @@ export async function catchUp(project: Project, { session, transcript }: HookCal
   // A dispatch that the person or another hook refused fires no event.
   const failed = holders.length ? failedCalls(tailOf(transcript, RECENT_BYTES).lines) : [];
   if (images.length || holders.some(({ id }) => failed.includes(id)))
-    await update(project, (m) => [
-      ...[...new Set(images)].flatMap((file) => (m.images.includes(file) ? [] : { type: 'attached' as const, file })),
+    await update(portsOf(project), (m) => [
+      ...[...new Set(images)].flatMap((file) =>
+        m.conversation.images.includes(file) ? [] : { type: 'attached' as const, file },
+      ),
       ...cutShort(
-        m.leases.filter(({ id }) => failed.includes(id)),
-        'dispatch failed',
+        m.agents.leases.filter(({ id }) => failed.includes(id)),
+        'dispatch-failed',
       ),
     ]);
   writeScratch(placePath, { session, end });

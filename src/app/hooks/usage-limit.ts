@@ -1,13 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { lastErrorIn, limitLifted, limitOn, type UsageLimit } from '../../engine/mission/schedule/usage-limit.ts';
+import { lastErrorIn, limitLifted, limitOn } from '../../engine/mission/schedule/usage-limit.ts';
+import { hasQuestion } from '../../engine/mission/state/conversation.ts';
 import type { Mission } from '../../engine/mission/state/mission.ts';
+import type { UsageLimit } from '../../engine/mission/state/spending.ts';
 import { agentFile, tailOf } from '../../io/host/transcript.ts';
 import type { Project } from '../../io/project.ts';
 import { update } from '../mission/transact.ts';
+import { portsOf } from '../real-ports.ts';
 
 const TAIL_BYTES = 256 * 1024;
-const LOOKS = 40;
-const LOOK_EVERY_MS = 50;
+const MAX_POLLS = 40;
+const POLL_MS = 50;
 
 /**
  * The usage limit that has just stopped this agent or, with none, the main thread. No hook is told when a limit resets;
@@ -16,14 +19,14 @@ const LOOK_EVERY_MS = 50;
 export async function limitBehind(transcript: string | undefined, agent?: string): Promise<UsageLimit | undefined> {
   if (!transcript) return undefined;
   const path = agent ? agentFile(transcript, agent, 'jsonl') : transcript;
-  for (let look = 0; look < LOOKS; look++) {
+  for (let poll = 0; poll < MAX_POLLS; poll++) {
     const error = lastErrorIn(tailOf(path, TAIL_BYTES).lines);
     if (error) return limitOn(error, Date.now());
-    await sleep(LOOK_EVERY_MS);
+    await sleep(POLL_MS);
   }
   return undefined;
 }
 
 /** A person who says to go on may have bought more usage or changed accounts, so the limit is tried again. */
 export const liftIfToldToGoOn = async (project: Project, m: Mission): Promise<Mission> =>
-  m.limit && !m.spoke && !m.questions.length ? update(project, limitLifted) : m;
+  m.spending.limit && !m.conversation.spoke && !hasQuestion(m) ? update(portsOf(project), limitLifted) : m;

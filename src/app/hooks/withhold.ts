@@ -6,8 +6,8 @@ import { shellQuoted } from '../../engine/shell/spelling.ts';
 import { readMarker, withholdIn } from '../../io/host/markers.ts';
 import { pluginRoot } from '../../io/plugin-root.ts';
 import { dotenvSecrets } from '../../io/secrets/dotenv.ts';
+import { denial, type Reply } from '../reply.ts';
 import type { HookCall, ToolCall } from './hook-call.ts';
-import { denial, type Reply } from './reply.ts';
 
 type Session = Pick<HookCall, 'env' | 'session'>;
 

@@ -1,56 +1,48 @@
-import { ownChecks, standingChecks } from '../../engine/checks/results.ts';
+import { planChecks } from '../../engine/checks/plan.ts';
 import type { Grant } from '../../engine/journal/events.ts';
-import { admit, castOf, type Refusal, type Request } from '../../engine/mission/schedule/admit.ts';
-import { featuresOf, type Mission, union, writersOf } from '../../engine/mission/state/mission.ts';
-import type { Project } from '../../io/project.ts';
+import type { DispatchRefusal, DispatchRequest } from '../../engine/mission/schedule/admit.ts';
+import { admit, modelFor } from '../../engine/mission/schedule/admit.ts';
+import type { Mission } from '../../engine/mission/state/mission.ts';
 import { briefOf } from '../../views/brief.ts';
-import { inspecting, observe, prove, reopenBroken, treesAt } from '../checks/run-checks.ts';
-import { readMission } from '../store/open.ts';
+import { projectNow, runChecks, withCheckLock } from '../checks/run-checks.ts';
+import type { Ports } from '../ports.ts';
 import { followBranch } from '../workspace/branch.ts';
+import { accountForChanges } from '../workspace/changes.ts';
 import { leftoversAtDispatch } from '../workspace/leftovers.ts';
 import { noteUncommitted } from '../workspace/persons-work.ts';
 import { transact, update } from './transact.ts';
 
 export type Dispatched = { m: Mission } & (
-  | ({ ok: false } & Refusal)
+  | { ok: false; refusal: DispatchRefusal }
   | { ok: true; grant: Grant; brief: string; effort: string }
 );
 
 /** Takes the lease `id`, after finding which checks pass now: those are the ones that the agent must not break. */
-export async function dispatch(project: Project, id: string, request: Request): Promise<Dispatched> {
-  const current = await followBranch(project, await update(project, () => []));
-  const early = admit(current, request, Date.now());
+export async function dispatch(ports: Ports, id: string, request: DispatchRequest): Promise<Dispatched> {
+  const current = await followBranch(ports, await update(ports, () => []));
+  const early = admit(current, request, ports.now());
   if (!early.ok) return { m: current, ...early };
-  return inspecting(project, async () => {
-    const leftovers = await leftoversAtDispatch(project, await readMission(project));
-    const tree = request.role === 'adviser' ? current.tree : await baseline(project, early.offer.features);
-    const { m, result } = await transact(project, (now, record, at) => {
+  return withCheckLock(ports, async () => {
+    const leftovers = await leftoversAtDispatch(ports, await ports.journal.read());
+    const tree = request.role === 'adviser' ? current.workspace.tree : await checkBefore(ports, early.offer.features);
+    const { m, result } = await transact(ports, (now, record, at) => {
       const admission = admit(now, request, at);
       if (!admission.ok) return admission;
-      if (admission.offer.job !== early.offer.job)
-        return {
-          ok: false as const,
-          rule: 'reopened',
-          reason: 'A finished feature’s check fails now, so it needs a worker first.',
-        };
-      const { model, effort } = castOf(now, request.role);
+      if (admission.offer.job !== early.offer.job) return { ok: false, refusal: { kind: 'reopened' } } as const;
+      const { model, effort } = modelFor(now, request.role);
       const grant: Grant = { ...admission.offer, id, tree, model: request.model ?? model };
       const brief = briefOf(now, grant, leftovers);
       record([{ type: 'leased', grant }]);
       return { ok: true as const, grant, brief, effort };
     });
-    await noteUncommitted(project, m, id);
+    await noteUncommitted(ports, m, id);
     return { m, ...result };
   });
 }
 
-async function baseline(project: Project, ids: string[]): Promise<string> {
-  const tree = await treesAt(project).snapshot();
-  const m = await observe(project, await readMission(project), tree);
-  // Beside running agents the tree is half written, so only the feature's own check is tried, to see it fail.
-  const quiet = !writersOf(m).length;
-  const commands = union(featuresOf(m, ids).flatMap(ownChecks), quiet ? standingChecks(m) : []);
-  const proved = await prove(project, m, tree, commands, 'any');
-  if (quiet) await reopenBroken(project, proved);
-  return proved.after;
+/** Gives the tree that the agent starts from. */
+async function checkBefore(ports: Ports, features: string[]): Promise<string> {
+  const checkout = await projectNow(ports);
+  const m = await accountForChanges(ports, await ports.journal.read(), checkout.tree);
+  return (await runChecks(ports, m, planChecks(m, { kind: 'dispatch', features }), checkout)).after;
 }

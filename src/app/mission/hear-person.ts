@@ -1,42 +1,42 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Heard, hear } from '../../engine/mission/conversation/hear.ts';
+import { hasQuestion } from '../../engine/mission/state/conversation.ts';
+import { isComplete, modeOf } from '../../engine/mission/state/lifecycle.ts';
 import type { Mission } from '../../engine/mission/state/mission.ts';
 import { secretsGivenIn } from '../../engine/secrets/redact.ts';
-import type { Project } from '../../io/project.ts';
-import { remember } from '../../io/secrets/secrets.ts';
-import { approve } from '../../io/settings/approvals.ts';
-import { readMission } from '../store/open.ts';
-import { reconfigure } from '../store/settings.ts';
+import type { Ports } from '../ports.ts';
 import { followBranch } from '../workspace/branch.ts';
+import { reconfigure } from './resume.ts';
 import { transact } from './transact.ts';
 
 const MAX_ANSWER_CHARS = 100_000;
 
 /** Takes a person's words, from the conversation or from `mission answer`. */
 export async function hearPerson(
-  project: Project,
+  ports: Ports,
   words: string,
   via: Parameters<typeof hear>[2],
   isMeant: (m: Mission) => boolean = () => true,
 ): Promise<{ m: Mission; answered: Heard['answered'] }> {
-  remember(project, secretsGivenIn(words));
-  const before = await readMission(project);
-  const [asked] = before.questions;
-  const current = await followBranch(project, before);
+  ports.secrets.remember(secretsGivenIn(words));
+  const before = await ports.journal.read();
+  const [asked] = before.conversation.questions;
+  const current = await followBranch(ports, before);
   // Looking at the branch can raise or withdraw a question, and the command was not meant for another.
-  if (via === 'command' && !isDeepStrictEqual(current.questions[0], asked)) return { m: current, answered: undefined };
+  if (via === 'command' && !isDeepStrictEqual(current.conversation.questions[0], asked))
+    return { m: current, answered: undefined };
   const { m, result: answered } = await transact(
-    project,
+    ports,
     (now, record) => {
-      if (now.completedAt || !isMeant(now) || (via === 'command' && !now.questions.length)) return undefined;
-      if (now.questions.length && words.length > MAX_ANSWER_CHARS)
+      if (isComplete(now) || !isMeant(now) || (via === 'command' && !hasQuestion(now))) return undefined;
+      if (hasQuestion(now) && words.length > MAX_ANSWER_CHARS)
         throw new Error(
           `The answer is longer than the limit of ${MAX_ANSWER_CHARS} characters. Put the details in a file and name it.`,
         );
       // A terminal does not have the command line that `mission run` started with.
-      if (now.mode === 'interactive') record(reconfigure(project, now));
+      if (modeOf(now) === 'interactive') record(reconfigure(ports, now));
       const heard = hear(now, words, via);
-      approve(project, heard.approved, heard.answered?.sandbox);
+      ports.approvals.approve(heard.approved, heard.answered?.sandbox);
       record(heard.events);
       return heard.answered;
     },

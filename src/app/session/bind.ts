@@ -1,14 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { roleOfType } from '../../engine/host/agent-type.ts';
 import { callerOf } from '../../engine/host/caller.ts';
-import { leaseOf } from '../../engine/mission/state/mission.ts';
+import { leaseOf } from '../../engine/mission/state/agents.ts';
 import { readScratch } from '../../io/files/scratch-file.ts';
 import { fileSafe } from '../../io/host/markers.ts';
 import { agentFile } from '../../io/host/transcript.ts';
 import type { Project } from '../../io/project.ts';
 import type { HookCall } from '../hooks/hook-call.ts';
 import { update } from '../mission/transact.ts';
-import { type GuardState, guardStateOf } from './guard-state.ts';
+import { portsOf } from '../real-ports.ts';
+import type { GuardState } from '../store/guard-state.ts';
+import { guardStateOf } from './read-guard-state.ts';
 
 const WAIT_MS = 3000;
 
@@ -21,7 +23,7 @@ export async function bindCaller(project: Project, call: HookCall): Promise<Guar
   for (const deadline = Date.now() + WAIT_MS; ; await sleep(50)) {
     const id = readScratch<{ toolUseId?: string }>(agentFile(transcript, fileSafe(agent), 'meta.json'))?.toolUseId;
     if (id)
-      await update(project, (m) => {
+      await update(portsOf(project), (m) => {
         const lease = leaseOf(m, id);
         return lease && !lease.agent && lease.role === roleOfType(call.agentType)
           ? [{ type: 'bound', lease: id, agent, background: false }]

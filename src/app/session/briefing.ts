@@ -1,11 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Mission, union } from '../../engine/mission/state/mission.ts';
-import { pathsOf } from '../../engine/workspace/audit.ts';
+import type { Mission } from '../../engine/mission/state/mission.ts';
+import { union } from '../../engine/union.ts';
+import { pathsOf } from '../../engine/workspace/change.ts';
 import { pluginRoot } from '../../io/plugin-root.ts';
 import type { Project } from '../../io/project.ts';
 import { checkpointText } from '../../views/checkpoint.ts';
-import { treesAt } from '../checks/run-checks.ts';
+import { portsOf } from '../real-ports.ts';
 import { told } from './tell.ts';
 
 /** The skill's body. A hook hands it over, so that reading it costs no model turn. */
@@ -15,9 +16,9 @@ export function protocol(): string {
 }
 
 export async function checkpointOf(project: Project, m: Mission): Promise<string> {
-  const trees = treesAt(project);
-  const changes = (await trees.changes(m.base, await trees.snapshot())) ?? [];
-  return checkpointText(m, Date.now(), union(m.unseen, pathsOf(changes)));
+  const trees = portsOf(project).workspace;
+  const changes = (await trees.changes(m.workspace.base, await trees.snapshot())) ?? [];
+  return checkpointText(m, Date.now(), union(m.workspace.unseen, pathsOf(changes)));
 }
 
 /** For an orchestrator that remembers nothing. */

@@ -4,12 +4,13 @@ import { hasMarker, readMarker } from '../../io/host/markers.ts';
 import { tailOf } from '../../io/host/transcript.ts';
 import { type Project, projectFrom } from '../../io/project.ts';
 import type { HookCall } from '../hooks/hook-call.ts';
-import { type GuardState, guardStateOf } from './guard-state.ts';
+import type { GuardState } from '../store/guard-state.ts';
 import { type Memo, readMemo } from './memo.ts';
+import { guardStateOf } from './read-guard-state.ts';
 
 const QUEUE_TAIL_BYTES = 4 * 1024 * 1024;
 
-/** Who is calling, in which mission. `released` means that the person has this session back. */
+/** Who is calling, in which project. `released` means that the person has this session back. */
 export type Identity = { project: Project; guardState: GuardState; caller: Caller; released: boolean; memo: Memo };
 
 export const isUnbound = ({ caller }: Identity): boolean => caller.kind === 'other' && caller.unbound;
@@ -24,8 +25,7 @@ export async function identify(call: HookCall): Promise<Identity | undefined> {
 
 /** A queued `/exit-mission` takes effect here. */
 export async function identifyAsRecorded(call: HookCall): Promise<Identity | undefined> {
-  if (!hasMarker(call.env, call.session)) await (await import('./find-project.ts')).rejoin(call);
-  const marker = readMarker(call.env, call.session);
+  const marker = readMarker(call.env, call.session) ?? (await (await import('./find-project.ts')).rejoin(call));
   if (!marker && !hasMarker(call.env, call.session)) return undefined;
   const found = marker
     ? projectFrom(marker.root, marker.store, call.env)
@@ -42,4 +42,11 @@ export async function identifyAsRecorded(call: HookCall): Promise<Identity | und
     }
   }
   return { project, guardState, caller: callerOf(guardState, call), released: marker?.released ?? false, memo };
+}
+
+/** `identify`, for a caller that belongs to a mission which can take events. */
+export async function identifyMember(call: HookCall): Promise<Identity | undefined> {
+  const identity = await identify(call);
+  const kind = identity?.caller.kind;
+  return identity?.guardState.damage || kind === 'stranger' || kind === 'orphan' ? undefined : identity;
 }

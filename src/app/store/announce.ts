@@ -1,3 +1,4 @@
+import { isComplete } from '../../engine/mission/state/lifecycle.ts';
 import type { Mission } from '../../engine/mission/state/mission.ts';
 import { runShell } from '../../io/process/shell.ts';
 import type { Project } from '../../io/project.ts';
@@ -8,9 +9,9 @@ const NOTIFY_TIMEOUT_MS = 10_000;
 /** Runs `notify.command` for a question, a spent budget or completion. Its failure never stops a mission. */
 export async function announce(project: Project, m: Mission): Promise<void> {
   const { command } = settingsOf(project, m).notify;
-  const question = m.questions.at(-1);
-  if (!command || !(question || m.completedAt)) return;
-  const event = m.completedAt ? 'complete' : question?.kind === 'budget' ? 'budget' : 'question';
+  const question = m.conversation.questions.at(-1);
+  if (!command || !(question || isComplete(m))) return;
+  const event = isComplete(m) ? 'complete' : question?.kind === 'budget' ? 'budget' : 'question';
   const input = JSON.stringify({
     event,
     mission: m.id,

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Event } from '../../engine/journal/events.ts';
 import { reviewPlan } from '../../engine/mission/schedule/plan-review.ts';
+import { isComplete } from '../../engine/mission/state/lifecycle.ts';
 import { type Mission, planOf } from '../../engine/mission/state/mission.ts';
 import { keep } from '../../io/journal/own-folder.ts';
 import { editedViews, exists, viewText } from '../../io/journal/view-files.ts';
@@ -24,7 +25,7 @@ function setAside(project: Project, name: string, why: string): Event[] {
 export async function outsideEdits(project: Project, m: Mission, views: View[], byPerson: boolean): Promise<Event[]> {
   const names = editedViews(project, m.id, views);
   const events = names.filter((name) => name !== PLAN_VIEW).flatMap((name) => setAside(project, name, ''));
-  const planEdited = names.includes(PLAN_VIEW) || (!m.plan && exists(project, PLAN_VIEW));
+  const planEdited = names.includes(PLAN_VIEW) || (!m.planning.plan && exists(project, PLAN_VIEW));
   const ofPlan = planEdited ? await editOfPlan(project, m, byPerson) : [];
   return [
     ...events,
@@ -39,10 +40,12 @@ async function editOfPlan(project: Project, m: Mission, byPerson: boolean): Prom
   if (!read.ok) return setAside(project, PLAN_VIEW, `It is not a plan: ${read.problems[0]}`);
   const { plan } = read.value;
   // Only the write's own PostToolUse shows that the person agreed, since a script could put the same text here.
-  if (m.proposal && same(plan, m.proposal.plan))
-    return m.proposal.commands.length || m.proposal.concerns.length ? [] : [{ type: 'planned', plan }];
+  if (m.planning.proposal && same(plan, m.planning.proposal.plan))
+    return m.planning.proposal.commands.length || m.planning.proposal.concerns.length
+      ? []
+      : [{ type: 'planned', plan }];
   if (same(plan, planOf(m))) return setAside(project, PLAN_VIEW, 'Only the engine sets a status.');
-  if (m.leases.length || m.completedAt)
+  if (m.agents.leases.length || isComplete(m))
     return setAside(project, PLAN_VIEW, 'An edit counts only while the mission is open and no agent runs.');
   const { refusals, needsApproval } = reviewPlan(m, plan);
   const [obstacle] = [...refusals, ...(byPerson ? [] : needsApproval)];

@@ -1,5 +1,7 @@
 import { inOrders } from '../../engine/journal/redact-event.ts';
-import { actorOf, type Mission } from '../../engine/mission/state/mission.ts';
+import { actorOf } from '../../engine/mission/state/agents.ts';
+import { isActive, modeOf, ownerOf } from '../../engine/mission/state/lifecycle.ts';
+import type { Mission } from '../../engine/mission/state/mission.ts';
 import { redact } from '../../engine/secrets/redact.ts';
 import { DEFAULT_SETTINGS } from '../../engine/settings/settings.ts';
 import { writeScratch } from '../../io/files/scratch-file.ts';
@@ -13,7 +15,7 @@ import { secretsOf } from '../../io/secrets/secrets.ts';
 import { reminderOf } from '../../views/brief.ts';
 import { LOG_SUFFIX, PLAN_VIEW, type View, viewsOf } from '../../views/files.ts';
 import { nextLine } from '../../views/next-line.ts';
-import { type GuardState, guardStatePath, guardStateStamp } from '../session/guard-state.ts';
+import { type GuardState, guardStatePath, guardStateStamp } from './guard-state.ts';
 import { damageText, peek } from './open.ts';
 import { settingsOf } from './settings.ts';
 
@@ -25,10 +27,10 @@ export function viewsAt(project: Project, m: Mission): View[] {
 
 /** Lets the shell in hooks.json find the owner's session even when `~/.mission` has been deleted. */
 const spareMarker = (m: Mission): View[] =>
-  m.active ? [{ name: `sessions/${fileSafe(m.owner).slice(0, 200)}`, version: 1, render: () => '' }] : [];
+  isActive(m) ? [{ name: `sessions/${fileSafe(ownerOf(m)).slice(0, 200)}`, version: 1, render: () => '' }] : [];
 
 const holdersOf = (m: Mission): GuardState['holders'] =>
-  m.leases.map((lease) => ({
+  m.agents.leases.map((lease) => ({
     id: lease.id,
     role: lease.role,
     agent: lease.agent,
@@ -37,32 +39,32 @@ const holdersOf = (m: Mission): GuardState['holders'] =>
   }));
 
 function writeGuardState(project: Project, { mission: m, damage, end }: Stored): GuardState {
-  // The stamp is taken first: a switch thrown after it then makes this watch stale, and never the reverse.
+  // The stamp is taken first: a switch thrown after it then makes this state stale, and never the reverse.
   const stamp = guardStateStamp(project, end.stamp);
   const settings = m ? settingsOf(project, m) : DEFAULT_SETTINGS;
   const live = damage && switchedOn(project);
   const sound = damage ? undefined : m;
   const guardState: GuardState = {
     stamp,
-    active: sound ? sound.active && switchedOff(project)?.id !== sound.id : !!live,
-    owner: live ? live.owner : (m?.owner ?? ''),
+    active: sound ? isActive(sound) && switchedOff(project)?.id !== sound.id : !!live,
+    owner: live ? live.owner : (m?.lifecycle.driver.owner ?? ''),
     damage: damage && damageText(damage),
     holders: sound ? holdersOf(sound) : [],
-    resumedAt: m?.resumedAt ?? 0,
+    resumedAt: m?.lifecycle.resumedAt ?? 0,
     testGlobs: settings.testGlobs,
     allowedPaths: settings.allowedPaths,
     preTool: settings.gates.preTool,
     model:
-      m?.mode === 'interactive' && settings.models.orchestrator !== 'inherit'
+      m?.lifecycle.driver.mode === 'interactive' && settings.models.orchestrator !== 'inherit'
         ? settings.models.orchestrator
         : undefined,
     next: sound ? nextLine(sound, Date.now()) : '',
   };
   writeScratch(guardStatePath(project), guardState);
-  if (sound?.active) {
-    followUp(project.env, sound.owner, settings.gates.injection || sound.proposal !== undefined);
-    if (sound.mode === 'direct')
-      for (const { agent } of sound.leases) if (agent) followUp(project.env, agent, settings.gates.injection);
+  if (sound && isActive(sound)) {
+    followUp(project.env, ownerOf(sound), settings.gates.injection || sound.planning.proposal !== undefined);
+    if (modeOf(sound) === 'direct')
+      for (const { agent } of sound.agents.leases) if (agent) followUp(project.env, agent, settings.gates.injection);
   }
   return guardState;
 }

@@ -9,7 +9,7 @@ import { holdsSecret } from '../../engine/secrets/in-commands.ts';
 import { redact } from '../../engine/secrets/redact.ts';
 import { DEFAULT_SETTINGS } from '../../engine/settings/settings.ts';
 import { readText } from '../../io/files/text-file.ts';
-import { jevKey } from '../../io/jev/client.ts';
+import { jevKey } from '../../io/jev/key.ts';
 import type { Project } from '../../io/project.ts';
 import { remember, secretsOf } from '../../io/secrets/secrets.ts';
 import { guardContextOf } from '../session/guard-context.ts';

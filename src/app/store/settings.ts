@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import type { Parsed } from '../../engine/document/parsed.ts';
 import { checkValue } from '../../engine/document/problems.ts';
-import type { Event } from '../../engine/journal/events.ts';
 import type { Mission } from '../../engine/mission/state/mission.ts';
 import { type Resolved, resolveSettings } from '../../engine/settings/resolve.ts';
 import {
@@ -9,7 +8,6 @@ import {
   layerSchema,
   type Settings,
   type SettingsLayer,
-  withoutUserOnly,
   withUserOnly,
 } from '../../engine/settings/settings.ts';
 import { stampOf } from '../../io/files/scratch-file.ts';
@@ -46,7 +44,7 @@ export const currentSettings = (project: Project, own: SettingsLayer = {}): Pars
 let last: { key: string; settings: Settings } | undefined;
 
 /**
- * A mission runs on the settings in its journal, so that no script can loosen them. Starred ones are read from the
+ * A mission runs on the settings in its journal, so that no script can loosen them. User-only ones are read from the
  * user's file each time, so that no journal can. While that file is unreadable they are at their safest, with no Jev address.
  */
 export function settingsOf(project: Project, m: Mission): Settings {
@@ -63,14 +61,4 @@ export function settingsOf(project: Project, m: Mission): Settings {
     last = { key, settings: withUserOnly(m.settings, user.ok ? user.value.settings : DEFAULT_SETTINGS) };
   }
   return last.settings;
-}
-
-/** Takes up the settings files as they are now. Only a person's action calls this. */
-export function reconfigure(project: Project, m: Mission, own = m.own): Event[] {
-  const resolved = currentSettings(project, own);
-  if (!resolved.ok) return [];
-  const settings = withoutUserOnly(resolved.value.settings);
-  return JSON.stringify([settings, own]) === JSON.stringify([m.settings, m.own])
-    ? []
-    : [{ type: 'configured', settings, own }];
 }

@@ -64,3 +64,9 @@ export function readCheck(command: string, run: ShellRun, secrets: readonly stri
     signature: createHash('sha256').update(identity).digest('hex').slice(0, 12),
   };
 }
+
+export const failedOf = (results: CheckResult[]): CheckResult[] =>
+  results.filter((result) => result.outcome !== 'pass');
+export const commandsOf = (results: CheckResult[]): string[] => results.map((result) => result.command);
+export const failuresFirst = (results: CheckResult[]): CheckResult[] =>
+  results.toSorted((a, b) => Number(a.outcome === 'pass') - Number(b.outcome === 'pass'));

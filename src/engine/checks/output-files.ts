@@ -1,21 +1,19 @@
+import { isSourceCode, isToolOutput } from '../ecosystems/file-kinds.ts';
 import { mayChange } from '../guard/areas.ts';
 import type { Event } from '../journal/events.ts';
 import { outputQuestion } from '../mission/conversation/questions.ts';
-import { actorOf, type Mission, writersOf } from '../mission/state/mission.ts';
+import { actorOf, writersOf } from '../mission/state/agents.ts';
+import type { Mission } from '../mission/state/mission.ts';
 import type { Change } from '../workspace/change.ts';
 
 // A file that changes while checks run may be their output, or a person's edit that nothing has judged. A second run
 // tells them apart: the checks write theirs again.
 
-const CODE =
-  /\.(?:[cm]?[jt]sx?|vue|svelte|s?css|py|rb|go|rs|java|kts?|scala|swift|cs|[ch](?:c|pp)?|php|exs?|dart|lua|pl|sh|sql)$/i;
-const REPORT = /(?:^|[/._-])(?:junit|coverage|lcov|test-?results?)\b[^/]*(?:$|\/)|\.(?:log|db|sqlite3?|tsbuildinfo)$/i;
-
 /** Stands for all names that differ only in a time or a number, as `run-1700.log` and `run-1701.log` do. */
 const patternOf = (path: string): string => path.replace(/(?<![\da-f])[a-f]*\d[\da-f]*/g, '#');
 
 export function outputsOf(m: Mission): (path: string) => boolean {
-  const known = new Set(m.outputs);
+  const known = new Set(m.workspace.outputs);
   return (path) => known.size > 0 && (known.has(path) || known.has(patternOf(path)));
 }
 
@@ -46,11 +44,11 @@ export function outputFound(m: Mission, { first, rewritten, second }: SecondRun)
     const isSeries = kind === 'added' && !again.has(path) && renamed.has(patternOf(path));
     if (!again.has(path) && !isSeries) continue;
     const name = isSeries ? patternOf(path) : path;
-    if (!CODE.test(path) && (kind === 'added' || REPORT.test(path))) sure.add(name);
+    if (!isSourceCode(path) && (kind === 'added' || isToolOutput(path))) sure.add(name);
     // Otherwise the files have settled, and are validated like any change.
     else if (isSeries || changedAgain.has(path)) doubtful.add(name);
   }
   const events: Event[] = sure.size ? [{ type: 'output-found', paths: [...sure] }] : [];
-  const asks = doubtful.size > 0 && !m.questions.some(({ kind }) => kind === 'output');
+  const asks = doubtful.size > 0 && !m.conversation.questions.some(({ kind }) => kind === 'output');
   return asks ? [...events, { type: 'asked', question: outputQuestion([...doubtful]) }] : events;
 }

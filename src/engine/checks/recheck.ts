@@ -1,15 +1,18 @@
 import { onlyLoopFails } from '../gate/worker.ts';
 import type { Event } from '../journal/events.ts';
-import { isWaiting } from '../mission/schedule/graph.ts';
-import type { Feature, Mission, Run } from '../mission/state/mission.ts';
+import type { Run } from '../mission/state/agents.ts';
+import type { Feature } from '../mission/state/feature.ts';
+import { deferredChecks, isWaiting, ownChecks } from '../mission/state/feature.ts';
+import type { Mission } from '../mission/state/mission.ts';
 import { lines } from '../wording.ts';
 import type { CheckResult } from './check-result.ts';
-import { commandsOf, failedOf, failureText, ownChecks } from './results.ts';
+import { commandsOf, failedOf } from './check-result.ts';
+import { failureText } from './wording.ts';
 
 /** A worker that ran beside these and did not finish, so its files may be half written. */
 function unfinishedSibling(m: Mission, features: Feature[]): Feature | undefined {
   const lastRun = ({ spec }: Feature): Run | undefined =>
-    m.runs.findLast((run) => run.role === 'worker' && run.features.includes(spec.id));
+    m.agents.runs.findLast((run) => run.role === 'worker' && run.features.includes(spec.id));
   const since = Math.min(...features.map((feature) => lastRun(feature)?.from ?? Infinity));
   return m.features.find((other) => isWaiting(other) && other.attempts > 0 && (lastRun(other)?.to ?? 0) >= since);
 }
@@ -21,12 +24,11 @@ function unfinishedSibling(m: Mission, features: Feature[]): Feature | undefined
 export function recheck(m: Mission, results: CheckResult[]): Event[] {
   const known = new Set(commandsOf(results));
   const features = m.features.filter(
-    ({ status, deferred }) =>
-      status === 'implemented' && deferred.length && deferred.every((command) => known.has(command)),
+    ({ state }) => state.kind === 'deferred' && state.checks.every((command) => known.has(command)),
   );
   const failed = failedOf(results);
   const failing = (feature: Feature): CheckResult[] =>
-    failed.filter(({ command }) => feature.deferred.includes(command));
+    failed.filter(({ command }) => deferredChecks(feature).includes(command));
   const guilty = features.filter((feature) =>
     failing(feature).some(({ command }) => ownChecks(feature).includes(command)),
   );
@@ -35,17 +37,20 @@ export function recheck(m: Mission, results: CheckResult[]): Event[] {
   const events = features.map((feature): Event => {
     const { id } = feature.spec;
     const its = failing(feature);
-    if (!blamed.includes(feature)) return { type: 'implemented', feature: id, owed: [], deferred: [] };
+    if (!blamed.includes(feature)) return { type: 'implemented', feature: id, extraChecks: [], deferred: [] };
     if (onlyLoopFails(feature, its)) return { type: 'iterated', feature: id, reason: failureText(its) };
     return {
       type: 'failed',
       feature: id,
       reason: `With every worker back, ${failureText(its)}`,
-      owed: commandsOf(its),
+      extraChecks: commandsOf(its),
       alone: true,
     };
   });
   if (!sibling) return events;
-  const reason = lines(sibling.findings, `With its files as they were left, ${failureText(failed)}`);
-  return [...events, { type: 'reopened', feature: sibling.spec.id, reason, owed: commandsOf(failed) }];
+  const reason = lines(sibling.setback?.text, `With its files as they were left, ${failureText(failed)}`);
+  return [
+    ...events,
+    { type: 'reopened', feature: sibling.spec.id, cause: 'unfinished', reason, extraChecks: commandsOf(failed) },
+  ];
 }

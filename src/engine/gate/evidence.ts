@@ -1,6 +1,7 @@
 import type { CheckResult } from '../checks/check-result.ts';
 import type { Parsed } from '../document/parsed.ts';
 import type { Event } from '../journal/events.ts';
+import type { Acceptance } from '../journal/run-outcome.ts';
 import type { Change } from '../workspace/change.ts';
 
 /** What the engine found for itself when an agent ended. */
@@ -16,26 +17,26 @@ export type Evidence<AgentReply> = {
   flags: string[];
 };
 
-export type Fault = { rule: string; reason: string };
+export type Fault = {
+  rule: 'no-handoff' | 'no-report' | 'outside-area' | 'checks-failing' | 'blocking-issues';
+  reason: string;
+};
 
 /** What code alone makes of a reply: a fault, or the events of accepting it. */
 export type Assessment = {
-  fault?: Fault;
   /** Identifies the failure, whether the reply admits it or not. */
   signature?: string;
   /** The features that the failure counts against. */
   failing?: string[];
-  success: boolean;
-  how: string;
-  accepted: Event[];
-};
+} & ({ fault: Fault } | { fault?: undefined; outcome: Acceptance; events: Event[] });
 
-export const faulted = (rule: string, reason: string, signature = rule): Assessment => ({
+/** The reply says that the work is done, and code found nothing against that. */
+export const isSuccess = (assessment: Assessment): boolean =>
+  !assessment.fault && (assessment.outcome === 'handed-off' || assessment.outcome === 'pass');
+
+export const faulted = (rule: Fault['rule'], reason: string, signature: string = rule): Assessment => ({
   fault: { rule, reason },
   signature,
-  success: false,
-  how: `refused (${rule})`,
-  accepted: [],
 });
 
 export const signatureOf = (failed: CheckResult[]): string =>

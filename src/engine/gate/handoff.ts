@@ -1,14 +1,23 @@
 import { posix } from 'node:path';
-import { commandsOf, failedOf, regressions } from '../checks/results.ts';
+import { commandsOf, failedOf } from '../checks/check-result.ts';
+import { regressions } from '../checks/regressions.ts';
 import { inFiles } from '../guard/areas.ts';
 import { type Consultation, ESCALATIONS, type Escalation, type GateFacts } from '../jev/receipt.ts';
 import { outcomeOf, type Ruling, ruleOn } from '../jev/ruling.ts';
 import type { Event } from '../journal/events.ts';
+import type { RunOutcome } from '../journal/run-outcome.ts';
 import { notMineQuestion } from '../mission/conversation/questions.ts';
-import { type Feature, featuresOf, type Lease, type Mission } from '../mission/state/mission.ts';
+import { JOBS } from '../mission/jobs.ts';
+import type { Lease } from '../mission/state/agents.ts';
+import type { Feature } from '../mission/state/feature.ts';
+import { featuresOf } from '../mission/state/feature.ts';
+import { modeOf } from '../mission/state/lifecycle.ts';
+import type { Mission } from '../mission/state/mission.ts';
 import { lines } from '../wording.ts';
-import { type Audit, auditOf, pathsOf } from '../workspace/audit.ts';
-import { type Assessment, type Evidence, faulted } from './evidence.ts';
+import { type Audit, auditOf } from '../workspace/audit.ts';
+import { pathsOf } from '../workspace/change.ts';
+import type { Fault } from './evidence.ts';
+import { type Assessment, type Evidence, faulted, isSuccess } from './evidence.ts';
 import { CHANGE_APPROACH, doubtText, FALSE_CLAIM, outsideArea, unreadable } from './refusals.ts';
 import type { Handoff, Report } from './replies.ts';
 import { assessReport } from './validator.ts';
@@ -18,9 +27,9 @@ export const MAX_REFUSALS = 3;
 const VALIDATORS_IN_A_ROW = 3;
 
 export type AgentReply = Handoff | Report;
-export type Findings = Pick<Evidence<AgentReply>, 'claim' | 'changes'>;
+export type Submission = Pick<Evidence<AgentReply>, 'claim' | 'changes'>;
 
-export function auditFor(m: Mission, lease: Lease, { claim, changes }: Findings): Audit & { unexplained: string[] } {
+export function auditFor(m: Mission, lease: Lease, { claim, changes }: Submission): Audit & { unexplained: string[] } {
   const said = claim.ok ? claim.value : undefined;
   const audit = auditOf(
     m,
@@ -33,7 +42,7 @@ export function auditFor(m: Mission, lease: Lease, { claim, changes }: Findings)
 }
 
 /** Only files that the reply names one by one: the person may have saved others in the same folder. */
-export function toUndo(m: Mission, lease: Lease, found: Findings): string[] {
+export function toUndo(m: Mission, lease: Lease, found: Submission): string[] {
   const named = new Set(found.claim.ok ? found.claim.value.undo.map((path) => posix.normalize(path)) : []);
   return auditFor(m, lease, found).strays.filter((path) => named.has(path));
 }
@@ -41,7 +50,7 @@ export function toUndo(m: Mission, lease: Lease, found: Findings): string[] {
 export function assess(m: Mission, lease: Lease, evidence: Evidence<AgentReply>): Assessment {
   const { claim } = evidence;
   // A validator that breaks its own rules has shown nothing about the features.
-  const ofConduct = (rule: string, reason: string): Assessment => ({
+  const ofConduct = (rule: Fault['rule'], reason: string): Assessment => ({
     ...faulted(rule, reason),
     failing: lease.role === 'validator' ? [] : undefined,
   });
@@ -55,23 +64,26 @@ export function assess(m: Mission, lease: Lease, evidence: Evidence<AgentReply>)
   return assessHandoff(m, lease, feature, claim.value, evidence, pathsOf(own));
 }
 
-/** What a fresh look at this feature could be now. */
+/** How this feature's repeated failure could be escalated now. */
 export function escalationsFor(m: Mission, feature: Feature | undefined): Escalation[] {
-  if (!feature || feature.looked || feature.spec.sideEffect) return [];
-  return ESCALATIONS.filter((look) => look !== 'replan' || m.mode !== 'direct');
+  if (!feature || feature.escalated || feature.spec.sideEffect) return [];
+  return ESCALATIONS.filter((escalation) => escalation !== 'replan' || modeOf(m) !== 'direct');
 }
 
 export const subjectsOf = (m: Mission, lease: Lease, assessment: Assessment): Feature[] =>
   featuresOf(m, assessment.failing ?? lease.features);
 
-export type Decision = { events: Event[]; refusal?: string; how: string };
+export type HandoffDecision = { events: Event[] } & (
+  | { kind: 'sent-back'; rule: string; reason: string }
+  | { kind: 'released'; outcome: RunOutcome }
+);
 
 export function decideHandoff(
   m: Mission,
   lease: Lease,
   evidence: Evidence<AgentReply>,
   consultation: Consultation,
-): Decision {
+): HandoffDecision {
   const assessment = assess(m, lease, evidence);
   const { signature, fault } = assessment;
   const subjects = subjectsOf(m, lease, assessment);
@@ -79,13 +91,13 @@ export function decideHandoff(
   const last = subject?.failures.at(-1);
   const facts: GateFacts = {
     fault: fault?.rule,
-    success: assessment.success,
+    success: isSuccess(assessment),
     failure: signature !== undefined,
     repeat: last !== undefined && last.signature === signature && last.tree === evidence.tree,
     streak: last?.streak ?? 0,
     refusalsLeft: MAX_REFUSALS - lease.refusals,
     jevSpent: lease.jevSpent,
-    looks: escalationsFor(m, subject),
+    escalations: escalationsFor(m, subject),
   };
   const ruling = ruleOn(facts, consultation.jev, consultation.policy);
   const gate = lease.role === 'worker' ? 'handoff' : 'report';
@@ -95,7 +107,7 @@ export function decideHandoff(
   if (signature !== undefined)
     for (const { spec } of subjects)
       events.push({
-        type: 'stumbled',
+        type: 'failure-noted',
         feature: spec.id,
         failure: { signature, tree: evidence.tree, streak: ruling.streak },
       });
@@ -107,33 +119,34 @@ export function decideHandoff(
       : lines(doubts, 'Check your work against that, mend what is missing, and reply again.');
     return {
       events: [...events, { type: 'sent-back', lease: lease.id, reason: refusal, byJev: ruling.byJev }],
-      refusal,
-      how: `sent back (${ruling.rule})`,
+      kind: 'sent-back',
+      rule: ruling.rule,
+      reason: refusal,
     };
   }
   const { own, strays, unexplained } = auditFor(m, lease, evidence);
   const disowned = strays.filter((path) => !unexplained.includes(path));
-  const how = fault ? `failed (${fault.rule})` : assessment.how;
+  const outcome: RunOutcome = fault ? { kind: 'gave-up', rule: fault.rule } : { kind: assessment.outcome };
   const flagged = lease.features.length === 1 ? lease.features[0] : undefined;
   events.push(
-    ...(fault ? givenUp(m, lease, subjects, evidence, fault.reason) : assessment.accepted).map((event) =>
-      withRung(event, ruling),
+    ...(fault ? givenUp(m, lease, subjects, evidence, fault.reason) : assessment.events).map((event) =>
+      withAdviceToChange(event, ruling),
     ),
     ...[...evidence.flags, ...doubts].map((text): Event => ({ type: 'flagged', feature: flagged, text })),
-    { type: 'released', lease: lease.id, how, changes: own },
+    { type: 'released', lease: lease.id, outcome, changes: own },
   );
-  if (ruling.look && subject) events.push({ type: 'second-look', feature: subject.spec.id, look: ruling.look });
+  if (ruling.escalation && subject) events.push({ type: 'escalated', feature: subject.spec.id, to: ruling.escalation });
   if (disowned.length) events.push({ type: 'asked', question: notMineQuestion(lease.role, disowned) });
-  return { events, how };
+  return { kind: 'released', events, outcome };
 }
 
-const withRung = (event: Event, ruling: Ruling): Event =>
+const withAdviceToChange = (event: Event, ruling: Ruling): Event =>
   event.type === 'failed' && ruling.changeApproach ? { ...event, reason: lines(event.reason, CHANGE_APPROACH) } : event;
 
 function givenUp(m: Mission, lease: Lease, blamed: Feature[], evidence: Evidence<AgentReply>, cause: string): Event[] {
   const reason = `The ${lease.role} was sent back ${MAX_REFUSALS} times. The last cause:\n${cause}`;
-  if (!blamed.length || lease.job === 'tests-first') {
-    const latest = m.runs.slice(-VALIDATORS_IN_A_ROW);
+  if (!blamed.length || JOBS[lease.job].completes === 'tests') {
+    const latest = m.agents.runs.slice(-VALIDATORS_IN_A_ROW);
     const isHopeless =
       latest.length === VALIDATORS_IN_A_ROW &&
       latest.every((run) => run.job === lease.job && `${run.features}` === `${lease.features}`);
@@ -141,9 +154,9 @@ function givenUp(m: Mission, lease: Lease, blamed: Feature[], evidence: Evidence
     return isHopeless ? [{ type: 'asked', question: { kind: 'no-progress', text } }] : [];
   }
   // A check that this worker broke stays on its feature's account, or the next worker would not be held to it.
-  const owed = commandsOf(failedOf(evidence.results)).filter((command) => lease.passing.includes(command));
+  const extraChecks = commandsOf(failedOf(evidence.results)).filter((command) => lease.passing.includes(command));
   return [
-    ...lease.features.map((feature): Event => ({ type: 'failed', feature, reason, owed })),
+    ...lease.features.map((feature): Event => ({ type: 'failed', feature, reason, extraChecks })),
     ...regressions(m, evidence.results),
   ];
 }

@@ -1,5 +1,8 @@
+import type { CheckResult } from '../checks/check-result.ts';
+import { failureText } from '../checks/wording.ts';
 import type { Doubt } from '../jev/ruling.ts';
-import type { Feature, Lease } from '../mission/state/mission.ts';
+import type { Lease } from '../mission/state/agents.ts';
+import type { Feature } from '../mission/state/feature.ts';
 import { clip, lines, listed } from '../wording.ts';
 
 export const REPLY_FORMATS = {
@@ -19,6 +22,28 @@ export const outsideArea = (role: Lease['role'], paths: string[]): string =>
   lines(
     `These changed, and are not yours to change as the ${role}: ${listed(paths, 200)}.`,
     'Reply again with each file under "undo" if you changed it yourself, and the engine restores it; name files exactly, not folders. Put any other under "notMine": it may be the person’s, who is then asked.',
+  );
+
+export function workerChecksFail(
+  failed: CheckResult[],
+  { broke, sideEffect, mayNeedTests }: { broke: boolean; sideEffect?: boolean; mayNeedTests: boolean },
+): string {
+  return lines(
+    broke && 'A check that passed before your changes fails now.',
+    failureText(failed),
+    `Fix the cause${sideEffect ? ', without repeating the side effect,' : ''} and hand off again.`,
+    `If a test is missing or wrong, use "status":"${mayNeedTests ? 'needs-tests' : 'blocked'}" with "testsNeeded":["what and why"], and a validator sees to it. If you cannot go on, use "blocked" and say why.`,
+  );
+}
+
+export const PASS_WITH_BLOCKERS =
+  'A PASS cannot list a CRITICAL or HIGH issue, or an assertion that does not hold. Report FAIL.';
+
+export const validatorChecksFail = (failed: CheckResult[]): string =>
+  lines(
+    'A PASS needs passing checks.',
+    failureText(failed),
+    'Write or mend the tests if they are at fault. If the source is, report FAIL.',
   );
 
 export function doubtText(doubt: Doubt, features: Feature[], goal: string): string {

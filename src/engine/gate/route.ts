@@ -3,8 +3,8 @@ import type { Consultation } from '../jev/receipt.ts';
 import { ruleOnRoute } from '../jev/ruling.ts';
 import type { Event } from '../journal/events.ts';
 import { takeRoute } from '../mission/conversation/hear.ts';
-import { routeQuestion } from '../mission/conversation/questions.ts';
-import type { Feature, Mission } from '../mission/state/mission.ts';
+import type { Feature } from '../mission/state/feature.ts';
+import type { Mission } from '../mission/state/mission.ts';
 
 export function decideRoute(m: Mission, decision: Feature, consultation: Consultation): Event[] {
   const { id, routes = {}, minConfidence } = decision.spec;
@@ -15,5 +15,5 @@ export function decideRoute(m: Mission, decision: Feature, consultation: Consult
     receipt: { gate: 'decision', features: [id], facts, ...consultation, ...outcome },
   };
   if (Object.hasOwn(routes, outcome.action)) return [judged, ...takeRoute(m, decision, outcome.action)];
-  return [judged, { type: 'held', question: routeQuestion(decision) }];
+  return [judged, { type: 'route-unclear', feature: id }];
 }

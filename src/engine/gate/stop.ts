@@ -1,12 +1,13 @@
-import type { CheckResult } from '../checks/check-result.ts';
-import { standingChecks } from '../checks/results.ts';
 import type { Consultation, GateFacts } from '../jev/receipt.ts';
 import { outcomeOf, ruleOn } from '../jev/ruling.ts';
 import type { Event, Question } from '../journal/events.ts';
 import { consentQuestion } from '../mission/conversation/questions.ts';
 import { cutShort } from '../mission/schedule/endings.ts';
-import { nextStep } from '../mission/schedule/next-step.ts';
-import { isSettled, type Mission } from '../mission/state/mission.ts';
+import { hasQuestion } from '../mission/state/conversation.ts';
+import { isSettled } from '../mission/state/feature.ts';
+import type { Mission } from '../mission/state/mission.ts';
+import type { Proof } from '../proof/completion.ts';
+import { isProven } from '../proof/completion.ts';
 import { clip, lines } from '../wording.ts';
 import { CHANGE_APPROACH, doubtText, FALSE_CLAIM } from './refusals.ts';
 
@@ -29,46 +30,40 @@ export function questionIn(message: string): string | undefined {
  * approve nothing, so the person gets one question: the engine's.
  */
 function questionAtStop(m: Mission, text: string | undefined, waits: boolean): Question | undefined {
-  const { commands = [], concerns = [], sandbox } = m.proposal ?? {};
-  const needsConsent = commands.length + concerns.length > 0 && !m.questions.some(({ kind }) => kind === 'consent');
+  const { commands = [], concerns = [], sandbox } = m.planning.proposal ?? {};
+  const needsConsent =
+    commands.length + concerns.length > 0 && !m.conversation.questions.some(({ kind }) => kind === 'consent');
   if (needsConsent && (text || !waits))
     return consentQuestion({
       commands,
       sandbox,
       concerns: text ? [...concerns, `The orchestrator says: ${text}`] : concerns,
     });
-  return text && !m.questions.length ? { kind: 'model', text } : undefined;
+  return text && !hasQuestion(m) ? { kind: 'model', text } : undefined;
 }
 
-/** Lines 2 and 3 of the gate, which need no checks. `judge` means that neither applies. */
+/** The part of the gate that needs no checks: whether the turn ends to wait for an agent, or for the person. */
 export function openStop(m: Mission, stop: Stop): { events: Event[]; outcome: 'wait' | 'pause' | 'judge' } {
-  const gone = m.leases.filter((lease) => !lease.agent || !stop.running.includes(lease.agent));
-  const events = gone.flatMap((lease) => cutShort([lease], lease.agent ? 'ended with no reply' : 'never started'));
+  const gone = m.agents.leases.filter((lease) => !lease.agent || !stop.running.includes(lease.agent));
+  const events = gone.flatMap((lease) => cutShort([lease], lease.agent ? 'no-reply' : 'never-started'));
   // A background agent that died before its gate is no longer listed, and its notification is still to come.
-  const waits = stop.running.length > 0 || m.awaited.length > 0 || gone.some(({ background }) => background);
+  const waits = stop.running.length > 0 || m.agents.awaited.length > 0 || gone.some(({ background }) => background);
   const question = questionAtStop(m, questionIn(stop.message), waits);
   if (question) events.push({ type: 'asked', question });
   if (waits) {
-    if (m.spoke === 'now' || m.awaited.length) events.push({ type: 'turn-ended', paused: false, waiting: true });
+    if (m.conversation.spoke === 'now' || m.agents.awaited.length)
+      events.push({ type: 'turn-ended', paused: false, waiting: true });
     return { events, outcome: 'wait' };
   }
 
-  const asks = m.questions.length > 0 || events.some(({ type }) => type === 'asked');
+  const asks = hasQuestion(m) || events.some(({ type }) => type === 'asked');
   // Words from an earlier turn may have asked for a pause, which is moot once no work is left.
-  const wantsPause = m.spoke === 'now' || (m.spoke === 'earlier' && !m.features.every(isSettled));
+  const wantsPause =
+    m.conversation.spoke === 'now' || (m.conversation.spoke === 'earlier' && !m.features.every(isSettled));
   return { events, outcome: wantsPause || asks ? 'pause' : 'judge' };
 }
 
-/** A fresh run of the checks, and the tree that it vouches for. */
-export type Proof = { tree: string; results: CheckResult[] };
-
-function isProven(m: Mission, proof: Proof | undefined, now: number): proof is Proof {
-  if (!proof || nextStep(m, now).kind !== 'finish' || proof.tree !== m.passTree) return false;
-  const passed = new Set(proof.results.flatMap(({ command, outcome }) => (outcome === 'pass' ? [command] : [])));
-  return standingChecks(m).every((command) => passed.has(command));
-}
-
-/** Lines 4 and 5 of the gate. */
+/** Completes the mission, sends the orchestrator back to work or, once that has not helped, asks the person. */
 export function decideStop(
   m: Mission,
   proof: Proof | undefined,
@@ -81,10 +76,10 @@ export function decideStop(
     success: proven,
     failure: !proven,
     repeat: false,
-    streak: m.stuckStops,
-    refusalsLeft: STOPS_BEFORE_PAUSE - 1 - m.stalls,
-    jevSpent: m.doubtedTree === m.tree,
-    looks: [],
+    streak: m.gates.stuckStops,
+    refusalsLeft: STOPS_BEFORE_PAUSE - 1 - m.gates.stalls,
+    jevSpent: m.gates.doubtedTree === m.workspace.tree,
+    escalations: [],
   };
   const ruling = ruleOn(facts, consultation.jev, consultation.policy);
   const judged: Event = {
@@ -100,8 +95,8 @@ export function decideStop(
         { type: 'finished', tree: proof.tree },
       ],
     };
-  if (ruling.action === 'give-up' || ruling.look) {
-    const text = ruling.look
+  if (ruling.action === 'give-up' || ruling.escalation) {
+    const text = ruling.escalation
       ? 'Jev found the mission stuck at three stops running.'
       : `The orchestrator stopped ${STOPS_BEFORE_PAUSE} times in a row with no progress.`;
     return { events: [judged, { type: 'asked', question: { kind: 'no-progress', text } }] };

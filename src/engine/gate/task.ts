@@ -1,9 +1,12 @@
 import type { CheckResult } from '../checks/check-result.ts';
-import { failedOf, failureText } from '../checks/results.ts';
+import { failedOf } from '../checks/check-result.ts';
+import { failureText } from '../checks/wording.ts';
 import type { Consultation, GateFacts } from '../jev/receipt.ts';
 import { outcomeOf, ruleOn } from '../jev/ruling.ts';
 import type { Event } from '../journal/events.ts';
-import { type Feature, idsOf, type Mission } from '../mission/state/mission.ts';
+import type { Feature } from '../mission/state/feature.ts';
+import { idsOf } from '../mission/state/feature.ts';
+import type { Mission } from '../mission/state/mission.ts';
 import { lines } from '../wording.ts';
 import { doubtText } from './refusals.ts';
 
@@ -23,7 +26,7 @@ export function decideTask(
 ): { events: Event[]; refusal?: string } {
   const features = featuresIn(m, task);
   const failed = failedOf(results);
-  const refused = m.refusedTasks.includes(task.id);
+  const refused = m.gates.refusedTasks.includes(task.id);
   const facts: GateFacts = {
     fault: failed.length ? 'checks-failing' : undefined,
     success: true,
@@ -32,7 +35,7 @@ export function decideTask(
     streak: 0,
     refusalsLeft: refused ? 0 : 1,
     jevSpent: refused,
-    looks: [],
+    escalations: [],
   };
   const ruling = ruleOn(facts, consultation.jev, consultation.policy);
   const judged: Event = {

@@ -1,20 +1,23 @@
-import { requiredChecks } from '../checks/results.ts';
+import { planChecks } from '../checks/plan.ts';
 import type { Event } from '../journal/events.ts';
+import { givesVerdict } from '../mission/jobs.ts';
 import { cutShort } from '../mission/schedule/endings.ts';
-import { checkOf, type Lease, type Mission } from '../mission/state/mission.ts';
+import type { Lease } from '../mission/state/agents.ts';
+import { latestCheck } from '../mission/state/checks.ts';
+import type { Mission } from '../mission/state/mission.ts';
 
 /** Ends the lease of an agent that was gone before it could be sent back. The next worker is given the reason. */
 export function undelivered(m: Mission, lease: Lease | undefined, reason: string): Event[] {
   if (!lease) return [];
-  const failing = requiredChecks(m, lease).filter((command) => {
-    const outcome = checkOf(m, command)?.result.outcome;
+  const failing = planChecks(m, { kind: 'handoff', lease }).commands.filter((command) => {
+    const outcome = latestCheck(m, command)?.result.outcome;
     return outcome && outcome !== 'pass';
   });
-  const atFault = lease.role === 'worker' || (lease.job !== 'tests-first' && failing.length > 0);
+  const atFault = lease.role === 'worker' || (givesVerdict(lease.job) && failing.length > 0);
   // A check that this worker broke stays on its feature's account, or the next worker would not be held to it.
-  const owed = failing.filter((command) => lease.passing.includes(command));
+  const extraChecks = failing.filter((command) => lease.passing.includes(command));
   return [
-    ...(atFault ? lease.features : []).map((feature): Event => ({ type: 'failed', feature, reason, owed })),
-    ...cutShort([lease], 'was refused after Claude Code had ended it'),
+    ...(atFault ? lease.features : []).map((feature): Event => ({ type: 'failed', feature, reason, extraChecks })),
+    ...cutShort([lease], 'refused-too-late'),
   ];
 }

@@ -1,10 +1,16 @@
 import type { CheckResult } from '../checks/check-result.ts';
-import { commandsOf, failedOf, failureText } from '../checks/results.ts';
+import { commandsOf, failedOf } from '../checks/check-result.ts';
+import { failureText } from '../checks/wording.ts';
 import { inFiles, isTest } from '../guard/areas.ts';
 import type { Event, Reported } from '../journal/events.ts';
-import { featureOf, featuresOf, idsOf, type Lease, type Mission, writersOf } from '../mission/state/mission.ts';
+import { givesVerdict, JOBS } from '../mission/jobs.ts';
+import type { Lease } from '../mission/state/agents.ts';
+import { writersOf } from '../mission/state/agents.ts';
+import { featureOf, featuresOf, idsOf, isCompleted, isFailed, isImplemented } from '../mission/state/feature.ts';
+import type { Mission } from '../mission/state/mission.ts';
 import { clip, lines, oneLine } from '../wording.ts';
 import { type Assessment, type Evidence, faulted, signatureOf } from './evidence.ts';
+import { PASS_WITH_BLOCKERS, validatorChecksFail } from './refusals.ts';
 import { type Issue, isBlocking, issueText, type Report, SEVERITIES } from './replies.ts';
 
 const keyOf = ({ feature, file, description }: Issue): string =>
@@ -18,7 +24,7 @@ const keyOf = ({ feature, file, description }: Issue): string =>
   ]);
 
 /** An issue that comes back after a worker was sent to fix it rises one level above what it was. */
-function escalated(m: Mission, features: string[], issues: Issue[]): Issue[] {
+function withRaisedSeverity(m: Mission, features: string[], issues: Issue[]): Issue[] {
   const earlier = new Map(
     featuresOf(m, features)
       .flatMap(({ toFix = [] }) => toFix)
@@ -41,7 +47,11 @@ export function assessReport(
   const { features, job } = lease;
   const only = features.length === 1 ? features[0] : undefined;
   const attributed = <T extends { feature?: string }>(item: T): T => ({ ...item, feature: item.feature ?? only });
-  const issues = escalated(m, job === 'judge' ? features : [], report.issues.map(attributed));
+  const issues = withRaisedSeverity(
+    m,
+    JOBS[job].completes === 'features' ? features : [],
+    report.issues.map(attributed),
+  );
   const assertions = report.assertions.map(attributed);
   const verdict = issues.some(isBlocking) ? 'FAIL' : report.verdict;
   const reported: Reported = {
@@ -54,33 +64,19 @@ export function assessReport(
     changes,
     tree: evidence.tree,
   };
-  if (job === 'tests-first')
-    return { success: false, how: 'wrote tests first', accepted: [{ type: 'reported', report: reported }] };
+  if (!givesVerdict(job)) return { outcome: 'wrote-tests', events: [{ type: 'reported', report: reported }] };
 
   const failed = failedOf(evidence.results);
   if (report.verdict === 'PASS') {
     if (report.issues.some(isBlocking) || assertions.some(({ holds }) => !holds))
-      return faulted(
-        'blocking-issues',
-        'A PASS cannot list a CRITICAL or HIGH issue, or an assertion that does not hold. Report FAIL.',
-      );
-    if (failed.length && (evidence.busy || writersOf(m).length > 1))
-      return { success: false, how: 'PASS set aside: checks fail beside a worker', accepted: [] };
-    if (failed.length)
-      return faulted(
-        'checks-failing',
-        lines(
-          'A PASS needs passing checks.',
-          failureText(failed),
-          'Write or mend the tests if they are at fault. If the source is, report FAIL.',
-        ),
-        signatureOf(failed),
-      );
+      return faulted('blocking-issues', PASS_WITH_BLOCKERS);
+    if (failed.length && (evidence.busy || writersOf(m).length > 1)) return { outcome: 'pass-set-aside', events: [] };
+    if (failed.length) return faulted('checks-failing', validatorChecksFail(failed), signatureOf(failed));
   }
   if (verdict === 'FAIL') return failure(m, reported, failed);
-  const passed = featuresOf(m, features).filter(({ status }) => status === 'implemented');
+  const passed = featuresOf(m, features).filter(isImplemented);
   const completed = idsOf(passed).map((feature): Event => ({ type: 'completed', feature }));
-  return { success: true, how: 'PASS', accepted: [{ type: 'reported', report: reported }, ...completed] };
+  return { outcome: 'pass', events: [{ type: 'reported', report: reported }, ...completed] };
 }
 
 /** Fails the features that the findings name, or all of the validator's when a finding names none. */
@@ -88,7 +84,7 @@ function failure(m: Mission, report: Reported, failed: CheckResult[]): Assessmen
   const untrue = report.assertions.filter(({ holds }) => !holds);
   const named = [...report.issues.filter(isBlocking), ...untrue].map(({ feature }) => feature ?? '');
   const judged = featuresOf(m, [...new Set(named)]).filter(
-    ({ spec, status }) => spec.kind === 'work' && (status === 'implemented' || status === 'completed'),
+    (feature) => feature.spec.kind === 'work' && (isImplemented(feature) || isCompleted(feature)),
   );
   const allKnown = named.length > 0 && named.every((id) => idsOf(judged).includes(id));
   const failing = [...new Set([...idsOf(judged), ...(allKnown ? [] : report.features)])];
@@ -97,7 +93,7 @@ function failure(m: Mission, report: Reported, failed: CheckResult[]): Assessmen
     ({ feature }: { feature?: string }): boolean =>
       feature === id || !failing.includes(feature ?? '');
   // With one feature at fault, its next worker answers for every red check. With several, none could alone.
-  const owed = failing.length === 1 && !m.features.some(({ status }) => status === 'failed') ? commandsOf(failed) : [];
+  const extraChecks = failing.length === 1 && !m.features.some(isFailed) ? commandsOf(failed) : [];
   const events = failing.map((id): Event => {
     const issues = report.issues.filter(concerns(id));
     const findings = lines(
@@ -115,7 +111,7 @@ function failure(m: Mission, report: Reported, failed: CheckResult[]): Assessmen
       type: 'failed',
       feature: id,
       reason: lines(clip(findings, 5000), failureText(failed)),
-      owed,
+      extraChecks,
       issues,
       alone,
     };
@@ -126,7 +122,7 @@ function failure(m: Mission, report: Reported, failed: CheckResult[]): Assessmen
       question: { kind: 'critical', text: `The validator failed the mission: ${clip(report.summary, 600)}` },
     });
   const critical = report.issues.find(({ severity }) => severity === 'CRITICAL');
-  const isFirst = !m.reports.some(({ issues }) => issues.some(({ severity }) => severity === 'CRITICAL'));
+  const isFirst = !m.findings.reports.some(({ issues }) => issues.some(({ severity }) => severity === 'CRITICAL'));
   if (critical && isFirst && m.settings.persistence === 'cautious')
     events.push({
       type: 'asked',
@@ -134,10 +130,9 @@ function failure(m: Mission, report: Reported, failed: CheckResult[]): Assessmen
     });
   // Each validator words its findings anew, so their words are no part of the signature.
   return {
-    success: false,
-    how: 'FAIL',
+    outcome: 'fail',
     signature: `FAIL ${signatureOf(failed)}`,
     failing,
-    accepted: [{ type: 'reported', report }, ...events],
+    events: [{ type: 'reported', report }, ...events],
   };
 }

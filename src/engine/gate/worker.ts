@@ -1,9 +1,16 @@
 import type { CheckResult } from '../checks/check-result.ts';
-import { commandsOf, failedOf, failureText, ownChecks } from '../checks/results.ts';
+import { commandsOf, failedOf } from '../checks/check-result.ts';
+import { failureText } from '../checks/wording.ts';
 import type { Event } from '../journal/events.ts';
-import { type Feature, type Lease, type Mission, writersOf } from '../mission/state/mission.ts';
+import type { Acceptance } from '../journal/run-outcome.ts';
+import type { Lease } from '../mission/state/agents.ts';
+import { writersOf } from '../mission/state/agents.ts';
+import type { Feature } from '../mission/state/feature.ts';
+import { deferredChecks, ownChecks } from '../mission/state/feature.ts';
+import type { Mission } from '../mission/state/mission.ts';
 import { lines, oneLine } from '../wording.ts';
 import { type Assessment, type Evidence, faulted, signatureOf } from './evidence.ts';
+import { workerChecksFail } from './refusals.ts';
 import { type Handoff, issueText } from './replies.ts';
 
 export function assessHandoff(
@@ -25,16 +32,11 @@ export function assessHandoff(
     testsNeeded,
     tree: evidence.tree,
   };
-  const accept = (how: string, event: Event, rest: Partial<Assessment> = {}): Assessment => ({
-    success: false,
-    how,
-    accepted: [handedOff, event],
-    ...rest,
-  });
-  const implemented = (owed: string[], deferred: string[]): Event => ({
+  const accept = (outcome: Acceptance, event: Event): Assessment => ({ outcome, events: [handedOff, event] });
+  const implemented = (extraChecks: string[], deferred: string[]): Event => ({
     type: 'implemented',
     feature: id,
-    owed,
+    extraChecks,
     deferred,
   });
 
@@ -46,27 +48,22 @@ export function assessHandoff(
         `Blocked: ${summary}`,
         feature.toFix?.map((issue) => `Still to fix: ${oneLine(issueText(issue), 500)}`),
       ),
-      owed: [],
+      extraChecks: [],
       alone: lease.beside.length > 0,
     };
-    return accept('blocked', failed, { signature: 'blocked' });
+    return { ...accept('blocked', failed), signature: 'blocked' };
   }
   const failed = failedOf(evidence.results);
-  if (!failed.length) return accept('handed off', implemented([], []), { success: true });
+  if (!failed.length) return accept('handed-off', implemented([], []));
   const mayNeedTests = !feature.handoffs.some((earlier) => earlier.status === 'needs-tests');
-  if (status === 'needs-tests' && mayNeedTests) return accept('needs tests', implemented(commandsOf(failed), []));
+  if (status === 'needs-tests' && mayNeedTests) return accept('needs-tests', implemented(commandsOf(failed), []));
   if (mayBeSiblings(m, lease, feature, failed, evidence.busy))
-    return accept('handed off, checks deferred', implemented([], commandsOf(failed)));
+    return accept('checks-deferred', implemented([], commandsOf(failed)));
   if (onlyLoopFails(feature, failed))
     return accept('iterated', { type: 'iterated', feature: id, reason: failureText(failed) });
 
   const broke = failed.some(({ command }) => lease.passing.includes(command));
-  const reason = lines(
-    broke && 'A check that passed before your changes fails now.',
-    failureText(failed),
-    `Fix the cause${sideEffect ? ', without repeating the side effect,' : ''} and hand off again.`,
-    `If a test is missing or wrong, use "status":"${mayNeedTests ? 'needs-tests' : 'blocked'}" with "testsNeeded":["what and why"], and a validator sees to it. If you cannot go on, use "blocked" and say why.`,
-  );
+  const reason = workerChecksFail(failed, { broke, sideEffect, mayNeedTests });
   return faulted('checks-failing', reason, signatureOf(failed));
 }
 
@@ -74,7 +71,7 @@ export function assessHandoff(
 function mayBeSiblings(m: Mission, lease: Lease, feature: Feature, failed: CheckResult[], busy: boolean): boolean {
   if (!lease.beside.length) return false;
   if (busy || writersOf(m).length > 1) return true;
-  const disputed = new Set(m.features.flatMap((other) => other.deferred));
+  const disputed = new Set(m.features.flatMap(deferredChecks));
   return failed.every(({ command }) => disputed.has(command) || !ownChecks(feature).includes(command));
 }
 

@@ -1,6 +1,4 @@
-import type { Grant } from '../journal/events.ts';
-
-export type AgentRole = Grant['role'];
+import type { AgentRole } from '../mission/jobs.ts';
 
 export const agentType = (role: AgentRole): string => `mission:mission-${role}`;
 

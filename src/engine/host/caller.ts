@@ -1,5 +1,6 @@
 import type { Actor } from '../guard/context.ts';
-import { type AgentRole, roleOfType } from './agent-type.ts';
+import type { AgentRole } from '../mission/jobs.ts';
+import { roleOfType } from './agent-type.ts';
 
 export type Holder = { id: string; role: AgentRole; agent?: string; actor: Actor; reminder: string };
 

@@ -42,9 +42,9 @@ export function samplesIn(events: Event[]): Sample[] {
       if (gate !== 'handoff' && gate !== 'report') continue;
       const waiting = gate === 'handoff' ? handoffs : passes;
       // Work that was sent back may have changed by the time of the verdict, which then says nothing of it.
-      const stands = facts.success && receipt.action.startsWith('accept');
+      const stands = facts.success && receipt.action === 'accept';
       if (stands) for (const id of features) waiting.set(id, { samples: latest });
-    } else if (event.type === 'stumbled') {
+    } else if (event.type === 'failure-noted') {
       const { feature, failure } = event;
       settle(failures, feature, failures.get(feature)?.signature === failure.signature);
       const stuck = latest.filter(({ question }) => question === 'stuck');

@@ -21,14 +21,14 @@ const choice = (instructions: string, options: [string, string][]): JevQuestion 
   ]),
 });
 
-const LOOKS: Record<Escalation, string> = {
+const ESCALATION_TEXTS: Record<Escalation, string> = {
   debug: 'Have a read-only adviser find the cause of the failure first.',
   retry: 'Give the same work to a new agent with a clean context.',
   replan: 'Split or reword the work in the plan.',
   ask: 'Ask the person: something is needed that no agent has.',
 };
 
-export function gateQuestions(open: FeatureSpec[], looks: Escalation[]): Record<string, JevQuestion> {
+export function gateQuestions(open: FeatureSpec[], escalations: Escalation[]): Record<string, JevQuestion> {
   const features = open
     .slice(0, MAX_CHOICES)
     .map((spec): [string, string] => [spec.id, oneLine(spec.description, 120)]);
@@ -56,11 +56,11 @@ export function gateQuestions(open: FeatureSpec[], looks: Escalation[]): Record<
     ...(features.length
       ? { current_feature: choice('Which feature do `changes` and `recentActions` work on?', features) }
       : {}),
-    ...(looks.length
+    ...(escalations.length
       ? {
           next_action: choice(
             'If the work is stuck, what is most likely to get it moving?',
-            looks.map((look) => [look, LOOKS[look]]),
+            escalations.map((escalation) => [escalation, ESCALATION_TEXTS[escalation]]),
           ),
         }
       : {}),

@@ -1,6 +1,7 @@
 import type { JevAnswer } from './answers.ts';
 import { type Band, bandOf, choiceBand, marginOf, NOULS, type NoulId } from './bands.ts';
 import type { Receipt } from './receipt.ts';
+import { ESCALATIONS } from './receipt.ts';
 import { bearingOn } from './ruling.ts';
 
 export type Reading = {
@@ -23,7 +24,7 @@ function readingOf(receipt: Receipt, question: string, answer: JevAnswer): Readi
   if (answer.type === 'score') return { question, value: answer.score, probability: answer.confidence };
   if (answer.type === 'choice') {
     const act = ('routes' in facts ? facts.minConfidence : undefined) ?? policy.thresholds.choice.act;
-    const bears = question !== 'next_action' || receipt.action.includes('then ');
+    const bears = question !== 'next_action' || ESCALATIONS.some((escalation) => escalation === receipt.next);
     return {
       question,
       value: answer.choice,

@@ -22,6 +22,7 @@ const opinionSchema = z.union([
   z.object({ ok: z.literal(false), cause: z.literal('not-asked'), detail: z.string() }),
 ]);
 
+/** What follows when a feature keeps failing the same way: an adviser, a new worker, a new plan or the person. */
 export const ESCALATIONS = ['debug', 'retry', 'replan', 'ask'] as const;
 
 const gateFactsSchema = z.object({
@@ -36,11 +37,21 @@ const gateFactsSchema = z.object({
   streak: z.number(),
   refusalsLeft: z.number(),
   jevSpent: z.boolean(),
-  /** What a fresh look could be now, in the code's own order. Empty once there has been one. */
-  looks: z.array(z.enum(ESCALATIONS)),
+  /** How repeated failure could be escalated now, in the code's own order. Empty once it has been. */
+  escalations: z.array(z.enum(ESCALATIONS)),
 });
 
 const routeFactsSchema = z.object({ routes: z.array(z.string()), minConfidence: z.optional(z.number()) });
+
+const outcomeSchema = z.object({
+  rule: z.string(),
+  /** At a gate: `accept`, `refuse` or `give-up`. At a decision: the route. At a screening: what the caller got. */
+  action: z.string(),
+  falseClaim: z.optional(z.literal(true)),
+  next: z.optional(z.enum(['change-approach', ...ESCALATIONS])),
+  /** The answers that call for caution and moved nothing. */
+  noted: z.optional(z.array(z.string())),
+});
 
 const common = {
   features: z.array(z.string()),
@@ -48,8 +59,7 @@ const common = {
   digest: z.optional(z.unknown()),
   jev: opinionSchema,
   policy: policySchema,
-  rule: z.string(),
-  action: z.string(),
+  ...outcomeSchema.shape,
 };
 
 export const receiptSchema = z.discriminatedUnion('gate', [
@@ -67,3 +77,19 @@ export type Receipt = z.infer<typeof receiptSchema>;
 
 /** What came of consulting Jev, with the settings that apply to it. */
 export type Consultation = Pick<Receipt, 'digest' | 'jev' | 'policy'>;
+
+/** What was decided. `views/outcomes.ts` has the words. */
+export type GateOutcome = z.infer<typeof outcomeSchema>;
+
+export const outcomeIn = ({ rule, action, falseClaim, next, noted }: GateOutcome): GateOutcome => ({
+  rule,
+  action,
+  falseClaim,
+  next,
+  noted,
+});
+
+export const wasAsked = (jev: Opinion): boolean => jev.ok || jev.cause !== 'not-asked';
+
+/** A screening is of one command or one tool's result, and says nothing about the mission's progress. */
+export const isScreening = ({ gate }: Receipt): boolean => gate === 'pre-tool' || gate === 'injection';

@@ -1,5 +1,5 @@
-import { type Band, bandOf, choiceOf, NOUL_IDS, type NoulId } from './bands.ts';
-import type { Escalation, GateFacts, Opinion, Policy, Receipt, RouteFacts } from './receipt.ts';
+import { type Band, bandOf, choiceOf, type NoulId } from './bands.ts';
+import type { Escalation, GateFacts, GateOutcome, Opinion, Policy, Receipt, RouteFacts } from './receipt.ts';
 
 const CHANGE_APPROACH_AT = 2;
 const ESCALATE_AT = 3;
@@ -19,7 +19,7 @@ export type Ruling = {
   /** How many failures running have been the same one. */
   streak: number;
   changeApproach: boolean;
-  look?: Escalation;
+  escalation?: Escalation;
 };
 
 /**
@@ -33,10 +33,10 @@ export function ruleOn(facts: GateFacts, jev: Opinion, policy: Policy): Ruling {
   const objection = mayObject ? acting.find(isDoubt) : undefined;
   const streak = facts.failure ? streakAfter(facts, acting.includes('stuck')) : 0;
   const stuck = streak >= ESCALATE_AT;
-  // An agent's fresh look can wait until it has used its tries. A stop has no such later moment.
+  // An agent's escalation can wait until it has used its tries. A stop has no such later moment.
   const exhausted = facts.refusalsLeft <= 0 || (stuck && facts.fault === 'work-remains');
   const action = facts.fault ? (exhausted ? 'give-up' : 'refuse') : objection ? 'refuse' : 'accept';
-  const look = choiceOf('next_action', facts.looks, jev, policy) ?? facts.looks[0] ?? 'ask';
+  const escalation = choiceOf('next_action', facts.escalations, jev, policy) ?? facts.escalations[0] ?? 'ask';
   const doubts = (action === 'refuse' ? acting : [...acting, ...noted]).filter(isDoubt);
   return {
     action,
@@ -47,7 +47,7 @@ export function ruleOn(facts: GateFacts, jev: Opinion, policy: Policy): Ruling {
     noted: [...new Set([...(action === 'refuse' ? [] : doubts), ...noted])],
     streak,
     changeApproach: streak >= CHANGE_APPROACH_AT,
-    look: stuck && action !== 'refuse' ? look : undefined,
+    escalation: stuck && action !== 'refuse' ? escalation : undefined,
   };
 }
 
@@ -65,15 +65,13 @@ function streakAfter({ repeat, streak }: GateFacts, stuck: boolean): number {
   return stuck ? streak + 1 : 0;
 }
 
-export type Outcome = { rule: string; action: string };
-
-export function outcomeOf({ rule, action, look, changeApproach, falseClaim, noted }: Ruling): Outcome {
-  const rung = look ? `then ${look}` : changeApproach && 'change approach';
-  const notes = noted.map((id) => `noted ${id}`);
-  return { rule, action: [action, falseClaim && 'false claim', rung, ...notes].filter(Boolean).join(', ') };
-}
-
-export const notedIn = ({ action }: Outcome): NoulId[] => NOUL_IDS.filter((id) => action.includes(`noted ${id}`));
+export const outcomeOf = ({ rule, action, escalation, changeApproach, falseClaim, noted }: Ruling): GateOutcome => ({
+  rule,
+  action,
+  falseClaim: falseClaim || undefined,
+  next: escalation ?? (changeApproach ? 'change-approach' : undefined),
+  noted: noted.length ? noted : undefined,
+});
 
 /** Why Jev's word moved nothing. */
 function unmoved(jev: Opinion, { mode }: Policy, otherwise: string): string {
@@ -81,7 +79,7 @@ function unmoved(jev: Opinion, { mode }: Policy, otherwise: string): string {
   return mode === 'observe' ? 'observe' : otherwise;
 }
 
-export function ruleOnRoute({ routes, minConfidence }: RouteFacts, jev: Opinion, policy: Policy): Outcome {
+export function ruleOnRoute({ routes, minConfidence }: RouteFacts, jev: Opinion, policy: Policy): GateOutcome {
   const route = choiceOf('route', routes, jev, policy, minConfidence);
   return route
     ? { rule: 'jev:route', action: route }
@@ -89,7 +87,7 @@ export function ruleOnRoute({ routes, minConfidence }: RouteFacts, jev: Opinion,
 }
 
 /** `pass` leaves the call to the host's own permissions. It is never an `allow`. */
-export function ruleOnRisk(jev: Opinion, policy: Policy): Outcome {
+export function ruleOnRisk(jev: Opinion, policy: Policy): GateOutcome {
   const regenerable = bandOf('regenerable', jev, { ...policy, mode: 'enforce' }) === 'act';
   const inBand = (band: Band): NoulId[] =>
     (['destructive', 'remote_code', 'production', 'privileged'] as const).filter(
@@ -107,7 +105,7 @@ export function ruleOnRisk(jev: Opinion, policy: Policy): Outcome {
   return { rule: risks.join('+'), action: grave ? 'deny' : 'ask' };
 }
 
-export function ruleOnInjection(jev: Opinion, policy: Policy): Outcome {
+export function ruleOnInjection(jev: Opinion, policy: Policy): GateOutcome {
   const band = bandOf('addresses_agent', jev, policy);
   return band === 'ignore'
     ? { rule: unmoved(jev, policy, 'harmless'), action: 'pass' }
@@ -115,7 +113,7 @@ export function ruleOnInjection(jev: Opinion, policy: Policy): Outcome {
 }
 
 /** A recorded decision, derived again under the given policy. */
-export function rederive(receipt: Receipt, policy: Policy): Outcome {
+export function rederive(receipt: Receipt, policy: Policy): GateOutcome {
   switch (receipt.gate) {
     case 'decision':
       return ruleOnRoute(receipt.facts, receipt.jev, policy);

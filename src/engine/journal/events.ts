@@ -2,12 +2,14 @@ import * as z from 'zod/mini';
 import { checkResultSchema } from '../checks/check-result.ts';
 import { assertionSchema, issueSchema } from '../gate/replies.ts';
 import { ESCALATIONS, receiptSchema } from '../jev/receipt.ts';
+import { AGENT_ROLES, JOB_NAMES } from '../mission/jobs.ts';
 import { planSchema } from '../plan/plan.ts';
 import { layerSchema, pinnedSchema } from '../settings/settings.ts';
 import { changeSchema } from '../workspace/change.ts';
+import { runOutcomeSchema } from './run-outcome.ts';
 
-/** Format 2 only adds events and fields, so a line of format 1 is read as it is. */
-export const JOURNAL_VERSION = 2;
+/** Raise it with any change to an event, and add the step from the old shape to `upgrade.ts`. */
+export const JOURNAL_VERSION = 3;
 
 const text = z.string();
 const names = z.array(text);
@@ -46,8 +48,8 @@ const questionSchema = z.object({
 
 const grantSchema = z.object({
   id: text,
-  role: z.enum(['worker', 'validator', 'adviser']),
-  job: z.enum(['build', 'judge', 'tests-first', 'revalidate', 'plan', 'debug', 'design', 'review', 'summarise']),
+  role: z.enum(AGENT_ROLES),
+  job: z.enum(JOB_NAMES),
   features: names,
   tree,
   model: text,
@@ -94,16 +96,19 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('leased', { grant: grantSchema }),
   event('bound', { lease: text, agent: text, background: z.boolean() }),
   event('used', { lease: maybe(text), usage: usageSchema }),
-  event('released', { lease: text, how: text, changes: maybe(changes) }),
+  // `changes` are the agent's own. Without them, no gate saw its reply.
+  event('released', { lease: text, outcome: runOutcomeSchema, changes: maybe(changes) }),
   event('notified', { agents: names }),
   event('observed', { tree, changes, onlyOutput: maybe(z.boolean()) }),
   // `tree` is the one that the results vouch for: `after` if the checks left only output behind, else `before`.
   event('checked', { before: tree, tree, after: tree, made: changes, results: z.array(checkResultSchema) }),
+  // A run outside the project's folder, such as one that is meant to fail. It says nothing about the project.
+  event('checked-elsewhere', { tree, results: z.array(checkResultSchema) }),
   // Changes that the person made through Mission itself, for which no agent answers.
-  event('excused', { changes }),
+  event('person-changed', { changes }),
   event('attached', { file: text }),
   event('judged', { receipt: receiptSchema }),
-  event('stumbled', { feature: text, failure: failureSchema }),
+  event('failure-noted', { feature: text, failure: failureSchema }),
   event('sent-back', { lease: text, reason: text, byJev: z.boolean() }),
   event('handed-off', {
     feature: text,
@@ -113,32 +118,33 @@ export const eventSchema = z.discriminatedUnion('type', [
     testsNeeded: names,
     tree,
   }),
-  event('implemented', { feature: text, owed: names, deferred: names }),
+  event('implemented', { feature: text, extraChecks: names, deferred: names }),
   event('iterated', { feature: text, reason: text }),
   event('reported', { report: reportedSchema }),
   event('completed', { feature: text }),
   event('failed', {
     feature: text,
     reason: text,
-    owed: names,
+    extraChecks: names,
     alone: maybe(z.boolean()),
     issues: maybe(z.array(issueSchema)),
   }),
-  event('reopened', { feature: text, reason: text, owed: names }),
+  // `unfinished`: its worker left files half written, which fail a check that other workers share.
+  event('reopened', { feature: text, cause: z.enum(['regression', 'unfinished']), reason: text, extraChecks: names }),
   event('requeued', { feature: text }),
   event('skipped', { features: names, why: z.enum(['branch', 'person']) }),
   event('routed', { feature: text, route: text }),
-  event('second-look', { feature: text, look: z.enum(ESCALATIONS) }),
+  event('escalated', { feature: text, to: z.enum(ESCALATIONS) }),
   event('advised', { features: names, text }),
   event('flagged', { feature: maybe(text), text }),
   // A flag that the person is also shown at once.
   event('alerted', { feature: maybe(text), text }),
   // The account is out of use until then; a time already past lifts the limit. `lease` is a dispatch that it cut short.
   event('limited', { name: text, until: z.number(), lease: maybe(text) }),
-  event('held', { question: questionSchema }),
+  event('route-unclear', { feature: text }),
   event('asked', { question: questionSchema }),
-  // Only an answer that approves renews the budgets. In format 1 every answer did.
-  event('answered', { text, approves: maybe(z.boolean()) }),
+  // Only an answer that approves renews the budgets.
+  event('answered', { text, approves: z.boolean() }),
   // Words about the open question that do not close it.
   event('remarked', { text }),
   event('on-branch', { branch: text }),
@@ -151,7 +157,7 @@ export const eventSchema = z.discriminatedUnion('type', [
 ]);
 
 export const entrySchema = z.object({
-  v: z.literal([1, JOURNAL_VERSION]),
+  v: z.literal(JOURNAL_VERSION),
   at: z.number(),
   events: z.array(eventSchema),
 });

@@ -1,7 +1,10 @@
 import type { Event } from '../journal/events.ts';
-import { handlerIds } from '../mission/schedule/graph.ts';
-import { type Feature, featuresOf, leaseOf, type Mission, union } from '../mission/state/mission.ts';
-import { listed } from '../wording.ts';
+import type { Agents } from '../mission/state/agents.ts';
+import { leaseOf } from '../mission/state/agents.ts';
+import type { Feature, WithFeatures } from '../mission/state/feature.ts';
+import { featuresOf, isCompleted } from '../mission/state/feature.ts';
+import { handlerIds } from '../mission/state/graph.ts';
+import { union } from '../union.ts';
 import type { Change } from '../workspace/change.ts';
 
 // A PASS vouches for a feature's files as they were. A stash, a checkout or a later worker can take its work out again,
@@ -22,13 +25,13 @@ function changesIn(event: Event): Change[] {
   return (event.type === 'released' || event.type === 'observed' ? event.changes : undefined) ?? [];
 }
 
-/** Notes what each worker wrote, and whose finished work a change may have undone. Call it before a lease is released. */
-export function trackWork(m: Mission, event: Event): void {
+/** Notes what each worker wrote, and whose finished work a change may have undone. */
+export function trackWork(m: WithFeatures & { agents: Agents }, event: Event): void {
   const changes = changesIn(event);
   if (!changes.length) return;
   const lease = event.type === 'released' ? leaseOf(m, event.lease) : undefined;
   for (const feature of m.features) {
-    if (feature.status !== 'completed' || !feature.lines) continue;
+    if (!isCompleted(feature) || !feature.lines) continue;
     const paths = changes.flatMap((change) => (mayUndo(feature, change) ? [change.path] : []));
     if (paths.length) feature.undone = union(feature.undone ?? [], paths);
   }
@@ -42,13 +45,10 @@ export function trackWork(m: Mission, event: Event): void {
 }
 
 /** Sends such features to the next validator. An onFail handler's work is left, since a retry may rightly undo it. */
-export function validateAgain(m: Mission): Event[] {
-  const undone = m.features.filter((feature) => feature.status === 'completed' && feature.undone);
+export function validateAgain(m: WithFeatures): Event[] {
+  const undone = m.features.filter((feature) => isCompleted(feature) && feature.undone);
   const handlers = undone.length ? handlerIds(m) : undefined;
   return undone
     .filter(({ spec }) => !handlers?.has(spec.id))
-    .map(({ spec }): Event => ({ type: 'implemented', feature: spec.id, owed: [], deferred: [] }));
+    .map(({ spec }): Event => ({ type: 'implemented', feature: spec.id, extraChecks: [], deferred: [] }));
 }
-
-export const undoneText = (paths: string[]): string =>
-  `It passed before, but its work may have been undone since, in ${listed(paths, 40)}. Check that it is all still there.`;

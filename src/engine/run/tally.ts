@@ -1,4 +1,5 @@
-import { limitIn, type UsageLimit } from '../mission/schedule/usage-limit.ts';
+import { limitIn } from '../mission/schedule/usage-limit.ts';
+import type { UsageLimit } from '../mission/state/spending.ts';
 import type { HostLine } from './stream.ts';
 
 const COMMANDS_KEPT = 64;

@@ -1,7 +1,10 @@
 import { outputsOf } from '../checks/output-files.ts';
+import { isLockFile } from '../ecosystems/lock-files.ts';
 import { isTest, mayChange } from '../guard/areas.ts';
 import type { EventOf } from '../journal/events.ts';
-import { actorOf, type Lease, type Mission, writersOf } from '../mission/state/mission.ts';
+import type { Lease } from '../mission/state/agents.ts';
+import { actorOf, writersOf } from '../mission/state/agents.ts';
+import type { Mission } from '../mission/state/mission.ts';
 import type { Change } from './change.ts';
 
 export type Audit = {
@@ -11,20 +14,14 @@ export type Audit = {
   strays: string[];
 };
 
-export const pathsOf = (changes: Change[]): string[] => changes.map((change) => change.path);
-
-/** Anyone may install dependencies. The change is still reported, as nobody's. */
-const LOCK_FILE =
-  /(?:^|\/)(?:package-lock\.json|pnpm-lock\.yaml|go\.sum|(?:yarn|bun|uv|poetry|Pipfile|Cargo|Gemfile|composer)\.lock)$/;
-
 /** Less what the checks keep writing, such as a coverage file: whoever runs them rewrites it. */
 function lessOutput(m: Mission, changes: Change[]): Change[] {
   const isOutput = outputsOf(m);
   return changes.filter(({ path }) => !isOutput(path) || isTest(path, m.settings.testGlobs));
 }
 
-const unexcused = (m: Mission, changes: Change[]): Change[] =>
-  lessOutput(m, changes).filter(({ path, blob }) => m.excused[`./${path}`] !== blob);
+const unaccounted = (m: Mission, changes: Change[]): Change[] =>
+  lessOutput(m, changes).filter(({ path, blob }) => m.workspace.accounted[`./${path}`] !== blob);
 
 /**
  * Sorts what changed during a lease. Beside other agents nobody can say who made a stray change, so the agent answers
@@ -35,9 +32,10 @@ export function auditOf(m: Mission, lease: Lease, changes: Change[], admitted: s
   const { testGlobs } = m.settings;
   const own: Change[] = [];
   const strays: string[] = [];
-  for (const change of unexcused(m, changes)) {
+  for (const change of unaccounted(m, changes)) {
     if (mayChange(actor, change.path, testGlobs)) own.push(change);
-    else if (LOCK_FILE.test(change.path)) continue;
+    // Anyone may install dependencies. The change is still reported, as nobody's.
+    else if (isLockFile(change.path)) continue;
     else if (!lease.beside.length || (admitted.includes(change.path) && !isSiblings(m, lease, change.path)))
       strays.push(change.path);
   }
@@ -50,5 +48,5 @@ const isSiblings = (m: Mission, lease: Lease, path: string): boolean =>
 /** Accounts for everything since `base`. Only while nobody holds a lease to write is a change known to be nobody's. */
 export function observation(m: Mission, tree: string, changes: Change[]): EventOf<'observed'>[] {
   const onlyOutput = (changes.length > 0 && !lessOutput(m, changes).length) || undefined;
-  return writersOf(m).length ? [] : [{ type: 'observed', tree, changes: unexcused(m, changes), onlyOutput }];
+  return writersOf(m).length ? [] : [{ type: 'observed', tree, changes: unaccounted(m, changes), onlyOutput }];
 }

@@ -12,3 +12,5 @@ export const changeSchema = z.object({
 });
 
 export type Change = z.infer<typeof changeSchema>;
+
+export const pathsOf = (changes: Change[]): string[] => changes.map((change) => change.path);

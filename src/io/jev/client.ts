@@ -31,12 +31,6 @@ const bodySchema = z.object({
   usage: z.nullish(z.object({ input_tokens: tokenCount, output_tokens: tokenCount })),
 });
 
-export function jevKey(env: Record<string, string | undefined>): string | undefined {
-  return [env.CLAUDE_PLUGIN_OPTION_JEV_API_KEY, env.JEV_API_KEY, env.TYPESAFE_API_KEY]
-    .map((key) => key?.trim())
-    .find(Boolean);
-}
-
 const failure = (cause: Failure['cause'], detail: string): Failure => ({ ok: false, cause, detail });
 
 function parseJson(text: string): unknown {

@@ -11,6 +11,7 @@ import {
 import { join } from 'node:path';
 import { checkValue } from '../../engine/document/problems.ts';
 import { type Entry, entrySchema, JOURNAL_VERSION } from '../../engine/journal/events.ts';
+import { upgradeEntry } from '../../engine/journal/upgrade.ts';
 import { stampOf } from '../files/scratch-file.ts';
 import { journalPath, type Project } from '../project.ts';
 import { backUpJournal } from './backup.ts';
@@ -26,7 +27,7 @@ export type Damage = { problem: string; newer?: boolean };
 function parseLine(line: string): Entry | Damage {
   let value: unknown;
   try {
-    value = JSON.parse(line);
+    value = upgradeEntry(JSON.parse(line));
   } catch {
     return { problem: 'it is not JSON' };
   }

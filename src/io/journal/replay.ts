@@ -55,7 +55,7 @@ export function cache(project: Project, stored: Stored): void {
 function foldRestored(project: Project): Stored {
   const found = replay(project.dir);
   const loss = found.damage ? undefined : journalLoss(project);
-  if (!loss || (loss === 'altered' && !lastFold(project)?.mission?.leases.length)) return found;
+  if (!loss || (loss === 'altered' && !lastFold(project)?.mission?.agents.leases.length)) return found;
   restoreRecords(project, loss);
   forgetViews(project);
   return replay(project.dir);

@@ -1,4 +1,5 @@
-import type { Mission, Run } from '../../engine/mission/state/mission.ts';
+import type { Run } from '../../engine/mission/state/agents.ts';
+import type { Mission } from '../../engine/mission/state/mission.ts';
 import { duration } from '../../engine/wording.ts';
 import { dollars } from '../usage.ts';
 import { type Content, html, prose, table } from './html.ts';
@@ -14,7 +15,7 @@ const figures = (ms: number, tokens: number, usd: number): string[] => [
 ];
 
 export function cost(m: Mission, { receipts }: Ledger, now: number): Content {
-  const agents = [...grouped(m.runs, ({ role, model }) => [`${role} ${model}`]).values()].map((runs) => {
+  const agents = [...grouped(m.agents.runs, ({ role, model }) => [`${role} ${model}`]).values()].map((runs) => {
     const { role, model } = runs[0] as Run;
     const ms = sum(runs, ({ from, to = now }) => to - from);
     const tokens = sum(runs, (run) => run.tokens);
@@ -27,8 +28,8 @@ export function cost(m: Mission, { receipts }: Ledger, now: number): Content {
     const tokens = sum(calls, (call) => call.tokens);
     return ['Jev', model, calls.length, ...figures(ms, tokens, 0)];
   });
-  const total = m.costUsd
-    ? `${dollars(m.costUsd)} in all, as Claude Code reported it.`
+  const total = m.spending.totalUsd
+    ? `${dollars(m.spending.totalUsd)} in all, as Claude Code reported it.`
     : 'Claude Code reports a price only to `mission run`.';
   const rows = table(['Role', 'Model', 'Runs', 'Time', 'Tokens', 'Cost'], [...agents, ...jev]);
   return html`${!!rows && html`<div class="panel figures">${rows}</div>`}<p class="quiet">${prose(total)}</p>`;

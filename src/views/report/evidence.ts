@@ -1,10 +1,15 @@
-import { outcomeText, ownChecks } from '../../engine/checks/results.ts';
+import { resultText } from '../../engine/checks/wording.ts';
 import type { Assertion, Issue } from '../../engine/gate/replies.ts';
 import type { Reported } from '../../engine/journal/events.ts';
-import { checkOf, type Feature, type Mission, type Run, union } from '../../engine/mission/state/mission.ts';
+import type { Run } from '../../engine/mission/state/agents.ts';
+import { latestCheck } from '../../engine/mission/state/checks.ts';
+import type { Feature } from '../../engine/mission/state/feature.ts';
+import { allChecks, statusOf } from '../../engine/mission/state/feature.ts';
+import type { Mission } from '../../engine/mission/state/mission.ts';
 import { counted, oneLine } from '../../engine/wording.ts';
 import type { Change } from '../../engine/workspace/change.ts';
-import { MARKS } from '../status.ts';
+import { verdictText } from '../records.ts';
+import { MARKS, stateText } from '../status.ts';
 import { usageByFeature, usageText } from '../usage.ts';
 import { anchorOf } from './graph.ts';
 import { type Content, html, list, type Markup, mark, prose } from './html.ts';
@@ -18,11 +23,11 @@ const SKIPPED = { branch: 'branch not taken', person: 'left out by the person', 
 type Round = { number: number; report: Reported };
 
 export function checkLine(m: Mission, command: string): Markup {
-  const known = checkOf(m, command);
+  const known = latestCheck(m, command);
   if (!known) return html`<b class="mark">○</b><code>${command}</code> has not run`;
   const { result, everFailed } = known;
   const passes = result.outcome === 'pass';
-  return html`${mark(passes)}${prose(outcomeText(result))}${passes && everFailed && html`<span class="quiet">, and was seen failing before</span>`}${
+  return html`${mark(passes)}${prose(resultText(result))}${passes && everFailed && html`<span class="quiet">, and was seen failing before</span>`}${
     !!result.output && html`<pre>${result.output}</pre>`
   }`;
 }
@@ -38,7 +43,7 @@ function fileLines(changes: Change[]): Content[] {
 
 function roundLine(id: string, { number, report }: Round): Markup {
   const isMine = ({ feature = id }: Assertion | Issue): boolean => feature === id;
-  const verdict = report.job === 'tests-first' ? 'tests first' : report.verdict;
+  const verdict = verdictText(report);
   const assertions = report.assertions
     .filter(isMine)
     .map(
@@ -53,35 +58,36 @@ function roundLine(id: string, { number, report }: Round): Markup {
 const refusalLine = (reason: string): Markup =>
   html`<details><summary>${prose(oneLine(reason.split('\n', 1)[0] ?? '', 160))}</summary><pre>${reason}</pre></details>`;
 
-const stateText = ({ status, skipped, route }: Feature): string =>
-  route ? `took ${route}` : skipped ? SKIPPED[skipped] : status;
+const stateNote = (feature: Feature): string =>
+  feature.state.kind === 'skipped' ? SKIPPED[feature.state.why] : stateText(feature);
 
 export function evidence(m: Mission, ledger: Ledger, now: number): Content {
   const usage = usageByFeature(m, now);
-  const runs = grouped(m.runs, ({ features }) => features);
+  const runs = grouped(m.agents.runs, ({ features }) => features);
   const leases = new Map(ledger.leases.map((lease) => [lease.id, lease]));
   const refusals = grouped(ledger.refusals, ({ lease }) => [lease]);
-  const answers = grouped(m.answers, ({ question }) => (question.feature ? [question.feature] : []));
+  const answers = grouped(m.conversation.answers, ({ question }) => (question.feature ? [question.feature] : []));
   const rounds = grouped(
-    m.reports.map((report, index) => ({ number: index + 1, report })),
+    m.findings.reports.map((report, index) => ({ number: index + 1, report })),
     ({ report }) => report.features,
   );
 
   function entry(feature: Feature): Markup {
-    const { spec, status, handoffs, findings } = feature;
+    const { spec, handoffs, setback } = feature;
+    const status = statusOf(feature);
     const its = runs.get(spec.id) ?? [];
     const changesBy = (role: Run['role']): Change[] =>
       its.flatMap((run) => (run.role === role ? (leases.get(run.id)?.changes ?? []) : []));
     const facts: Record<string, Content[]> = {
       'Done when': spec.doneWhen ? [prose(spec.doneWhen)] : [],
-      Checks: union(ownChecks(feature), feature.owed).map((command) => checkLine(m, command)),
+      Checks: allChecks(feature).map((command) => checkLine(m, command)),
       'Files changed': fileLines(changesBy('worker')),
       'Tests changed': fileLines(changesBy('validator')),
       'Sent back': its.flatMap(({ id }) => refusals.get(id) ?? []).map(({ reason }) => refusalLine(reason)),
       'Worker said': handoffs.map(({ summary }) => prose(summary)),
       Validation: (rounds.get(spec.id) ?? []).map((round) => roundLine(spec.id, round)),
       'Person said': (answers.get(spec.id) ?? []).map(({ text }) => text),
-      'Last failure': findings ? [html`<pre>${findings}</pre>`] : [],
+      'Last failure': setback ? [html`<pre>${setback.text}</pre>`] : [],
       Used: feature.attempts ? [usageText(usage.get(spec.id))] : [],
     };
     const rows = Object.entries(facts).map(
@@ -90,7 +96,7 @@ export function evidence(m: Mission, ledger: Ledger, now: number): Content {
     const isOpen = status === 'failed' || (m.features.length <= OPEN_UP_TO && status !== 'skipped');
     const retried = feature.attempts > 1 && ` · ${counted(feature.attempts, 'attempt')}`;
     // The anchor is inside, because a browser opens the details around a link's target.
-    return html`<details class="feature ${status}"${isOpen && html` open`}><summary><b><i>${MARKS[status]}</i> ${spec.id}</b><span>${prose(spec.description)}</span><small>${stateText(feature)}${retried}</small></summary><dl id="${anchorOf(spec.id)}">${rows}</dl></details>\n`;
+    return html`<details class="feature ${status}"${isOpen && html` open`}><summary><b><i>${MARKS[status]}</i> ${spec.id}</b><span>${prose(spec.description)}</span><small>${stateNote(feature)}${retried}</small></summary><dl id="${anchorOf(spec.id)}">${rows}</dl></details>\n`;
   }
 
   return m.features.length > 0 && html`<div class="panel features">${m.features.map(entry)}</div>`;

@@ -1,5 +1,7 @@
 import { Graph, layout } from '@dagrejs/dagre';
-import { type Feature, featureOf, type Mission } from '../../engine/mission/state/mission.ts';
+import type { Feature } from '../../engine/mission/state/feature.ts';
+import { featureOf, statusOf } from '../../engine/mission/state/feature.ts';
+import type { Mission } from '../../engine/mission/state/mission.ts';
 import { clip, listed, oneLine } from '../../engine/wording.ts';
 import { MARKS } from '../status.ts';
 import { type Content, html, legend, type Markup } from './html.ts';
@@ -32,7 +34,8 @@ function curve(points: Point[]): string {
 const boxed = ({ x, y, width, height }: Box, content: Markup): Markup =>
   html`<foreignObject x="${x - width / 2}" y="${y - height / 2}" width="${width}" height="${height}">${content}</foreignObject>`;
 
-function card({ spec, status }: Feature): Markup {
+function card(feature: Feature): Markup {
+  const [spec, status] = [feature.spec, statusOf(feature)];
   const about = oneLine(spec.description, 160);
   return html`<a class="node ${status} ${spec.kind}" href="#${anchorOf(spec.id)}" title="${spec.id} (${status}): ${about}"><b><i>${MARKS[status]}</i> ${spec.id}</b><span>${about}</span></a>`;
 }
@@ -88,7 +91,7 @@ export function featureGraph(m: Mission): Content {
     m.features.map(({ spec }) => spec),
     size.columns,
   );
-  const statuses = Object.fromEntries(m.features.map(({ status }) => [status, status]));
+  const statuses = Object.fromEntries(m.features.map(statusOf).map((status) => [status, status]));
   return html`<svg class="defs"><marker id="tip" viewBox="0 0 6 6" refY="3" markerWidth="6" markerHeight="6" markerUnits="userSpaceOnUse"><path d="M0 0L6 3L0 6z"/></marker></svg>
 <div class="panel"><div class="graph scroll ${size.name}">${sheets.map((sheet) => drawing(m, sheet, size))}</div>${legend(
     {

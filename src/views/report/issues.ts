@@ -17,7 +17,7 @@ export function issueTrend(m: Mission): Content {
     return html`<p class="quiet">${trend.length ? `No issue in ${counted(trend.length, 'validation round')}.` : 'No validator has reported yet.'}</p>`;
   const every = Math.ceil(trend.length / MAX_LABELS);
   const columns = trend.map((round, index) => {
-    const about = `Round ${round.round} (${m.reports[index]?.features.join(', ')}): ${counted(round.total, 'issue')}`;
+    const about = `Round ${round.round} (${m.findings.reports[index]?.features.join(', ')}): ${counted(round.total, 'issue')}`;
     const parts = LEVELS.filter((level) => round[level]).map(
       (level) => html`<i class="${level}" style="height:${percent(round[level], most)}"></i>`,
     );

@@ -1,6 +1,7 @@
 import type { Receipt } from '../../engine/jev/receipt.ts';
 import type { Entry } from '../../engine/journal/events.ts';
 import type { Change } from '../../engine/workspace/change.ts';
+import { actionText } from '../outcomes.ts';
 
 /** What the report needs from the journal, and the folded mission does not keep. */
 export type Ledger = {
@@ -18,8 +19,8 @@ export function enter(ledger: Ledger, { at, events }: Entry, isWaiting: boolean)
   const failed = events.some(({ type }) => type === 'failed' || type === 'iterated');
   for (const event of events) {
     if (event.type === 'judged') {
-      const { gate, features, jev, policy, action } = event.receipt;
-      ledger.receipts.push({ at, gate, features, jev, policy, action });
+      const { gate, features, jev, policy } = event.receipt;
+      ledger.receipts.push({ at, gate, features, jev, policy, action: actionText(event.receipt) });
     } else if (event.type === 'released')
       // A lease that ends without changes was cut short: no gate saw its agent's reply.
       ledger.leases.push({ id: event.lease, changes: event.changes ?? [], failed: failed || !event.changes });

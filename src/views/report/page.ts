@@ -1,6 +1,10 @@
-import { standingChecks } from '../../engine/checks/results.ts';
+import { standingChecks } from '../../engine/checks/standing.ts';
 import { SEVERITIES } from '../../engine/gate/replies.ts';
-import { checkOf, isSettled, type Mission } from '../../engine/mission/state/mission.ts';
+import { latestCheck } from '../../engine/mission/state/checks.ts';
+import { waitsForPerson } from '../../engine/mission/state/conversation.ts';
+import { isSettled, isSkipped } from '../../engine/mission/state/feature.ts';
+import { isActive, isComplete } from '../../engine/mission/state/lifecycle.ts';
+import { type Mission, wideChecks } from '../../engine/mission/state/mission.ts';
 import { VERSION } from '../../engine/version.ts';
 import { counted, duration, oneLine } from '../../engine/wording.ts';
 import { flagsOn } from '../flags.ts';
@@ -26,32 +30,33 @@ function panel(items: Content[]): Content {
 }
 
 function stateOf(m: Mission): [tone: string, text: string] {
-  if (m.completedAt) return ['completed', 'Complete'];
-  if (!m.active) return ['failed', 'Stopped before completion'];
-  return ['in-progress', m.questions.length || m.paused ? 'Waiting for the person' : 'Under way'];
+  if (isComplete(m)) return ['completed', 'Complete'];
+  if (!isActive(m)) return ['failed', 'Stopped before completion'];
+  return ['in-progress', waitsForPerson(m) ? 'Waiting for the person' : 'Under way'];
 }
 
 function header(m: Mission, title: string, span: Span): Markup {
   const [tone, state] = stateOf(m);
   const checks = standingChecks(m);
-  const passing = checks.filter((command) => checkOf(m, command)?.result.outcome === 'pass');
-  const skipped = m.features.filter(({ status }) => status === 'skipped').length;
+  const passing = checks.filter((command) => latestCheck(m, command)?.result.outcome === 'pass');
+  const skipped = m.features.filter(isSkipped).length;
   const figures = [
     [
       `${m.features.filter(isSettled).length - skipped}/${m.features.length - skipped}`,
       skipped ? `done, ${skipped} skipped` : 'features done',
     ],
     [`${passing.length}/${checks.length}`, 'checks pass'],
-    ...[counted(openIssues(m).length, 'open issue'), counted(m.reports.length, 'validation round')].map((text) =>
-      text.split(/(?<=^\d+) /),
+    ...[counted(openIssues(m).length, 'open issue'), counted(m.findings.reports.length, 'validation round')].map(
+      (text) => text.split(/(?<=^\d+) /),
     ),
     [duration(span.to - span.from), 'elapsed'],
-    ...(m.costUsd ? [[dollars(m.costUsd), 'cost']] : []),
+    ...(m.spending.totalUsd ? [[dollars(m.spending.totalUsd), 'cost']] : []),
   ];
   const facts = [
     `Mission ${m.id}`,
-    `started ${new Date(m.startedAt).toISOString().slice(0, 16).replace('T', ' ')} UTC`,
-    m.planFile && `plan ${m.planFile}${m.plan?.version ? `, version ${m.plan.version}` : ''}`,
+    `started ${new Date(m.lifecycle.startedAt).toISOString().slice(0, 16).replace('T', ' ')} UTC`,
+    m.planning.file &&
+      `plan ${m.planning.file}${m.planning.plan?.version ? `, version ${m.planning.plan.version}` : ''}`,
   ];
   return html`<header><p class="quiet"><b class="state ${tone}">${state}</b> ${facts.filter(Boolean).join(' · ')}</p>
 <h1>${title}</h1>${title !== m.task.trim() && html`<details><summary>The whole task</summary><pre>${m.task}</pre></details>`}
@@ -59,8 +64,8 @@ function header(m: Mission, title: string, span: Span): Markup {
 }
 
 const concerns = (m: Mission): Content[] => [
-  ...m.questions.map(({ text }) => html`<b>Open question:</b> ${prose(text)}`),
-  ...flagsOn(m, m.features, m.outside).map(prose),
+  ...m.conversation.questions.map(({ text }) => html`<b>Open question:</b> ${prose(text)}`),
+  ...flagsOn(m, m.features, m.workspace.outside).map(prose),
 ];
 
 const issues = (m: Mission): Content[] =>
@@ -72,9 +77,9 @@ const issues = (m: Mission): Content[] =>
 
 /** The page depends on the journal alone: a mission under way is shown as of its last entry. */
 export function reportHtml(m: Mission, ledger: Ledger): string {
-  const span = { from: m.startedAt, to: m.completedAt ?? m.endedAt ?? ledger.lastAt };
+  const span = { from: m.lifecycle.startedAt, to: m.lifecycle.end?.at ?? ledger.lastAt };
   const title = oneLine(m.task.trim().split('\n', 1)[0] ?? '', TITLE_CHARS);
-  const answers = m.answers.filter(({ question }) => !question.feature && question.kind !== 'consent');
+  const answers = m.conversation.answers.filter(({ question }) => !question.feature && question.kind !== 'consent');
   const body = [
     header(m, title, span),
     section('issues', 'Open issues', panel(issues(m))),
@@ -86,7 +91,7 @@ export function reportHtml(m: Mission, ledger: Ledger): string {
       section('cost', 'Cost', cost(m, ledger, span.to)),
     ]}</div>`,
     section('jev', 'Jev’s answers', jevAnswers(ledger, span)),
-    section('checks', 'Mission-wide checks', panel((m.plan?.checks ?? []).map((command) => checkLine(m, command)))),
+    section('checks', 'Mission-wide checks', panel(wideChecks(m).map((command) => checkLine(m, command)))),
     section('evidence', 'Evidence', evidence(m, ledger, span.to)),
     section(
       'answers',

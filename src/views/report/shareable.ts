@@ -34,8 +34,8 @@ export function shareable<Data>(data: Data, aliases: Alias[], secrets: string[])
   return JSON.parse(
     JSON.stringify(data, (key, value) => {
       if (typeof value === 'string') return hide(value);
-      // The mission's checks are keyed by their commands.
-      if (key !== 'checks' || Array.isArray(value)) return value;
+      // The results of checks are keyed by their commands.
+      if (key !== 'project' && key !== 'elsewhere') return value;
       return Object.fromEntries(Object.entries(value).map(([command, record]) => [hide(command), record]));
     }),
   );

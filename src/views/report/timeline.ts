@@ -1,6 +1,9 @@
-import type { Mission, Run } from '../../engine/mission/state/mission.ts';
+import type { Run } from '../../engine/mission/state/agents.ts';
+import { modeOf } from '../../engine/mission/state/lifecycle.ts';
+import type { Mission } from '../../engine/mission/state/mission.ts';
 import { duration } from '../../engine/wording.ts';
 import { holderText } from '../next-line.ts';
+import { runOutcomeText } from '../outcomes.ts';
 import { type Content, html, legend, type Markup, percent } from './html.ts';
 import type { Ledger } from './ledger.ts';
 
@@ -40,12 +43,18 @@ export function timeline(m: Mission, ledger: Ledger, span: Span): Markup {
     to: run.to ?? span.to,
     tone: failed.has(run.id) ? 'bad' : run.role,
     label: `${failed.has(run.id) ? '✗ ' : ''}${run.features.join(', ') || run.job}`,
-    about: `${holderText(run)}: ${run.how ?? 'running'}`,
+    about: `${holderText(run)}: ${run.outcome ? runOutcomeText(run.outcome) : 'running'}`,
   });
-  const runsOf = (role: Run['role']): Bar[] => m.runs.filter((run) => run.role === role).map(barOf);
-  const between = m.phases.flatMap(({ phase, at }, index) =>
+  const runsOf = (role: Run['role']): Bar[] => m.agents.runs.filter((run) => run.role === role).map(barOf);
+  const between = m.lifecycle.phases.flatMap(({ phase, at }, index) =>
     phase === 'orchestrator'
-      ? { from: at, to: m.phases[index + 1]?.at ?? span.to, tone: phase, label: '', about: 'no agent running' }
+      ? {
+          from: at,
+          to: m.lifecycle.phases[index + 1]?.at ?? span.to,
+          tone: phase,
+          label: '',
+          about: 'no agent running',
+        }
       : [],
   );
   const waits = ledger.waits.map(({ from, to = span.to }) => ({
@@ -56,7 +65,7 @@ export function timeline(m: Mission, ledger: Ledger, span: Span): Markup {
     about: 'waiting for the person',
   }));
   return html`<div class="panel">${[
-    row(m.mode === 'direct' ? 'Engine' : 'Orchestrator', between, span),
+    row(modeOf(m) === 'direct' ? 'Engine' : 'Orchestrator', between, span),
     row('Workers', runsOf('worker'), span),
     row('Validators', runsOf('validator'), span),
     row('Advisers', runsOf('adviser'), span),

@@ -1,6 +1,8 @@
 import type { Event, Question } from '../../journal/events.ts';
-import { branchesNotTaken, familyOf } from '../schedule/graph.ts';
-import { type Feature, featureOf, idsOf, isSettled, type Mission } from '../state/mission.ts';
+import type { Feature } from '../state/feature.ts';
+import { featureOf, idsOf, isSettled } from '../state/feature.ts';
+import { branchesNotTaken, familyOf } from '../state/graph.ts';
+import type { Mission } from '../state/mission.ts';
 import { choiceIn, goesOn } from './choices.ts';
 
 export type Heard = { events: Event[]; answered?: Question; approved: string[] };
@@ -15,9 +17,9 @@ export function takeRoute(m: Mission, decision: Feature, route: string): Event[]
 /** What a person's words do to the mission. */
 export function hear(m: Mission, words: string, via: 'conversation' | 'command'): Heard {
   const text = words.trim();
-  const [question] = m.questions;
+  const [question] = m.conversation.questions;
   // Words typed just as a question came up were not meant for it, and must not pass a checkpoint.
-  if (!question || (via === 'conversation' && JSON.stringify(question) !== JSON.stringify(m.shown))) {
+  if (!question || (via === 'conversation' && JSON.stringify(question) !== JSON.stringify(m.conversation.shown))) {
     const events: Event[] = goesOn(text) ? [{ type: 'turn-ended', paused: false }] : [{ type: 'spoke' }];
     return { events, approved: [] };
   }
@@ -39,7 +41,7 @@ function effectsOf(m: Mission, question: Question, choice: string): Event[] {
   const feature = featureOf(m, question.feature);
   if (feature) return effectsOn(m, feature, question, choice);
   if (choice !== 'yes') return [];
-  if (kind === 'consent' && m.proposal) return [{ type: 'planned', plan: m.proposal.plan }];
+  if (kind === 'consent' && m.planning.proposal) return [{ type: 'planned', plan: m.planning.proposal.plan }];
   if (kind === 'branch' && branch) return [{ type: 'on-branch', branch }];
   return kind === 'output' ? [{ type: 'output-found', paths }] : [];
 }
@@ -56,7 +58,7 @@ function effectsOn(m: Mission, feature: Feature, { kind }: Question, choice: str
   if (kind !== 'side-effect') return [];
   return [
     choice === 'done'
-      ? { type: 'implemented', feature: id, owed: [], deferred: [] }
+      ? { type: 'implemented', feature: id, extraChecks: [], deferred: [] }
       : { type: 'requeued', feature: id },
   ];
 }

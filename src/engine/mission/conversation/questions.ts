@@ -1,12 +1,13 @@
 import type { Question } from '../../journal/events.ts';
 import { clip, lines, listed } from '../../wording.ts';
 import { type Budget, budgetText } from '../schedule/budgets.ts';
-import type { Feature } from '../state/mission.ts';
+import type { Feature } from '../state/feature.ts';
+import { needs } from '../state/feature.ts';
 
 /** `sandbox` means that the commands would leave one. */
 export type Consent = { commands: string[]; concerns?: string[]; sandbox?: boolean };
 
-const lastFinding = (feature: Feature): string => (feature.findings ? `\n${clip(feature.findings, 600)}` : '');
+const lastFinding = (feature: Feature): string => (feature.setback ? `\n${clip(feature.setback.text, 600)}` : '');
 const about = ({ spec }: Feature, kind: Question['kind'], text: string, options?: string[]): Question => ({
   kind,
   feature: spec.id,
@@ -52,9 +53,9 @@ export const branchQuestion = (from: string, branch: string): Question => ({
 /** What a person must say before this ready feature can go on, if anything. */
 export function questionOn(feature: Feature): Question | undefined {
   const { id, kind, question, description, loop, sideEffect } = feature.spec;
-  if (feature.hold) return feature.hold;
+  if (needs(feature, 'route')) return routeQuestion(feature);
   if (kind === 'checkpoint') return about(feature, 'checkpoint', `Checkpoint ${id}: ${question ?? description}`);
-  if (sideEffect && feature.fired)
+  if (sideEffect && feature.started)
     return about(
       feature,
       'side-effect',
@@ -67,7 +68,7 @@ export function questionOn(feature: Feature): Question | undefined {
       'loop',
       `${id} ran ${feature.iterations} times and \`${loop.until}\` still fails. Try again (yes), or leave it out (skip)?${lastFinding(feature)}`,
     );
-  if (feature.look === 'ask')
+  if (needs(feature, 'approval'))
     return about(
       feature,
       'stuck',
@@ -76,7 +77,10 @@ export function questionOn(feature: Feature): Question | undefined {
   return undefined;
 }
 
-export function routeQuestion(feature: Feature): Question {
+export const cannotStartQuestion = (feature: Feature): Question =>
+  about(feature, 'stuck', `${feature.spec.id} cannot start. Mend the plan, or say "skip".`);
+
+function routeQuestion(feature: Feature): Question {
   const { id, question, description, routes = {} } = feature.spec;
   const choices = Object.entries(routes).map(([label, { when }]) => `\n  ${label}${when ? `: ${when}` : ''}`);
   return about(

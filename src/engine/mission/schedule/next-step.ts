@@ -1,14 +1,20 @@
-import type { Grant, Question } from '../../journal/events.ts';
-import { budgetQuestion, questionOn } from '../conversation/questions.ts';
-import { type Feature, idsOf, isSettled, type Mission, writersOf } from '../state/mission.ts';
-import { spentBudgets } from './budgets.ts';
-import { readyFeatures } from './graph.ts';
-import { canRunBeside, runningFeatures } from './side-by-side.ts';
-import { limitOn, type UsageLimit } from './usage-limit.ts';
+import type { Question } from '../../journal/events.ts';
+import { budgetQuestion, cannotStartQuestion } from '../conversation/questions.ts';
+import type { Job } from '../jobs.ts';
+import { JOBS } from '../jobs.ts';
+import { writersOf } from '../state/agents.ts';
+import type { Feature, FeatureState } from '../state/feature.ts';
+import { idsOf, inCompletionOrder, isCompleted, isSettled, needs } from '../state/feature.ts';
+import { openChildren } from '../state/graph.ts';
+import { modeOf } from '../state/lifecycle.ts';
+import type { Mission } from '../state/mission.ts';
+import { hasPlan } from '../state/mission.ts';
+import type { UsageLimit } from '../state/spending.ts';
+import type { MissionObstacle, Offer } from './eligibility.ts';
+import { featureObstacle, missionObstacle, obstacleTo } from './eligibility.ts';
+import { limitOn } from './usage-limit.ts';
 
 export const MAX_FEATURES_PER_VALIDATOR = 8;
-
-export type Offer = Pick<Grant, 'role' | 'job' | 'features'>;
 
 export type Step =
   | { kind: 'ended' }
@@ -24,11 +30,9 @@ export type Step =
 
 /** The one answer to "what now?". `recheck` and `decide` are the engine's own to carry out. */
 export function nextStep(m: Mission, now: number): Step {
-  if (!m.active) return { kind: 'ended' };
-  const [question] = m.questions;
-  const step: Step = question ? { kind: 'ask', question } : withinBudget(m, now, nextWork(m));
+  const step = stepPast(m, missionObstacle(m, now), now);
   const needsQuiet = step.kind === 'ask' || step.kind === 'finish' || step.kind === 'plan';
-  return needsQuiet && m.leases.length ? { kind: 'wait' } : step;
+  return needsQuiet && m.agents.leases.length ? { kind: 'wait' } : step;
 }
 
 export function waitsForLimit(m: Mission, now: number): boolean {
@@ -36,90 +40,99 @@ export function waitsForLimit(m: Mission, now: number): boolean {
   return step.kind === 'wait' && step.limit !== undefined;
 }
 
-function withinBudget(m: Mission, now: number, step: Step): Step {
+/** A spent budget or a usage limit holds back only the steps that need a model. */
+function stepPast(m: Mission, obstacle: MissionObstacle | undefined, now: number): Step {
+  if (obstacle?.kind === 'ended') return { kind: 'ended' };
+  if (obstacle?.kind === 'open-question') return { kind: 'ask', question: obstacle.question };
+  const step = nextWork(m);
   const spends = step.kind === 'dispatch' || step.kind === 'plan' || step.kind === 'replan';
-  const budget = spends ? spentBudgets(m, now).find(({ hard }) => hard) : undefined;
-  if (budget) return { kind: 'ask', question: budgetQuestion(budget) };
-  const limit = limitOn(m, now);
+  if (spends && obstacle?.kind === 'budget') return { kind: 'ask', question: budgetQuestion(obstacle.budget) };
+  const limit = limitOn(m.spending, now);
   return limit && (spends || step.kind === 'wait') ? { kind: 'wait', limit } : step;
 }
 
+const offerOf = (job: Job, features: Feature[]): Offer => ({
+  role: JOBS[job].role,
+  job,
+  features: idsOf(features.slice(0, MAX_FEATURES_PER_VALIDATOR)),
+});
+
+const together = (job: Job, features: Feature[]): Offer[] => (features.length ? [offerOf(job, features)] : []);
+const oneEach = (job: Job, features: Feature[]): Offer[] => features.map((feature) => offerOf(job, [feature]));
+
+/** What is worth doing, most urgent first. Whether an agent may do it now is for `eligibility.ts` to say. */
 function nextWork(m: Mission): Step {
-  if (!m.plan)
-    return m.mode === 'direct' && !m.leases.length
-      ? { kind: 'dispatch', offers: [{ role: 'adviser', job: 'plan', features: [] }] }
-      : { kind: 'plan' };
+  const { leases } = m.agents;
+  const children = openChildren(m);
+  const dispatch = (wanted: Offer[]): Step | undefined => {
+    const offers = eligible(m, wanted, children);
+    return offers.length ? { kind: 'dispatch', offers } : undefined;
+  };
+  if (!hasPlan(m)) return (modeOf(m) === 'direct' && dispatch([offerOf('plan', [])])) || { kind: 'plan' };
+
   const quiet = !writersOf(m).length;
-  const implemented = m.features.filter((feature) => feature.status === 'implemented');
-  const deferred = implemented.filter((feature) => feature.deferred.length);
+  const inState = (kind: FeatureState['kind']): Feature[] => m.features.filter(({ state }) => state.kind === kind);
+  const deferred = inState('deferred');
   if (quiet && deferred.length) return { kind: 'recheck', features: idsOf(deferred) };
-  if (quiet && implemented.length) return validate('judge', implemented);
+  const judging = dispatch(together('judge', inState('implemented')));
+  if (judging) return judging;
 
-  const busy = new Set(m.leases.flatMap((lease) => lease.features));
-  const ready = readyFeatures(m).filter((feature) => !busy.has(feature.spec.id));
-  const free = ready.filter((feature) => !questionOn(feature));
-  const decision = free.find((feature) => feature.spec.kind === 'decision');
+  const { ready, question } = sortOut(m, children);
+  const decision = ready.find(({ spec }) => spec.kind === 'decision');
   if (quiet && decision) return { kind: 'decide', feature: decision.spec.id };
-  const work = free
-    .filter((feature) => feature.spec.kind === 'work')
-    .sort((a, b) => Number(b.spec.id === m.focus) - Number(a.spec.id === m.focus));
-  const toReplan = work.find((feature) => feature.look === 'replan' && m.mode !== 'direct');
+  const work = ready
+    .filter(({ spec }) => spec.kind === 'work')
+    .sort((a, b) => Number(b.spec.id === m.jev.focus) - Number(a.spec.id === m.jev.focus));
+  const toReplan = modeOf(m) === 'direct' ? undefined : work.find((feature) => needs(feature, 'replan'));
   if (quiet && toReplan) return { kind: 'replan', feature: toReplan.spec.id };
-  const untested = work.filter((feature) => feature.testsAsked);
-  if (quiet && untested.length) return validate('tests-first', untested);
-  const offers = offersFor(
-    m,
-    work.filter((feature) => !feature.testsAsked),
-  );
-  if (offers.length) return { kind: 'dispatch', offers };
-  if (m.leases.length) return { kind: 'wait' };
+  const untested = work.filter((feature) => needs(feature, 'tests'));
+  const tested = work.filter((feature) => !needs(feature, 'tests'));
+  const toDiagnose = tested.filter((feature) => needs(feature, 'diagnosis'));
+  const working =
+    dispatch(together('tests-first', untested)) ??
+    dispatch(oneEach('debug', toDiagnose)) ??
+    dispatch(oneEach('build', tested));
+  if (working) return working;
+  if (leases.length) return { kind: 'wait' };
 
-  const [question] = ready.flatMap((feature) => questionOn(feature) ?? []);
   if (question) return { kind: 'ask', question };
   const open = m.features.find((feature) => !isSettled(feature));
-  if (open)
-    return {
-      kind: 'ask',
-      question: {
-        kind: 'stuck',
-        feature: open.spec.id,
-        text: `${open.spec.id} cannot start. Mend the plan, or say "skip".`,
-      },
-    };
-  return m.passTree === m.tree ? { kind: 'finish' } : validate('revalidate', mostAffected(m));
+  if (open) return { kind: 'ask', question: cannotStartQuestion(open) };
+  if (m.workspace.passTree === m.workspace.tree) return { kind: 'finish' };
+  return { kind: 'dispatch', offers: eligible(m, [offerOf('revalidate', mostAffected(m))], children) };
 }
 
-function validate(job: Offer['job'], features: Feature[]): Step {
-  return {
-    kind: 'dispatch',
-    offers: [{ role: 'validator', job, features: idsOf(features.slice(0, MAX_FEATURES_PER_VALIDATOR)) }],
-  };
-}
-
-function offersFor(m: Mission, work: Feature[]): Offer[] {
-  const toDebug = work.find((feature) => feature.look === 'debug');
-  if (toDebug && !m.leases.some((lease) => lease.role === 'adviser'))
-    return [{ role: 'adviser', job: 'debug', features: [toDebug.spec.id] }];
-  if (m.leases.some((lease) => lease.role === 'validator')) return [];
-  const running = runningFeatures(m);
+/** As many of these as may start together, in order. */
+function eligible(m: Mission, wanted: Offer[], children: Map<string, string[]>): Offer[] {
   const offers: Offer[] = [];
-  for (const feature of work) {
-    if (running.length >= m.settings.maxParallel) break;
-    if (feature.look === 'debug' || !running.every((other) => canRunBeside(feature, other))) continue;
-    running.push(feature);
-    offers.push({ role: 'worker', job: 'build', features: [feature.spec.id] });
+  for (const offer of wanted) {
+    const obstacle = obstacleTo(m, offer, [...m.agents.leases, ...offers], children);
+    if (!obstacle) offers.push(offer);
+    else if (obstacle.kind === 'max-parallel' || obstacle.kind === 'phase-lock') break;
   }
   return offers;
 }
 
+/** The features that no agent has and nothing holds back, and the first question that holds one back. */
+function sortOut(m: Mission, children: Map<string, string[]>): { ready: Feature[]; question?: Question } {
+  const busy = new Set(m.agents.leases.flatMap((lease) => lease.features));
+  const ready: Feature[] = [];
+  let question: Question | undefined;
+  for (const feature of m.features) {
+    if (busy.has(feature.spec.id)) continue;
+    const obstacle = featureObstacle(m, feature, children);
+    if (!obstacle) ready.push(feature);
+    else if (obstacle.kind === 'waits-for-person') question ??= obstacle.question;
+  }
+  return { ready, question };
+}
+
 export const completedWork = (features: Feature[]): Feature[] =>
-  features
-    .filter((feature) => feature.status === 'completed' && feature.spec.kind === 'work')
-    .sort((a, b) => (a.completedAt ?? 0) - (b.completedAt ?? 0));
+  inCompletionOrder(features.filter((feature) => isCompleted(feature) && feature.spec.kind === 'work'));
 
 /** The finished features whose files changed since the last PASS, or else the one finished last. */
 function mostAffected(m: Mission): Feature[] {
-  const unseen = new Set(m.unseen);
+  const unseen = new Set(m.workspace.unseen);
   const completed = completedWork(m.features);
   const touched = completed.filter((feature) => feature.files.some((path) => unseen.has(path)));
   return touched.length ? touched : completed.slice(-1);

@@ -1,30 +1,32 @@
 import type { Plan } from '../../plan/plan.ts';
 import { type Review, reviewRevision } from '../../plan/revision.ts';
 import { listed } from '../../wording.ts';
-import { proofOf } from '../state/features.ts';
-import { featureOf, idsOf, type Mission, planOf } from '../state/mission.ts';
+import { requirementOf } from '../state/adopt-plan.ts';
+import { featureOf, featuresOf, idsOf, isFailed, statusOf } from '../state/feature.ts';
+import { type Mission, planOf } from '../state/mission.ts';
 
 /** What stands in the way of replacing the mission's plan with this one. */
 export function reviewPlan(m: Mission, next: Plan): Review {
   const current = planOf(m);
   if (!current) return { refusals: [], needsApproval: [] };
+  const isPending = (id: string): boolean => featuresOf(m, [id]).some((feature) => statusOf(feature) === 'pending');
   const { refusals, needsApproval } = reviewRevision(current, next, {
-    fixed: m.planFile !== undefined,
+    fixed: m.planning.file !== undefined,
     open: new Set([
-      ...idsOf(m.features.filter(({ status }) => status === 'failed')),
-      ...m.answers.flatMap(({ question: { kind, feature }, open }) =>
-        open && kind === 'checkpoint' && feature && featureOf(m, feature)?.status === 'pending' ? [feature] : [],
+      ...idsOf(m.features.filter(isFailed)),
+      ...m.conversation.answers.flatMap(({ question: { kind, feature }, open }) =>
+        open && kind === 'checkpoint' && feature && isPending(feature) ? [feature] : [],
       ),
     ]),
   });
   const kept = new Set(next.features.flatMap(({ id, kind }) => (kind === 'work' ? [id] : [])));
-  const busy = m.leases
+  const busy = m.agents.leases
     .flatMap((lease) => lease.features)
     .filter((id) => featureOf(m, id)?.spec.kind === 'work' && !kept.has(id));
   if (busy.length) refusals.push(`An agent is working on ${listed(busy)}. Keep that in the plan until it returns.`);
-  const judged = new Set(m.leases.flatMap((lease) => (lease.role === 'validator' ? lease.features : [])));
+  const judged = new Set(m.agents.leases.flatMap((lease) => (lease.role === 'validator' ? lease.features : [])));
   const reworded = next.features.filter(
-    (spec) => judged.has(spec.id) && proofOf(spec) !== proofOf(featureOf(m, spec.id)?.spec ?? spec),
+    (spec) => judged.has(spec.id) && requirementOf(spec) !== requirementOf(featureOf(m, spec.id)?.spec ?? spec),
   );
   if (reworded.length)
     refusals.push(

@@ -1,8 +1,11 @@
 import { mayOverlap } from '../../guard/areas.ts';
-import { type Feature, featuresOf, type Mission } from '../state/mission.ts';
+import type { Lease } from '../state/agents.ts';
+import type { Feature } from '../state/feature.ts';
+import { featuresOf } from '../state/feature.ts';
+import type { Mission } from '../state/mission.ts';
 
-export const runningFeatures = (m: Mission): Feature[] =>
-  m.leases.flatMap((lease) => (lease.role === 'worker' ? featuresOf(m, lease.features) : []));
+export const featuresBuiltBy = (m: Mission, running: Pick<Lease, 'role' | 'features'>[]): Feature[] =>
+  running.flatMap(({ role, features }) => (role === 'worker' ? featuresOf(m, features) : []));
 
 export function canRunBeside(a: Feature, b: Feature): boolean {
   if (a.alone || b.alone || !a.spec.files?.length || !b.spec.files?.length) return false;

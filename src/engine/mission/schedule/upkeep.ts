@@ -1,23 +1,28 @@
 import type { Event, Question } from '../../journal/events.ts';
 import { validateAgain } from '../../proof/undone-work.ts';
-import { featureOf, type Mission } from '../state/mission.ts';
-import { blockersOf, openChildren } from './graph.ts';
+import { hasQuestion } from '../state/conversation.ts';
+import { featureOf, isCompleted, statusOf } from '../state/feature.ts';
+import { blockersOf, openChildren } from '../state/graph.ts';
+import { isActive } from '../state/lifecycle.ts';
+import type { Mission } from '../state/mission.ts';
 import { nextStep } from './next-step.ts';
 
 /** Events that follow from the state alone. Apply them and ask again, until there are none. */
 export function upkeep(m: Mission, now: number): Event[] {
-  if (!m.active) return [];
+  if (!isActive(m)) return [];
   const again = validateAgain(m);
   if (again.length) return again;
   const children = openChildren(m);
   const groups = m.features.flatMap((group): Event[] => {
     const { id: feature, kind } = group.spec;
     if (kind !== 'group') return [];
-    if (group.status === 'completed') return children.has(feature) ? [{ type: 'requeued', feature }] : [];
-    return group.status === 'pending' && !blockersOf(m, group, children).length ? [{ type: 'completed', feature }] : [];
+    if (isCompleted(group)) return children.has(feature) ? [{ type: 'requeued', feature }] : [];
+    return statusOf(group) === 'pending' && !blockersOf(m, group, children).length
+      ? [{ type: 'completed', feature }]
+      : [];
   });
   if (groups.length) return groups;
-  if (m.questions.length) return m.questions.flatMap((question) => ifOvertaken(m, question));
+  if (hasQuestion(m)) return m.conversation.questions.flatMap((question) => ifOvertaken(m, question));
   const step = nextStep(m, now);
   return step.kind === 'ask' ? [{ type: 'asked', question: step.question }] : [];
 }

@@ -1,8 +1,8 @@
 import type { Event } from '../../journal/events.ts';
 import { clip } from '../../wording.ts';
+import { modeOf } from '../state/lifecycle.ts';
 import type { Mission } from '../state/mission.ts';
-
-export type UsageLimit = NonNullable<Mission['limit']>;
+import type { UsageLimit } from '../state/spending.ts';
 
 /** A reset time past this is not in seconds. */
 const LATEST_SECONDS = 1e11;
@@ -32,7 +32,7 @@ export function lastErrorIn(lines: string[]): { limit?: UsageLimit } | undefined
   return undefined;
 }
 
-export const limitOn = ({ limit }: Pick<Mission, 'limit'>, now: number): UsageLimit | undefined =>
+export const limitOn = ({ limit }: { limit?: UsageLimit }, now: number): UsageLimit | undefined =>
   limit && limit.until > now ? limit : undefined;
 
 /** Of two limits, the one that lasts longer. */
@@ -42,11 +42,11 @@ export const longer = (known: UsageLimit | undefined, met: UsageLimit): UsageLim
 /** Records a limit that was met. `lease` is a dispatch that it cut short, whose step is given back. */
 export function limitMet(m: Mission, met: UsageLimit | undefined, lease?: string): Event[] {
   if (!met) return [];
-  const limit = longer(m.limit, met);
-  return lease || limit !== m.limit ? [{ type: 'limited', ...limit, lease }] : [];
+  const limit = longer(m.spending.limit, met);
+  return lease || limit !== m.spending.limit ? [{ type: 'limited', ...limit, lease }] : [];
 }
 
-export const limitLifted = ({ limit }: Mission): Event[] =>
+export const limitLifted = ({ spending: { limit } }: Mission): Event[] =>
   limit ? [{ type: 'limited', name: limit.name, until: 0 }] : [];
 
 export function limitText({ name, until }: UsageLimit): string {
@@ -61,7 +61,7 @@ export function limitText({ name, until }: UsageLimit): string {
   return `The ${name} usage limit is reached, and resets on ${time}.`;
 }
 
-export function limitPauseText({ mode }: Mission, limit: UsageLimit): string {
-  const then = mode === 'interactive' ? '"continue" goes on, then or now.' : '`mission run` goes on then.';
+export function limitPauseText(m: Mission, limit: UsageLimit): string {
+  const then = modeOf(m) === 'interactive' ? '"continue" goes on, then or now.' : '`mission run` goes on then.';
   return `${limitText(limit)} The wait is on no budget. ${then}`;
 }

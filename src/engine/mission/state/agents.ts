@@ -1,47 +1,107 @@
-import type { Event, EventOf, Grant } from '../../journal/events.ts';
-import type { Change } from '../../workspace/change.ts';
-import { actorOf, featuresOf, type Lease, leaseOf, type Mission, union, writersOf } from './mission.ts';
+import type { Actor } from '../../guard/context.ts';
+import type { Event, EventOf, Grant, Usage } from '../../journal/events.ts';
+import type { RunOutcome } from '../../journal/run-outcome.ts';
+import { union } from '../../union.ts';
+import type { Checks } from './checks.ts';
+import { latestChecks } from './checks.ts';
+import type { WithFeatures } from './feature.ts';
+import { featureOf } from './feature.ts';
 
-export function excuse(m: Mission, changes: Change[]): void {
-  for (const { path, blob } of changes) m.excused[`./${path}`] = blob;
+/** One agent's right to do one job, from its dispatch until it ends. */
+export type Lease = Grant & {
+  at: number;
+  agent?: string;
+  background?: boolean;
+  /** The checks that passed when it was granted. */
+  passing: string[];
+  /** Everyone who could write while it was held. */
+  beside: Actor[];
+  refusals: number;
+  /** Jev has sent it back, which Jev may do once. */
+  jevSpent: boolean;
+};
+
+/** The lasting record of a lease. */
+export type Run = Usage &
+  Pick<Grant, 'id' | 'role' | 'job' | 'features'> & {
+    agent?: string;
+    from: number;
+    to?: number;
+    outcome?: RunOutcome;
+    /** A usage limit cut it short. */
+    limited?: true;
+  };
+
+export type Agents = {
+  leases: Lease[];
+  runs: Run[];
+  /** Agents that have ended, whose notification has not reached the orchestrator. */
+  awaited: string[];
+};
+
+type WithAgents = { agents: Agents };
+
+export const noAgents = (): Agents => ({ leases: [], runs: [], awaited: [] });
+
+export const leaseOf = ({ agents }: WithAgents, id: string): Lease | undefined =>
+  agents.leases.find((lease) => lease.id === id);
+export const runOf = ({ agents }: WithAgents, id: string | undefined): Run | undefined =>
+  id === undefined ? undefined : agents.runs.findLast((run) => run.id === id);
+export const writersOf = ({ agents }: WithAgents): Lease[] => agents.leases.filter((lease) => lease.role !== 'adviser');
+
+/** What the lease's holder may write. A worker is held to its feature's files once another has run beside it. */
+export function actorOf(m: WithFeatures, lease: Pick<Lease, 'role' | 'features' | 'beside'>): Actor {
+  if (lease.role !== 'worker') return { role: lease.role === 'validator' ? 'validator' : 'other' };
+  const shared = lease.beside.some((other) => other.role === 'worker');
+  return { role: 'worker', files: shared ? featureOf(m, lease.features[0])?.spec.files : undefined };
 }
 
-export function evolveLeases(m: Mission, event: Event, at: number): void {
+type Context = WithAgents & WithFeatures & { checks: Checks };
+
+export function evolveAgents(m: Context, event: Event, at: number): void {
+  const { agents } = m;
   switch (event.type) {
     case 'leased':
       grant(m, event.grant, at);
       return;
-    case 'bound':
-      bind(m, event);
-      return;
-    case 'used': {
-      const run = m.runs.findLast(({ id }) => id === event.lease);
-      const { costUsd } = event.usage;
-      if (run) Object.assign(run, event.usage, costUsd && { costUsd: (run.costUsd ?? 0) + costUsd });
-      m.costUsd += event.usage.costUsd ?? 0;
-      m.spent.costUsd += event.usage.costUsd ?? 0;
+    case 'bound': {
+      const [lease, run] = [leaseOf(m, event.lease), runOf(m, event.lease)];
+      if (!lease || !run) return;
+      lease.agent = run.agent = event.agent;
+      lease.background ||= event.background;
       return;
     }
+    case 'used':
+      addUsage(runOf(m, event.lease), event.usage);
+      return;
     case 'sent-back': {
       const lease = leaseOf(m, event.lease);
       if (!lease) return;
-      m.lastRefusal = event.reason;
       lease.refusals += 1;
       lease.jevSpent ||= event.byJev;
+      return;
+    }
+    case 'limited': {
+      const run = runOf(m, event.lease);
+      if (run) run.limited = true;
       return;
     }
     case 'released':
       release(m, event, at);
       return;
     case 'notified':
-      m.awaited = m.awaited.filter((agent) => !event.agents.includes(agent));
+      agents.awaited = agents.awaited.filter((agent) => !event.agents.includes(agent));
+      return;
+    case 'resumed':
+    case 'turn-ended':
+      agents.awaited = [];
       return;
   }
 }
 
-function grant(m: Mission, granted: Grant, at: number): void {
+function grant(m: Context, granted: Grant, at: number): void {
   const others = granted.role === 'adviser' ? [] : writersOf(m);
-  const passed = Object.values(m.checks).flatMap(({ result }) => (result.outcome === 'pass' ? [result.command] : []));
+  const passed = latestChecks(m).flatMap(({ result }) => (result.outcome === 'pass' ? [result.command] : []));
   const passing = union(passed, ...others.map((other) => other.passing));
   const lease: Lease = { ...granted, at, passing, beside: [], refusals: 0, jevSpent: false };
   for (const other of others) {
@@ -49,38 +109,25 @@ function grant(m: Mission, granted: Grant, at: number): void {
     lease.beside.push(actorOf(m, { ...other, beside: [{ role: 'worker' }] }));
   }
   const { id, role, job, features, model } = granted;
-  m.leases.push(lease);
-  m.runs.push({ id, role, job, features, model, from: at });
-  m.spent.steps += 1;
-  Object.assign(m, { spoke: false, paused: false, lastRefusal: undefined });
-  if (role !== 'worker') return;
-  for (const feature of featuresOf(m, features))
-    Object.assign(feature, { status: 'in-progress', attempts: feature.attempts + 1, look: undefined });
+  m.agents.leases.push(lease);
+  m.agents.runs.push({ id, role, job, features, model, from: at });
 }
 
-function bind(m: Mission, { lease: id, agent, background }: EventOf<'bound'>): void {
-  const lease = leaseOf(m, id);
-  const run = m.runs.findLast((each) => each.id === id);
-  if (!lease || !run) return;
-  lease.agent = run.agent = agent;
-  lease.background ||= background;
-  if (lease.role !== 'worker') return;
-  for (const feature of featuresOf(m, lease.features)) Object.assign(feature, { assignee: agent, fired: true });
+/** The host reports cost as it arises, and the rest as totals. */
+function addUsage(run: Run | undefined, { model, tokens, requests, costUsd }: Usage): void {
+  if (!run) return;
+  run.model = model ?? run.model;
+  run.tokens = tokens ?? run.tokens;
+  run.requests = requests ?? run.requests;
+  if (costUsd) run.costUsd = (run.costUsd ?? 0) + costUsd;
 }
 
-function release(m: Mission, { lease: id, how, changes }: EventOf<'released'>, at: number): void {
-  const lease = leaseOf(m, id);
-  const run = m.runs.findLast((each) => each.id === id);
+function release(m: WithAgents, { lease: id, outcome, changes }: EventOf<'released'>, at: number): void {
+  const [lease, run] = [leaseOf(m, id), runOf(m, id)];
   if (!lease || !run) return;
-  m.leases = m.leases.filter((each) => each !== lease);
-  Object.assign(run, { to: at, how });
+  m.agents.leases = m.agents.leases.filter((each) => each !== lease);
+  run.to = at;
+  run.outcome = outcome;
   // Only a release by the gate has changes, and only then is the agent's notification still to come.
-  if (changes && lease.background && lease.agent) m.awaited.push(lease.agent);
-  excuse(m, changes ?? []);
-  if (lease.role !== 'worker') return;
-  const paths = (changes ?? []).map((change) => change.path);
-  for (const feature of featuresOf(m, lease.features)) {
-    feature.files = union(feature.files, paths);
-    if (feature.status === 'in-progress') feature.status = feature.findings ? 'failed' : 'pending';
-  }
+  if (changes && lease.background && lease.agent) m.agents.awaited.push(lease.agent);
 }

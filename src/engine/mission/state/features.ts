@@ -1,141 +1,173 @@
+import type { Escalation } from '../../jev/receipt.ts';
 import type { Event } from '../../journal/events.ts';
-import { checksOf, type FeatureSpec, type Plan } from '../../plan/plan.ts';
-import { familyOf, handlerIds, handlerOf, lineageOf } from '../schedule/graph.ts';
-import { type Feature, featureOf, featuresOf, isSettled, type Mission, union } from './mission.ts';
+import { trackWork } from '../../proof/undone-work.ts';
+import { union } from '../../union.ts';
+import { pathsOf } from '../../workspace/change.ts';
+import { adoptPlan, implementedWith } from './adopt-plan.ts';
+import type { Agents } from './agents.ts';
+import { leaseOf } from './agents.ts';
+import type { Conversation } from './conversation.ts';
+import { renewsBudgets } from './conversation.ts';
+import type { Feature, FeatureState, Need, Setback, WithFeatures } from './feature.ts';
+import { featuresOf, isLeftOut, isSettled } from './feature.ts';
+import { familyOf, handlerOf } from './graph.ts';
 
 const FAILURES_KEPT = 8;
 
-const fresh = (spec: FeatureSpec): Feature => ({
-  spec,
-  status: 'pending',
-  handoffs: [],
-  files: [],
-  attempts: 0,
-  rounds: 0,
-  iterations: 0,
-  owed: [],
-  deferred: [],
-  failures: [],
-});
+const NEED_FOR: Record<Escalation, Need[]> = { debug: ['diagnosis'], retry: [], replan: ['replan'], ask: ['approval'] };
+const ESCALATED_NEEDS = Object.values(NEED_FOR).flat();
 
-/** What a validator is asked to prove. */
-export const proofOf = ({ description, check, loop, doneWhen }: FeatureSpec): string =>
-  JSON.stringify([description, check, loop?.until, doneWhen]);
+type Context = WithFeatures & { agents: Agents; conversation: Conversation };
 
-export function adoptPlan(m: Mission, { features, ...plan }: Plan): void {
-  const commands = new Set(checksOf({ ...plan, features }));
-  m.plan = plan;
-  m.features = features.map((spec) => {
-    const earlier = featureOf(m, spec.id);
-    // A status means something only for the kind that earned it: a failed decision could never be decided.
-    const known =
-      earlier?.spec.kind === spec.kind
-        ? earlier
-        : { ...fresh(spec), handoffs: earlier?.handoffs ?? [], files: earlier?.files ?? [] };
-    // A PASS vouches only for what the validator was asked to prove.
-    const unproven = spec.kind === 'work' && known.status === 'completed' && proofOf(known.spec) !== proofOf(spec);
-    return {
-      ...known,
-      spec,
-      status: unproven ? 'implemented' : known.status,
-      owed: known.owed.filter((command) => commands.has(command)),
-      deferred: known.deferred.filter((command) => commands.has(command)),
-      look: known.look === 'replan' ? undefined : known.look,
-    };
-  });
-  const handlers = handlerIds(m);
-  for (const feature of m.features) {
-    if (!handlers.has(feature.spec.id)) {
-      if (feature.skipped === 'standby') Object.assign(feature, { status: 'pending', skipped: undefined });
-    } else if (feature.status === 'pending' && !lineageOf(m, feature).some((each) => each.attempts || each.findings))
-      Object.assign(feature, { status: 'skipped', skipped: 'standby' });
-  }
-  m.questions = m.questions.filter((question) => !question.feature || featureOf(m, question.feature));
-}
-
-export function evolveFeature(m: Mission, event: Event, at: number): void {
-  for (const feature of featuresOf(m, subjectsOf(event))) {
+export function evolveFeatures(m: Context, event: Event, at: number): Feature[] {
+  if (event.type === 'planned') return adoptPlan(m, event.plan);
+  trackWork(m, event);
+  if (renewsBudgets(m.conversation, event)) for (const feature of m.features) feature.rounds = 0;
+  for (const feature of featuresOf(m, subjectsOf(m, event))) {
     if (event.type === 'failed') callHandler(m, feature, event.reason);
-    Object.assign(feature, changeTo(feature, event, at));
+    updateHistory(feature, event, at);
+    feature.state = nextState(feature, event);
+  }
+  return m.features;
+}
+
+function subjectsOf(m: Context, event: Event): string[] {
+  switch (event.type) {
+    case 'leased':
+      return event.grant.role === 'worker' ? event.grant.features : [];
+    case 'bound':
+    case 'released': {
+      const lease = leaseOf(m, event.lease);
+      return lease?.role === 'worker' ? lease.features : [];
+    }
+    case 'reported':
+      return event.report.features;
+    case 'answered':
+      return m.conversation.questions.slice(0, 1).flatMap(({ feature }) => feature ?? []);
+    default:
+      return 'features' in event ? event.features : 'feature' in event && event.feature ? [event.feature] : [];
   }
 }
 
-function subjectsOf(event: Event): string[] {
-  if ('features' in event) return event.features;
-  if (event.type === 'reported') return event.report.features;
-  const id = event.type === 'held' ? event.question.feature : 'feature' in event ? event.feature : undefined;
-  return id === undefined ? [] : [id];
+/** Every move between a feature's states, but for those of a new plan and of an onFail handler that is called. */
+function nextState({ state, setback }: Feature, event: Event): FeatureState {
+  const known = state.kind === 'waiting' ? state.needs : [];
+  const waiting = (failed: boolean, needs = known): FeatureState => ({ kind: 'waiting', failed, needs });
+  const needing = (met: Need[], added: Need[] = []): FeatureState =>
+    state.kind === 'waiting' ? { ...state, needs: [...known.filter((need) => !met.includes(need)), ...added] } : state;
+  switch (event.type) {
+    case 'leased':
+      return { kind: 'building' };
+    case 'handed-off':
+      return event.status === 'blocked' && event.testsNeeded.length ? waiting(true, ['tests']) : state;
+    case 'released':
+      return state.kind === 'building' ? waiting(setback !== undefined) : state;
+    case 'implemented':
+      return implementedWith(event.deferred);
+    case 'iterated':
+    case 'requeued':
+      return waiting(false);
+    case 'failed':
+    case 'reopened':
+      return waiting(true);
+    case 'completed':
+      return { kind: 'completed' };
+    case 'routed':
+      return { kind: 'completed', route: event.route };
+    case 'skipped':
+      return { kind: 'skipped', why: event.why };
+    case 'escalated':
+      return needing(ESCALATED_NEEDS, NEED_FOR[event.to]);
+    case 'route-unclear':
+      return needing(['route'], ['route']);
+    case 'reported':
+      return needing(['tests']);
+    case 'advised':
+      return needing(ESCALATED_NEEDS);
+    case 'answered':
+      return needing([...ESCALATED_NEEDS, 'route']);
+    default:
+      return state;
+  }
 }
 
-function changeTo(feature: Feature, event: Event, at: number): Partial<Feature> {
+function updateHistory(feature: Feature, event: Event, at: number): void {
   switch (event.type) {
+    case 'leased':
+      feature.attempts += 1;
+      return;
+    case 'bound':
+      feature.assignee = event.agent;
+      feature.started = true;
+      return;
     case 'handed-off': {
       const { type: _, feature: _id, ...handoff } = event;
-      return {
-        handoffs: [...feature.handoffs, handoff],
-        testsAsked: handoff.status === 'blocked' && handoff.testsNeeded.length > 0,
-      };
+      feature.handoffs.push(handoff);
+      return;
     }
+    case 'released':
+      feature.files = union(feature.files, pathsOf(event.changes ?? []));
+      return;
     case 'implemented':
-      return { status: 'implemented', owed: union(feature.owed, event.owed), deferred: event.deferred };
+      feature.extraChecks = union(feature.extraChecks, event.extraChecks);
+      return;
     case 'iterated':
-      return { status: 'pending', iterations: feature.iterations + 1, findings: event.reason, deferred: [] };
-    case 'completed':
-      return {
-        status: 'completed',
-        completedAt: at,
-        owed: [],
-        failures: [],
-        findings: undefined,
-        looked: false,
-        toFix: undefined,
-        undone: undefined,
-      };
+      feature.iterations += 1;
+      feature.setback = { cause: 'iteration', text: event.reason };
+      return;
     case 'failed':
-      return { ...setBack(feature, event), alone: feature.alone || event.alone, toFix: event.issues ?? feature.toFix };
+      feature.alone ||= event.alone;
+      feature.toFix = event.issues ?? feature.toFix;
+      setBack(feature, { cause: 'failure', text: event.reason }, event.extraChecks);
+      return;
     case 'reopened':
-      return setBack(feature, event);
-    case 'reported':
-      return { testsAsked: false };
-    case 'requeued':
-      return { status: 'pending', fired: false };
-    case 'skipped':
-      return { status: 'skipped', skipped: event.why };
+      setBack(feature, { cause: event.cause, text: event.reason }, event.extraChecks);
+      return;
+    case 'completed':
+      feature.completedAt = at;
+      feature.extraChecks = [];
+      feature.setback = feature.toFix = feature.undone = undefined;
+      forgetFailures(feature);
+      return;
     case 'routed':
-      return { status: 'completed', route: event.route, completedAt: at };
-    case 'stumbled':
-      return { failures: [...feature.failures, event.failure].slice(-FAILURES_KEPT) };
-    case 'second-look':
-      return { look: event.look, looked: true };
+      feature.completedAt = at;
+      return;
+    case 'requeued':
+      feature.started = false;
+      return;
+    case 'failure-noted':
+      feature.failures = [...feature.failures, event.failure].slice(-FAILURES_KEPT);
+      return;
+    case 'escalated':
+      feature.escalated = true;
+      return;
     case 'advised':
-      return { advice: event.text, look: undefined };
-    case 'held':
-      return { hold: event.question };
-    default:
-      return {};
+      feature.advice = event.text;
+      return;
+    case 'answered':
+      feature.iterations = 0;
+      forgetFailures(feature);
+      return;
   }
 }
 
-function setBack(feature: Feature, { reason, owed }: { reason: string; owed: string[] }): Partial<Feature> {
-  return {
-    status: 'failed',
-    findings: reason,
-    rounds: feature.rounds + 1,
-    owed: union(feature.owed, owed),
-    deferred: [],
-    undone: undefined,
-  };
+function setBack(feature: Feature, setback: Setback, extraChecks: string[]): void {
+  feature.setback = setback;
+  feature.rounds += 1;
+  feature.extraChecks = union(feature.extraChecks, extraChecks);
+  feature.undone = undefined;
 }
 
-function callHandler(m: Mission, caller: Feature, reason: string): void {
+function forgetFailures(feature: Feature): void {
+  feature.failures = [];
+  feature.escalated = false;
+}
+
+function callHandler(m: WithFeatures, caller: Feature, reason: string): void {
   const handler = handlerOf(m, caller);
   for (const part of handler ? familyOf(m, handler) : []) {
-    if (!isSettled(part) || part.skipped === 'person' || (part.spec.sideEffect && part.fired)) continue;
-    Object.assign(part, {
-      status: 'pending',
-      skipped: undefined,
-      route: undefined,
-      findings: `${caller.spec.id} failed: ${reason}`,
-    });
+    if (!isSettled(part) || isLeftOut(part) || (part.spec.sideEffect && part.started)) continue;
+    part.state = { kind: 'waiting', failed: false, needs: [] };
+    part.setback = { cause: 'called', text: `${caller.spec.id} failed: ${reason}` };
   }
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Roster } from '../../engine/host/caller.ts';
 import { VERSION } from '../../engine/version.ts';
-import { readScratch, stampOf } from '../../io/files/scratch-file.ts';
+import { stampOf } from '../../io/files/scratch-file.ts';
 import { offPath } from '../../io/journal/off-switch.ts';
 import { journalPath, type Project } from '../../io/project.ts';
 
@@ -28,11 +28,4 @@ export function guardStateStamp(project: Project, journalStamp = stampOf(journal
     stampOf(join(project.home, '.mission', 'config.json')),
     project.env.MISSION_RUN,
   ].join(' ');
-}
-
-export async function guardStateOf(project: Project): Promise<GuardState> {
-  const guardState = readScratch<GuardState>(guardStatePath(project));
-  if (guardState?.stamp === guardStateStamp(project)) return guardState;
-  const { refreshGuardState } = await import('../store/publish.ts');
-  return refreshGuardState(project);
 }

@@ -1,0 +1,60 @@
+import type { CheckResult } from '../../engine/checks/check-result.ts';
+import { planChecks } from '../../engine/checks/plan.ts';
+import { decideStop } from '../../engine/gate/stop.ts';
+import { nextStep } from '../../engine/mission/schedule/next-step.ts';
+import { hasQuestion } from '../../engine/mission/state/conversation.ts';
+import { isActive, isComplete, ownerOf } from '../../engine/mission/state/lifecycle.ts';
+import type { Mission } from '../../engine/mission/state/mission.ts';
+import type { Proof } from '../../engine/proof/completion.ts';
+import { lines } from '../../engine/wording.ts';
+import { projectNow, runChecks, withCheckLock } from '../checks/run-checks.ts';
+import type { LastMessage } from '../jev/consult.ts';
+import { consultAtGate, jevNotice } from '../jev/consult.ts';
+import { advance } from '../mission/advance.ts';
+import { transact } from '../mission/transact.ts';
+import type { Ports } from '../ports.ts';
+import { followBranch, isOffBranch } from '../workspace/branch.ts';
+import { accountForChanges } from '../workspace/changes.ts';
+
+/** Completes the mission if the evidence allows. `beforeDeciding` runs after the checks and Jev's answer. */
+export async function tryToComplete(
+  ports: Ports,
+  owner: string,
+  last: LastMessage,
+  beforeDeciding?: () => Promise<unknown>,
+): Promise<{ m: Mission; refusal?: string; notice?: string }> {
+  const current = await followBranch(ports, await ports.journal.read());
+  if (isOffBranch(current)) return { m: current };
+  await advance(ports, current);
+  const { m: before, results, proof } = await withCheckLock(ports, () => gather(ports));
+  if (!isActive(before) || hasQuestion(before)) return { m: before };
+  const consultation = await consultAtGate(ports, before, { ...last, features: [], results, changes: [] });
+  await beforeDeciding?.();
+  // The files may have changed while Jev thought.
+  if (proof && consultation.digest)
+    await accountForChanges(ports, await ports.journal.read(), await ports.workspace.snapshot());
+  const { m, result: refusal } = await transact(ports, (now, record, at) => {
+    const decision = isActive(now) && ownerOf(now) === owner ? decideStop(now, proof, consultation, at) : undefined;
+    record(decision?.events ?? []);
+    return decision?.refusal;
+  });
+  const notice = lines(jevNotice(m, consultation), isComplete(m) && (await writeReport(ports)));
+  return { m, refusal, notice: notice || undefined };
+}
+
+/** Only checks that ran afresh, with nothing else left to do, are a proof. */
+async function gather(ports: Ports): Promise<{ m: Mission; results: CheckResult[]; proof?: Proof }> {
+  const checkout = await projectNow(ports);
+  const m = await accountForChanges(ports, await ports.journal.read(), checkout.tree);
+  if (!isActive(m)) return { m, results: [] };
+  const kind = nextStep(m, ports.now()).kind === 'finish' ? 'completion' : 'stop';
+  const checked = await runChecks(ports, m, planChecks(m, { kind }), checkout);
+  return { ...checked, proof: kind === 'completion' ? checked : undefined };
+}
+
+/** Gives what went wrong, if anything did. */
+const writeReport = (ports: Ports): Promise<string | undefined> =>
+  ports.writeReport().then(
+    () => undefined,
+    (error: Error) => `[MISSION] report.html could not be written: ${error.message}`,
+  );

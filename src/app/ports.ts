@@ -1,0 +1,109 @@
+import type { ShellRun } from '../engine/checks/check-result.ts';
+import type { Parsed } from '../engine/document/parsed.ts';
+import type { Uncommitted } from '../engine/guard/context.ts';
+import type { JevReply } from '../engine/jev/answers.ts';
+import type { Event } from '../engine/journal/events.ts';
+import type { Mission } from '../engine/mission/state/mission.ts';
+import type { ReadPlan } from '../engine/plan/read.ts';
+import type { Resolved } from '../engine/settings/resolve.ts';
+import type { Settings, SettingsLayer } from '../engine/settings/settings.ts';
+import type { JevRequest } from '../io/jev/client.ts';
+import type { Member } from '../io/process/family.ts';
+import type { ShellProcess } from '../io/process/session-processes.ts';
+import type { Row } from '../io/process/tree.ts';
+import type { Trees } from '../io/workspace/snapshots.ts';
+import type { WorkNote } from '../io/workspace/work-note.ts';
+
+/**
+ * All that a use case may ask of the world. `real-ports.ts` gives them for a project on disk, and the property tests
+ * give their own in memory.
+ */
+export type Ports = {
+  now(): number;
+  journal: Journal;
+  workspace: WorkspacePort;
+  /** Rejects if the mission is stopped meanwhile. */
+  runCheck(command: string, options: { folder: string; timeoutMs: number; mission: string }): Promise<ShellRun>;
+  /** Runs `action` while no other process holds the lock of that name. */
+  withLock<T>(name: 'checks' | 'uncommitted', action: () => Promise<T>): Promise<T>;
+  approvals: {
+    isApproved(sandbox?: boolean): (command: string) => boolean;
+    approve(commands: string[], sandbox?: boolean): void;
+  };
+  settings: {
+    /** Those that the mission runs on. */
+    of(m: Mission): Settings;
+    /** What the settings files say now. */
+    current(own: SettingsLayer): Parsed<Resolved>;
+    commandLine(): Parsed<SettingsLayer>;
+  };
+  secrets: { all(): string[]; remember(secrets: string[]): void };
+  jev: { hasKey: boolean; ask(request: Omit<JevRequest, 'key'>): Promise<JevReply> };
+  /** The Claude Code session that this process serves. */
+  host: {
+    /** A person sits at a terminal. */
+    attended: boolean;
+    /** It runs in `bypassPermissions`, which approves every check. */
+    bypass: boolean;
+    isSandboxed(session: string): boolean;
+    transcriptTail(path: string | undefined): string[];
+  };
+  processes: {
+    startedBy(session: string): Promise<ShellProcess[]>;
+    living(): Promise<Row[]>;
+    kill(pid: number): Promise<void>;
+  };
+  notes: Notes;
+  readPlan(text: string): Promise<Parsed<ReadPlan>>;
+  writeReport(): Promise<unknown>;
+};
+
+export type Committed<T> = { m: Mission; result: T; events: Event[] };
+
+/** Applies its events to `m`. `edits` follow from changes to the files in `.mission/`, and are not applied yet. */
+export type Transaction<T> = (m: Mission, at: number, edits: Event[]) => { events: Event[]; result: T };
+
+export type AppendOptions = { byPerson?: boolean; patienceMs?: number };
+
+/** Both methods reject when there is no sound journal. */
+export type Journal = {
+  /** A copy of the mission that is the caller's own. */
+  read(): Promise<Mission>;
+  /** Appends the transaction's events as one line, under a lock. It runs again if the lock was lost. */
+  append<T>(transaction: Transaction<T>, options: AppendOptions): Promise<Committed<T>>;
+};
+
+/** The project's files. Folders that are given back are relative to the project. */
+export type WorkspacePort = Pick<Trees, 'snapshot' | 'changes' | 'patch'> & {
+  folder: string;
+  branch(): Promise<string | undefined>;
+  /** Changes whenever the file is written, even with the same content. */
+  stampOf(path: string): string;
+  uncommitted(): Promise<Uncommitted[]>;
+  committedText(path: string): Promise<string>;
+  textIn(tree: string, path: string): Promise<string>;
+  /** Whether this stands in a snapshot for a file with a secret. */
+  isStandIn(blob: string): Promise<boolean>;
+  /** Puts files back as they were in `tree`. What was there is in `kept`; `left` could not be put back. */
+  restore(tree: string, paths: string[]): Promise<{ kept: string; left: string[] }>;
+  /** Copies files out of snapshots, into the folder that it gives. */
+  keepCopies(files: { tree: string; path: string }[]): Promise<string>;
+};
+
+export type Note<T> = { read(): T | undefined; write(value: T): void };
+
+export type ProcessNote = {
+  /** What ran before the present agents began. Absent once they have been cleared up after. */
+  before?: Member[];
+  /** Leftovers that were named and not ended. */
+  named: (Member & { text: string })[];
+};
+
+/** What one hook leaves for the next. A mission goes on without any of it. */
+export type Notes = {
+  banner(key: string): Note<string>;
+  processes: Note<ProcessNote>;
+  work: Note<WorkNote>;
+  /** The last branch that an agent set out to start. Finding the project on it is no switch by the person. */
+  agentBranch: Note<string>;
+};

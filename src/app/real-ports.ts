@@ -1,0 +1,116 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { ShellRun } from '../engine/checks/check-result.ts';
+import { withLock } from '../io/files/lock.ts';
+import { stampOf, writeScratch } from '../io/files/scratch-file.ts';
+import { isSandboxed } from '../io/host/sandbox.ts';
+import { tailOf } from '../io/host/transcript.ts';
+import { jevKey } from '../io/jev/key.ts';
+import { switchedOff } from '../io/journal/off-switch.ts';
+import { keptFolder } from '../io/journal/own-folder.ts';
+import type { Project } from '../io/project.ts';
+import { remember, secretsOf } from '../io/secrets/secrets.ts';
+import { approvals, approve } from '../io/settings/approvals.ts';
+import type { Ports, WorkspacePort } from './ports.ts';
+import { append } from './store/append.ts';
+import { notesOf } from './store/notes.ts';
+import { readMission } from './store/open.ts';
+import { commandLine, currentSettings, settingsOf } from './store/settings.ts';
+
+const TRANSCRIPT_TAIL_BYTES = 256 * 1024;
+
+/** What only some hooks need is loaded when it is first used. */
+export function portsOf(project: Project): Ports {
+  const key = jevKey(project.env);
+  return {
+    now: () => Date.now(),
+    journal: {
+      read: () => readMission(project),
+      append: (transaction, options) => append(project, transaction, options),
+    },
+    workspace: workspaceOf(project),
+    runCheck: (command, options) => runCheck(project, command, options),
+    withLock(name, action) {
+      mkdirSync(project.store, { recursive: true, mode: 0o700 });
+      return withLock(join(project.store, `${name}.lock`), Infinity, action);
+    },
+    approvals: {
+      isApproved: (sandbox) => approvals(project, sandbox),
+      approve: (commands, sandbox) => approve(project, commands, sandbox),
+    },
+    settings: {
+      of: (m) => settingsOf(project, m),
+      current: (own) => currentSettings(project, own),
+      commandLine: () => commandLine(project),
+    },
+    secrets: { all: () => secretsOf(project), remember: (secrets) => remember(project, secrets) },
+    jev: {
+      hasKey: !!key,
+      ask: async (request) => (await import('../io/jev/client.ts')).askJev({ ...request, key: key ?? '' }),
+    },
+    host: {
+      attended: project.env.CLAUDE_CODE_SESSION_ATTENDED === '1',
+      bypass: !!project.bypass,
+      isSandboxed: (session) => isSandboxed(project, session),
+      transcriptTail: (path) => tailOf(path, TRANSCRIPT_TAIL_BYTES).lines,
+    },
+    processes: {
+      startedBy: async (session) => (await import('../io/process/session-processes.ts')).shellProcesses(session),
+      living: async () => (await import('../io/process/tree.ts')).processTable(),
+      kill: async (pid) => (await import('../io/process/tree.ts')).killTree(pid),
+    },
+    notes: notesOf(project),
+    readPlan: async (text) => (await import('./store/read-plan.ts')).planFromText(project, text),
+    writeReport: async () => (await import('./store/report.ts')).writeReport(project),
+  };
+}
+
+function workspaceOf(project: Project): WorkspacePort {
+  const { root, store, dir } = project;
+  const trees = async () => (await import('../io/workspace/snapshots.ts')).treesOf(root, store);
+  const versions = () => import('../io/workspace/old-versions.ts');
+  return {
+    folder: root,
+    snapshot: async () => (await trees()).snapshot(),
+    changes: async (from, to) => (await trees()).changes(from, to),
+    patch: async (...given) => (await trees()).patch(...given),
+    branch: async () => (await import('../io/git/branch.ts')).currentBranch(root),
+    stampOf: (path) => stampOf(join(root, path)),
+    uncommitted: async () => (await import('../io/workspace/disk.ts')).realDisk(root).uncommitted(),
+    committedText: async (path) => (await versions()).committedText(project, path),
+    textIn: async (tree, path) => (await versions()).snapshotText(project, tree, path),
+    isStandIn: async (blob) => (await versions()).isStandIn(project, blob),
+    async restore(tree, paths) {
+      const kept = keptFolder(project);
+      return { kept: join('.mission', kept), left: await (await trees()).restore(tree, paths, join(dir, kept)) };
+    },
+    async keepCopies(files) {
+      const kept = keptFolder(project);
+      for (const { tree, path } of files)
+        await (await versions()).copyFromSnapshot(project, tree, path, join(dir, kept));
+      return join('.mission', kept);
+    },
+  };
+}
+
+/** Touched while a check runs, so that a watchdog can tell a slow check from a hang. */
+export const heartbeatPath = (project: Project): string => join(project.store, 'heartbeat');
+
+async function runCheck(
+  project: Project,
+  command: string,
+  { folder, timeoutMs, mission }: Parameters<Ports['runCheck']>[1],
+): Promise<ShellRun> {
+  const { runCheckCommand } = await import('../io/process/check.ts');
+  const exited = new AbortController();
+  const onAlive = (): void => {
+    writeScratch(heartbeatPath(project), Date.now());
+    if (switchedOff(project)?.id === mission) exited.abort();
+  };
+  // A long series of short checks would otherwise give no sign of life, and never look at the switch.
+  onAlive();
+  const signal = AbortSignal.any([exited.signal, ...(project.signal ? [project.signal] : [])]);
+  const run = await runCheckCommand(command, { cwd: folder, timeoutMs, env: project.env, onAlive, signal });
+  if (signal.aborted) throw new Error('The mission was stopped while a check ran.');
+  return run;
+}

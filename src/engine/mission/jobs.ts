@@ -1,0 +1,121 @@
+export const AGENT_ROLES = ['worker', 'validator', 'adviser'] as const;
+
+export type AgentRole = (typeof AGENT_ROLES)[number];
+
+/** How far the features that a dispatch names have come. */
+export type Subject = {
+  hasPlan: boolean;
+  anyWaiting: boolean;
+  anyFailed: boolean;
+  allSettled: boolean;
+  /** It names no feature, and every feature of the plan is settled. */
+  isWholeMission: boolean;
+};
+
+/** `checks/plan.ts` says which commands are in each group. */
+export type CheckGroup = 'own' | 'closing' | 'passed-at-dispatch';
+
+export type JobSpec = {
+  role: AgentRole;
+  /** A dispatch names only a role and features. It gets the role's first job for which this holds. */
+  when: (subject: Subject) => boolean;
+  /** What the brief says, besides the features. The role's standing instructions are in `agents/`. */
+  brief: string;
+  /** What the engine runs when the agent ends. */
+  checks: CheckGroup[];
+  /**
+   * What a reply that is accepted brings about:
+   *
+   * - `implementation`: its feature is ready for a validator;
+   * - `features`: a PASS completes its features, and vouches for the project's files;
+   * - `files`: a PASS vouches for the files again, with features that were complete already;
+   * - `tests`: its features' next worker has tests, whatever the verdict;
+   * - `plan`: the mission has a plan, if no orchestrator is there to write one. Otherwise as `advice`;
+   * - `advice`: later briefs carry its findings.
+   */
+  completes: 'implementation' | 'features' | 'files' | 'tests' | 'plan' | 'advice';
+};
+
+const otherwise = (): boolean => true;
+
+const TABLE = {
+  build: {
+    role: 'worker',
+    when: otherwise,
+    brief: '',
+    checks: ['own', 'passed-at-dispatch'],
+    completes: 'implementation',
+  },
+  'tests-first': {
+    role: 'validator',
+    when: ({ anyWaiting }) => anyWaiting,
+    brief:
+      'This is not finished yet. Write or mend its tests, so that they pass exactly when it is done, and say what you did. Your verdict completes nothing.',
+    checks: ['own', 'passed-at-dispatch'],
+    completes: 'tests',
+  },
+  revalidate: {
+    role: 'validator',
+    when: ({ allSettled }) => allSettled,
+    brief: 'Files changed after the last PASS. Judge whether the goal and these features still hold.',
+    checks: ['own', 'closing', 'passed-at-dispatch'],
+    completes: 'files',
+  },
+  judge: {
+    role: 'validator',
+    when: otherwise,
+    brief: '',
+    checks: ['own', 'closing', 'passed-at-dispatch'],
+    completes: 'features',
+  },
+  plan: {
+    role: 'adviser',
+    when: ({ hasPlan }) => !hasPlan,
+    brief: 'Read the project and propose a plan: small features, each with a command that proves it.',
+    checks: [],
+    completes: 'plan',
+  },
+  debug: {
+    role: 'adviser',
+    when: ({ anyFailed }) => anyFailed,
+    brief: 'Attempts keep failing. Find the cause, and say what the next worker should do differently.',
+    checks: [],
+    completes: 'advice',
+  },
+  design: {
+    role: 'adviser',
+    when: ({ anyWaiting }) => anyWaiting,
+    brief: 'Say how this should be built: the files, the interfaces and the traps.',
+    checks: [],
+    completes: 'advice',
+  },
+  summarise: {
+    role: 'adviser',
+    when: ({ isWholeMission }) => isWholeMission,
+    brief: 'Summarise what was built, how it was proved and what remains, for the person who asked.',
+    checks: [],
+    completes: 'advice',
+  },
+  review: {
+    role: 'adviser',
+    when: otherwise,
+    brief: 'Review the work so far against the goal. List the faults that matter, with file and line.',
+    checks: [],
+    completes: 'advice',
+  },
+} satisfies Record<string, JobSpec>;
+
+export type Job = keyof typeof TABLE;
+
+/** Every job that an agent can be given. The journal stores their names, so one is never renamed without an upgrade. */
+export const JOBS: Record<Job, JobSpec> = TABLE;
+
+export const JOB_NAMES = Object.keys(JOBS) as [Job, ...Job[]];
+
+export function jobFor(role: AgentRole, subject: Subject): Job {
+  const job = JOB_NAMES.find((name) => JOBS[name].role === role && JOBS[name].when(subject));
+  if (!job) throw new Error(`No job of the ${role} fits this dispatch.`);
+  return job;
+}
+
+export const givesVerdict = (job: Job): boolean => ['features', 'files'].includes(JOBS[job].completes);

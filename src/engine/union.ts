@@ -1,0 +1,1 @@
+export const union = (...lists: string[][]): string[] => [...new Set(lists.flat())];
