@@ -60,7 +60,7 @@ function upgradeReceipt(receipt: unknown): unknown {
   };
 }
 
-const withExtraChecks = ({ extraChecks, ...event }: Fields): Fields => ({ ...event, extraChecks: extraChecks });
+const withExtraChecks = ({ owed, ...event }: Fields): Fields => ({ ...event, extraChecks: owed });
 
 /** For each old format, what changes in each type of event on the way to the next format. */
 const STEPS: Record<number, Step> = {
