@@ -1,7 +1,5 @@
-import { execFile } from 'node:child_process';
 import { accessSync, constants, existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { promisify } from 'node:util';
 import { damageText, peek } from '../app/store/open.ts';
 import type { Parsed } from '../engine/document/parsed.ts';
 import { OLDEST_NODE } from '../engine/oldest-node.ts';
@@ -10,6 +8,7 @@ import type { Resolved } from '../engine/settings/resolve.ts';
 import { oneLine } from '../engine/wording.ts';
 import { readScratch } from '../io/files/scratch-file.ts';
 import { askJev, jevKey } from '../io/jev/client.ts';
+import { run } from '../io/process/spawn.ts';
 import type { Project } from '../io/project.ts';
 import { findProgram } from '../io/runner/host.ts';
 
@@ -27,8 +26,9 @@ const isOlder = (version: string, than: string): boolean => version.localeCompar
 
 async function versionOf({ root, env }: Project, program: string): Promise<string | undefined> {
   const path = findProgram(program, root, env);
-  const run = path && promisify(execFile)(path, ['--version'], { env, timeout: VERSION_TIMEOUT_MS, windowsHide: true });
-  return run ? (await run.catch(() => undefined))?.stdout.match(/\d+(?:\.\d+)+/)?.[0] : undefined;
+  if (!path) return undefined;
+  const finished = await run(path, ['--version'], { env, timeoutMs: VERSION_TIMEOUT_MS }).catch(() => undefined);
+  return finished?.ok ? finished.stdout.toString().match(/\d+(?:\.\d+)+/)?.[0] : undefined;
 }
 
 /** The one on PATH, which runs the hooks, whichever runs this command. */

@@ -1,7 +1,7 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
+import { start } from '../io/process/spawn.ts';
 import { eventIn, type HostEvent, systemMessageIn } from './events.ts';
 import { type HostOptions, hostArgs, hostEnv } from './host.ts';
 import type { Exchange, ScriptedModel } from './model.ts';
@@ -60,12 +60,10 @@ export function launch(model: ScriptedModel, options: LaunchOptions): Launch {
   const { binary, cwd, home, env, prompt, timeoutMs = 150_000, onEvent } = options;
   const input = prompt === undefined ? ['--input-format', 'stream-json'] : [];
   const earlier = model.requests.length;
-  const child = spawn(binary, [...HEADLESS, ...input, ...hostArgs(options)], {
+  const child = start(binary, [...HEADLESS, ...input, ...hostArgs(options)], {
     cwd,
     env: hostEnv(model.url, home, env),
   });
-  // A host that exits without reading its input explains itself by its exit code and stderr.
-  child.stdin.on('error', () => {});
   if (prompt !== undefined) child.stdin.end(prompt);
 
   const events: HostEvent[] = [];

@@ -1,7 +1,7 @@
-import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { runSync } from '../io/process/spawn.ts';
 import { bareEnv } from './host.ts';
 
 /** Contents by relative path. */
@@ -20,8 +20,11 @@ export function writeTree(folder: string, files: Files): string {
 }
 
 /** Runs git without the user's own settings, such as signing or hooks. */
-export const git = (cwd: string, ...args: string[]): string =>
-  execFileSync('git', args, { cwd, env: bareEnv(cwd), encoding: 'utf8', stdio: 'pipe' });
+export function git(cwd: string, ...args: string[]): string {
+  const { ok, stdout, stderr, error } = runSync('git', args, { cwd, env: bareEnv(cwd) });
+  if (!ok) throw error ?? new Error(`Command failed: git ${args.join(' ')}\n${stderr}`);
+  return stdout;
+}
 
 /** A git repository with these files in its one commit. */
 export function createProject(folder: string, files: Files): string {

@@ -1,7 +1,7 @@
-import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { type Finished, run } from '../process/spawn.ts';
 
 export type Store = { root: string; gitDir: string };
 
@@ -25,40 +25,19 @@ export function parentsOf(path: RawPath): RawPath[] {
 
 type GitOptions = { input?: Buffer; maxBytes?: number; env?: NodeJS.ProcessEnv };
 type StoreOptions = Omit<GitOptions, 'env'> & { index?: string };
-type GitRun = { ok: boolean; stdout: Buffer; stderr: string };
 
 /** Git as the user has set it up, less the variables that would point it elsewhere and the one program a read starts. */
-export function runGit(cwd: string, args: string[], options: GitOptions = {}): Promise<GitRun> {
-  const { input, maxBytes = Number.POSITIVE_INFINITY } = options;
+export function runGit(cwd: string, args: string[], options: GitOptions = {}): Promise<Finished> {
   const inherited = Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG_)/.test(name));
   const env = { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: '0', ...options.env };
-  return new Promise((resolve, reject) => {
-    const child = spawn('git', ['-c', 'core.fsmonitor=', ...args], { cwd, env, windowsHide: true });
-    const chunks: Buffer[] = [];
-    let size = 0;
-    let stderr = '';
-    child.on('error', (error) => {
-      reject(
-        new Error(`Could not run git in ${cwd} (${error.message}). Check that git is on PATH and the folder exists.`),
-      );
-    });
-    child.stdout.on('data', (chunk: Buffer) => {
-      chunks.push(chunk);
-      size += chunk.length;
-      if (size > maxBytes) child.stdout.destroy();
-    });
-    child.stderr.on('data', (chunk: Buffer) => {
-      stderr = (stderr + chunk).slice(-1000);
-    });
-    child.on('close', (code) => resolve({ ok: code === 0 || size > maxBytes, stdout: Buffer.concat(chunks), stderr }));
-    // If git exits before reading its input, its own message says why.
-    child.stdin.on('error', () => {}).end(input);
+  return run('git', ['-c', 'core.fsmonitor=', ...args], { ...options, cwd, env }).catch((error: Error) => {
+    throw new Error(`Could not run git in ${cwd} (${error.message}). Check that git is on PATH and the folder exists.`);
   });
 }
 
-export function outputOf(run: GitRun, cwd: string): Buffer {
-  if (!run.ok) throw new Error(`git could not read the files in ${cwd}: ${run.stderr.trim()}`);
-  return run.stdout;
+export function outputOf({ ok, stdout, stderr }: Finished, cwd: string): Buffer {
+  if (!ok) throw new Error(`git could not read the files in ${cwd}: ${stderr.trim()}`);
+  return stdout;
 }
 
 const SETTINGS = [
@@ -74,7 +53,7 @@ export async function runStoreGit(
   { root, gitDir }: Store,
   args: string[],
   options: StoreOptions = {},
-): Promise<GitRun> {
+): Promise<Finished> {
   const absent = join(gitDir, 'absent');
   const env = {
     GIT_DIR: gitDir,

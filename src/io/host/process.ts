@@ -1,4 +1,5 @@
-import { outputOf, procFile } from '../process/tree.ts';
+import { outputOf } from '../process/spawn.ts';
+import { procFile } from '../process/tree.ts';
 
 export function isRunning(pid: number): boolean {
   try {

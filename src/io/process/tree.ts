@@ -1,14 +1,8 @@
-import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
+import { outputOf } from './spawn.ts';
 
 /** `born` tells a process from a later one with the same pid. */
 export type Row = { pid: number; parent: number; group: number; born: string };
-
-export function outputOf(file: string, args: string[]): Promise<string> {
-  return new Promise((resolve) => {
-    execFile(file, args, { windowsHide: true, maxBuffer: 1 << 24 }, (_, stdout) => resolve(stdout));
-  });
-}
 
 /**
  * A file of Linux's /proc, with spaces between its fields. Empty for a process that has ended or is another user's.

@@ -1,20 +1,17 @@
-import { type ChildProcess, spawn } from 'node:child_process';
 import { accessSync, constants, statSync } from 'node:fs';
 import { basename, delimiter, resolve } from 'node:path';
 import type { Readable } from 'node:stream';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { familyOf, killSurvivors, type Member, stillLiving } from '../process/family.ts';
+import { type Command, startGroup, watchdog } from '../process/group.ts';
 import { cappedOutput } from '../process/output.ts';
-import { onOurDeath } from '../process/shell.ts';
-import { killTree, processTable } from '../process/tree.ts';
+import { processTable } from '../process/tree.ts';
 import type { Env } from '../project.ts';
 import { HOST_MARK, straysOf } from './strays.ts';
 
 const CENSUS_EVERY_MS = 1000;
 /** On SIGINT the host reports what it spent and saves its session. */
 const GRACE_MS = 3000;
-const DRAIN_MS = 500;
-const TIE = onOurDeath('kill -s TERM 0; sleep 2; kill -s KILL 0');
+const WATCHDOG = watchdog('kill -s TERM 0; sleep 2; kill -s KILL 0');
 
 export type HostProcess = {
   binary: string;
@@ -48,33 +45,22 @@ export function findProgram(name: string, cwd: string, env: Env): string | undef
   return folders.flatMap((folder) => names.map((each) => resolve(cwd, folder, each))).find(isProgram);
 }
 
-/** In a group of its own, so that Ctrl-C reaches the runner alone. On Windows, Node's job object is the tie. */
-function start({ binary, args, cwd, env: given, mark }: HostProcess): ChildProcess {
-  const env = { ...given, [HOST_MARK]: mark };
-  if (process.platform === 'win32') return spawn(binary, args, { cwd, env, windowsHide: true });
-  const stdio = ['pipe', 'pipe', 'pipe', 'pipe'] as const;
-  return spawn('/bin/sh', ['-c', `${TIE}; exec "$0" "$@"`, binary, ...args], {
-    cwd,
-    env,
-    detached: true,
-    stdio: [...stdio],
-  });
+function commandFor({ binary, args }: HostProcess): Command {
+  if (process.platform === 'win32') return { file: binary, args };
+  return { file: '/bin/sh', args: ['-c', `${WATCHDOG}; exec "$0" "$@"`, binary, ...args] };
 }
 
 /** Runs the host until it exits or `signal` stops it, then ends whatever it left running. */
 export async function runHostProcess(host: HostProcess): Promise<Exit> {
-  const child = start(host);
-  const { pid } = child;
-  if (pid === undefined) throw await new Promise((failed) => child.once('error', failed));
   const stderr = cappedOutput();
-  child.stderr?.on('data', stderr.add);
-  child.stdout?.on('data', host.onOutput);
-  if (child.stdin) host.input.pipe(child.stdin.on('error', () => {}));
-  const drained = Promise.all(
-    [child.stdout, child.stderr].map((pipe) => new Promise((end) => pipe?.once('close', end))),
-  );
-  const exited = new Promise<void>((end) => child.once('exit', () => end()));
-  const running = (): boolean => child.exitCode === null && child.signalCode === null;
+  const group = await startGroup(commandFor(host), {
+    cwd: host.cwd,
+    env: { ...host.env, [HOST_MARK]: host.mark },
+    onStdout: host.onOutput,
+    onStderr: stderr.add,
+  });
+  const { child, pid } = group;
+  host.input.pipe(child.stdin);
 
   // The host gives each shell command a group of its own, which outlives it when it is killed.
   let family: Member[] = [];
@@ -83,22 +69,21 @@ export async function runHostProcess(host: HostProcess): Promise<Exit> {
     family = familyOf([pid, ...stillLiving(family, table).map((member) => member.pid)], table);
     host.onFamily?.(family);
   };
-  while (running() && !host.signal.aborted) {
+  while (group.isRunning() && !host.signal.aborted) {
     await census();
-    await Promise.race([exited, sleep(CENSUS_EVERY_MS, 0, { signal: host.signal, ref: false }).catch(() => {})]);
+    await group.wait(CENSUS_EVERY_MS, host.signal);
   }
-  if (running() && process.platform !== 'win32') {
+  if (group.isRunning() && process.platform !== 'win32') {
     await census();
     child.kill('SIGINT');
-    child.stdin?.end();
-    await Promise.race([exited, sleep(GRACE_MS, 0, { ref: false })]);
+    child.stdin.end();
+    await group.wait(GRACE_MS);
   }
-  // The tie keeps the group's id from being reused. Windows has no such hold on a pid that has exited.
-  if (running() || process.platform !== 'win32') await killTree(pid);
-  await exited;
+  await group.kill();
+  await group.wait(Infinity);
   await killSurvivors([...family, ...(await straysOf([host.mark]))]);
   host.onFamily?.([]);
-  await Promise.race([drained, sleep(DRAIN_MS, 0, { ref: false })]);
-  for (const pipe of child.stdio) pipe?.destroy();
+  await group.drain();
+  group.close();
   return { code: child.exitCode, signal: child.signalCode, stderr: stderr.text() };
 }

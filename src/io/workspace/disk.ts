@@ -9,6 +9,7 @@ import {
   type Workspace,
 } from '../../engine/guard/repositories.ts';
 import { posixSpelling } from '../../engine/shell/spelling.ts';
+import { runSync } from '../process/spawn.ts';
 
 const MAX_LINKS = 40;
 const MAX_PATH = 4096;
@@ -56,21 +57,13 @@ const list: Disk['list'] = (folder) => {
 };
 
 const git: RunGit = (folder, args, input) => {
-  // Loaded here because most hook calls never start git, and the module adds to every start-up.
-  const { spawnSync } = process.getBuiltinModule('node:child_process');
-  const { status, stdout, stderr, error } = spawnSync(
+  const options = { cwd: native(folder), input, timeoutMs: GIT_TIMEOUT_MS };
+  const { ok, stdout, stderr, error } = runSync(
     'git',
     ['--no-optional-locks', '-c', 'core.fsmonitor=', ...args],
-    {
-      cwd: native(folder),
-      input,
-      encoding: 'utf8',
-      timeout: GIT_TIMEOUT_MS,
-      maxBuffer: Number.POSITIVE_INFINITY,
-      windowsHide: true,
-    },
+    options,
   );
-  return status === 0 ? { output: stdout } : { problem: stderr?.split('\n', 1)[0] || error?.message || 'git failed' };
+  return ok ? { output: stdout } : { problem: stderr.split('\n', 1)[0] || error?.message || 'git failed' };
 };
 
 /** Remembers nothing between calls: one process may serve a whole session. */
