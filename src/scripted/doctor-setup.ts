@@ -8,9 +8,9 @@ import type { Resolved } from '../engine/settings/resolve.ts';
 import { oneLine } from '../engine/wording.ts';
 import { readScratch } from '../io/files/scratch-file.ts';
 import { askJev, jevKey } from '../io/jev/client.ts';
+import { findProgram } from '../io/process/find-program.ts';
 import { run } from '../io/process/spawn.ts';
 import type { Project } from '../io/project.ts';
-import { findProgram } from '../io/runner/host.ts';
 
 /** A `note` is worth knowing, and stops no mission. */
 export type Finding = { name: string; state: 'ok' | 'note' | 'FAIL'; text: string };

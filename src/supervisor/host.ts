@@ -7,9 +7,10 @@ import { type Ending, endingFor, endingOf, withLimit } from '../engine/run/endin
 import { hostTimers } from '../engine/run/patience.ts';
 import { costQuestion, type HostLine, hostLineIn, promptLine } from '../engine/run/stream.ts';
 import { count, type Denial, newTally, requestsIn, type Tally } from '../engine/run/tally.ts';
+import { findProgram } from '../io/process/find-program.ts';
 import { lineReader } from '../io/process/lines.ts';
 import type { Env } from '../io/project.ts';
-import { findProgram, runHostProcess } from '../io/runner/host.ts';
+import { runHostProcess } from '../io/runner/host.ts';
 import type { Enrol } from '../io/runner/lease.ts';
 import type { Progress, Totals } from '../views/run.ts';
 import { type Signs, watchdog } from './watchdog.ts';

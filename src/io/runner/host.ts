@@ -1,5 +1,3 @@
-import { accessSync, constants, statSync } from 'node:fs';
-import { basename, delimiter, resolve } from 'node:path';
 import type { Readable } from 'node:stream';
 import { familyOf, killSurvivors, type Member, stillLiving } from '../process/family.ts';
 import { type Command, startGroup, watchdog } from '../process/group.ts';
@@ -28,22 +26,6 @@ export type HostProcess = {
 };
 
 export type Exit = { code: number | null; signal: string | null; stderr: string };
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
-/** The absolute path of a program that is named by its path, or else is on PATH. */
-export function findProgram(name: string, cwd: string, env: Env): string | undefined {
-  const folders = basename(name) === name ? (env.PATH ?? '').split(delimiter).filter(Boolean) : [cwd];
-  const names = process.platform === 'win32' ? [`${name}.exe`, name] : [name];
-  return folders.flatMap((folder) => names.map((each) => resolve(cwd, folder, each))).find(isProgram);
-}
 
 function commandFor({ binary, args }: HostProcess): Command {
   if (process.platform === 'win32') return { file: binary, args };
