@@ -3,8 +3,8 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { formatPath, type Store } from '../git/git.ts';
-import type { Difference } from './diff.ts';
+import type { Change } from '../../engine/workspace/change.ts';
+import { formatPath, type RawPath, type Store } from '../git/git.ts';
 import { ignoredAmong, isWatched } from './listing.ts';
 
 /** A session that was open through the update still runs that release, and leaves its `index` in a newer store. */
@@ -19,7 +19,11 @@ export function noteCurrent(store: Store, tree: string): void {
 }
 
 /** Leaves out the differences that come only from how an older snapshot was taken, so that no agent answers for them. */
-export async function lessUpgrade(store: Store, from: string, all: Difference[]): Promise<Difference[]> {
+export async function lessUpgrade<T extends { raw: RawPath; change: Change }>(
+  store: Store,
+  from: string,
+  all: T[],
+): Promise<T[]> {
   if (!isOldStore(store) || existsSync(join(currentFolder(store), from))) return all;
   const watched = all.filter(({ raw }) => isWatched(raw));
   const oneSided = watched.filter(({ change }) => change.kind !== 'modified').map(({ raw }) => raw);
