@@ -1,17 +1,16 @@
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import lockfile from 'proper-lockfile';
+import { entryAt } from './entry.ts';
 
 const STALE_MS = 5000;
 const REFRESH_MS = 1000;
 
 type Release = () => Promise<void>;
 
-const entryAt = (path: string): fs.Stats | undefined => fs.lstatSync(path, { throwIfNoEntry: false });
-
 /** Runs `action` while holding the lock at `path`. The lock of a process that died is taken over once it is stale. */
-export async function withLock<T>(path: string, patienceMs: number, action: () => T | Promise<T>): Promise<T> {
-  const release = await acquire(path, Date.now() + patienceMs);
+export async function withLock<T>(path: string, timeoutMs: number, action: () => T | Promise<T>): Promise<T> {
+  const release = await acquire(path, Date.now() + timeoutMs);
   try {
     return await action();
   } finally {

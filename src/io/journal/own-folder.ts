@@ -1,10 +1,11 @@
-import { lstatSync, mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
+import { entryAt } from '../files/entry.ts';
 import type { Project } from '../project.ts';
 
 const LASTING = /^(?:archive|config\.json.*|\.gitignore|journal\.lock.*|runner.*)$/;
 
-export const entryAt = (path: string) => lstatSync(path, { throwIfNoEntry: false });
+export { entryAt };
 
 export const isLink = (path: string): boolean => entryAt(path)?.isSymbolicLink() ?? false;
 

@@ -9,7 +9,7 @@ import type { Project } from '../project.ts';
 import { straysOf } from './strays.ts';
 
 /** Long enough for the lock of a runner that has just died to go stale. */
-const PATIENCE_MS = 8000;
+const LOCK_TIMEOUT_MS = 8000;
 
 /** Kept outside the project, since a cloned repository must not be able to name processes to kill. */
 type Register = { runner: Member[]; hosts: Record<string, Member[]> };
@@ -36,7 +36,7 @@ export async function withRunnerLease<T>(
   const lock = join(ownFolder(project), 'runner.lock');
   let held = false;
   try {
-    return await withLock(lock, PATIENCE_MS, async () => {
+    return await withLock(lock, LOCK_TIMEOUT_MS, async () => {
       held = true;
       const left = readScratch<Register>(path)?.hosts ?? {};
       await killSurvivors([...Object.values(left).flat(), ...(await straysOf(Object.keys(left)))]);

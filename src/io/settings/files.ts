@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, renameSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { inFile, type Parsed, refused } from '../../engine/document/parsed.ts';
@@ -6,6 +6,7 @@ import { flatten } from '../../engine/settings/dotted.ts';
 import { EMPTY_SETTINGS, editSettingsText, readSettingsText } from '../../engine/settings/file-text.ts';
 import type { SourcedLayer } from '../../engine/settings/resolve.ts';
 import { isUserOnly, type SettingsLayer } from '../../engine/settings/settings.ts';
+import { entryAt } from '../files/entry.ts';
 import { readText } from '../files/text-file.ts';
 
 type SettingsFile = { source: 'user' | 'project'; base: string; path: string };
@@ -22,7 +23,6 @@ function filesOf(home: string, root: string | undefined): SettingsFile[] {
 }
 
 const real = (path: string): string => (existsSync(path) ? realpathSync(path) : path);
-const entryAt = (path: string) => lstatSync(path, { throwIfNoEntry: false });
 
 function attempt<T>(action: () => Parsed<T>): Parsed<T> {
   try {
