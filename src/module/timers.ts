@@ -1,4 +1,4 @@
-import { LIFTED_STALL_MS, LIFTED_WAIT_MS } from '../engine/host/timers.ts';
+import { LIFTED } from '../engine/host/timers.ts';
 import type { Host, Variable } from './host.ts';
 
 /** Returns a switch that gives a variable `value` while it is on, and puts back the person's own afterwards. */
@@ -12,8 +12,11 @@ function override({ get, set }: Variable, value: string): (on: boolean) => Promi
   };
 }
 
-/** The host's two ten-minute timers: on an agent that shows no progress, and on `claude -p`'s wait for its agents. */
+/** Returns a switch that lifts the host's timers. */
 export function timersOn(host: Host): (lifted: boolean) => Promise<unknown> {
-  const timers = [override(host.stallTimeout, LIFTED_STALL_MS), override(host.waitCeiling, LIFTED_WAIT_MS)];
+  const timers = [
+    override(host.stallTimeout, LIFTED.CLAUDE_ASYNC_AGENT_STALL_TIMEOUT_MS),
+    override(host.waitCeiling, LIFTED.CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS),
+  ];
   return (lifted) => Promise.all(timers.map((timer) => timer(lifted)));
 }

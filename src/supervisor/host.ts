@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { PassThrough } from 'node:stream';
 import { type Parsed, quoted, refused } from '../engine/document/parsed.ts';
+import { runnerTimers } from '../engine/host/timers.ts';
 import { limitOn, longer, type UsageLimit } from '../engine/mission/schedule/usage-limit.ts';
 import { hostArguments, type Launch } from '../engine/run/arguments.ts';
 import { type Ending, endingFor, endingOf, withLimit } from '../engine/run/ending.ts';
-import { hostTimers } from '../engine/run/patience.ts';
 import { costQuestion, type HostLine, hostLineIn, promptLine } from '../engine/run/stream.ts';
 import { count, type Denial, newTally, requestsIn, type Tally } from '../engine/run/tally.ts';
 import { findProgram } from '../io/process/find-program.ts';
@@ -80,7 +80,7 @@ export async function runHost(hosting: Hosting, errand: Errand): Promise<Outcome
     binary: claude.binary,
     args: hostArguments(errand, claude.flags),
     cwd,
-    env: { ...env, ...hostTimers(errand.hangMinutes * 60_000), CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS: '1' },
+    env: { ...env, ...runnerTimers(errand.hangMinutes * 60_000), CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS: '1' },
     mark,
     input,
     signal: AbortSignal.any([hosting.signal, cut.signal]),
