@@ -23,7 +23,7 @@ type Entry = { in: string; out: string };
 const PROGRAMS: Entry[] = [
   ...HOOK_NAMES.map((name) => ({ in: `src/hooks/${name}.ts`, out: `hooks/${name}` })),
   { in: 'src/cli/main.ts', out: 'dist/mission' },
-  { in: 'src/module/child.ts', out: 'dist/resident' },
+  { in: 'src/module/hook-server.ts', out: 'dist/hook-server' },
   { in: 'src/hooks/gate.ts', out: 'dist/gate' },
   { in: 'src/hooks/clean-output.ts', out: 'dist/clean-output' },
 ];

@@ -1,12 +1,12 @@
 import { type Actions, drawBand, drawPane } from './draw.ts';
+import { type Caller, createHandlers, type Handlers } from './handlers.ts';
 import { hostOf } from './host.ts';
 import type { On } from './mods-api.ts';
-import { type Caller, type Resident, residentOn } from './server.ts';
 
 const UNJUDGED = '[MISSION GUARD] guard-failed: The call was not judged, so it is refused. Try it again.';
 
 /**
- * Runs inside Claude Code. It carries tool calls to a held Node child and draws what the child sends; it decides nothing.
+ * Runs inside Claude Code. It carries tool calls to the hook server and draws what that sends; it decides nothing.
  *
  * It must have no slash command. While any module hooks `command.run`, `prompt.submit` or `session.append`, the host
  * leaves queued commands out of the transcript, the only place where an `/exit-mission` typed mid-turn can be seen.
@@ -14,7 +14,7 @@ const UNJUDGED = '[MISSION GUARD] guard-failed: The call was not judged, so it i
 export function register(on: On): void {
   const agentTypes = new Map<string, string>();
   const callers = new Map<string, Caller>();
-  let resident: Resident | undefined;
+  let handlers: Handlers | undefined;
   let mainTurn: string | undefined;
   let seen = false;
 
@@ -23,23 +23,23 @@ export function register(on: On): void {
     // An earlier copy of the module may have been lost in mid-call.
     await Promise.all([host.setJudged(undefined), host.setWithholds(undefined)]);
     if (await host.isOff()) return next(e);
-    resident = residentOn(host, () => seen);
-    await resident.sync();
+    handlers = createHandlers(host, () => seen);
+    await handlers.sync();
     return next(e);
   });
 
   on('session.end', (_$, e, next) => {
-    resident?.reset();
+    handlers?.reset();
     return next(e);
   });
 
   // Markers are made by the hooks of a session's start and of a prompt, so an idle session is looked at only after those.
-  on('classic.SessionStart', (_$, e, next) => next(e).finally(() => resident?.sync()));
+  on('classic.SessionStart', (_$, e, next) => next(e).finally(() => handlers?.sync()));
 
   on('turn.start', async (_$, e, next) => {
     if (!e.agentId) {
       mainTurn = e.turnId;
-      await resident?.sync();
+      await handlers?.sync();
     }
     return next(e);
   });
@@ -51,32 +51,32 @@ export function register(on: On): void {
 
   // Only this event says who is calling, and only the next can stand beside the other PreToolUse hooks.
   on('tool.call', (_$, e, next) => {
-    if (!resident) return next(e);
-    const { held, callerNow, withhold } = resident;
-    if (held()) callers.set(e.tool_use_id, callerNow(e.agentId, e.agentId && agentTypes.get(e.agentId)));
-    // Even with no child yet: a mission's first call can begin before one is held, and end after.
+    if (!handlers) return next(e);
+    const { server, callerNow, withhold } = handlers;
+    if (server()) callers.set(e.tool_use_id, callerNow(e.agentId, e.agentId && agentTypes.get(e.agentId)));
+    // Even with no hook server yet: a mission's first call can begin before one starts, and end after.
     return next(e)
       .finally(() => callers.delete(e.tool_use_id))
       .then((outcome) => withhold(e.tool, outcome));
   });
 
   on('classic.PreToolUse', (_$, e, next) =>
-    resident ? resident.judge(e, callers.get(e.tool_use_id), () => next(e)) : next(e),
-  ).catch((_$, e, next) => (resident?.held() ? { deny: UNJUDGED } : next(e)));
+    handlers ? handlers.judge(e, callers.get(e.tool_use_id), () => next(e)) : next(e),
+  ).catch((_$, e, next) => (handlers?.server() ? { deny: UNJUDGED } : next(e)));
 
   const actions: Actions = {
-    open: () => resident?.openPane(),
-    stop: () => resident?.stop(mainTurn),
-    answer: (question, choice) => resident?.answer(question, choice),
+    open: () => handlers?.openPane(),
+    stop: () => handlers?.stop(mainTurn),
+    answer: (question, choice) => handlers?.answer(question, choice),
   };
 
   on('ui.render', { component: 'AbovePrompt' }, ($, e, next) => {
     seen = true;
-    const view = resident?.view();
+    const view = handlers?.view();
     return view?.active ? drawBand($.ui.resolve(e), view, actions) : next(e);
   });
 
   on('ui.render', { component: 'Pane', requestId: 'mission' }, ($, e) =>
-    drawPane($.ui.resolve(e), resident?.view(), actions),
+    drawPane($.ui.resolve(e), handlers?.view(), actions),
   );
 }

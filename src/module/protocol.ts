@@ -1,11 +1,11 @@
 import type { LiveView } from '../views/live.ts';
 
 /** `deny` and `ask` hold the reason. */
-export type Ruling = { deny?: string; ask?: string; context?: string };
+export type GuardReply = { deny?: string; ask?: string; context?: string };
 
-/** What the module may ask of the child, and what comes back. No answer leaves a call to the executables. */
+/** What the module may ask of the hook server, and what comes back. No answer leaves a call to the executables. */
 export type Exchanges = {
-  judge: { asks: Record<string, unknown>; gets: Ruling };
+  judge: { asks: Record<string, unknown>; gets: GuardReply };
   view: { asks: null; gets: LiveView };
   /** The texts that no tool may show a model. */
   secrets: { asks: null; gets: string[] };

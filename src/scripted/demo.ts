@@ -2,8 +2,8 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { installedClaude } from './host.ts';
 import { eventLines, exchangeLines } from './narration.ts';
+import { playScript } from './play.ts';
 import { temporaryFolder } from './project.ts';
-import { rehearse } from './rehearse.ts';
 import { stageStory } from './story.ts';
 
 // A reader such as `head` may leave early; the demo must still end its host and remove its folder.
@@ -26,7 +26,7 @@ print([
   '',
 ]);
 
-const run = await rehearse({
+const run = await playScript({
   ...story,
   binary,
   plugins: [root],

@@ -5,8 +5,8 @@ import { replay } from '../io/journal/replay.ts';
 import type { Cast } from './cast.ts';
 import { type Finding, verdict } from './doctor-setup.ts';
 import { obey } from './orchestrator.ts';
+import { playScript } from './play.ts';
 import { createHome, createProject, temporaryFolder } from './project.ts';
-import { rehearse } from './rehearse.ts';
 import { handoff, report, say, write, writePlan } from './replies.ts';
 
 const CHECK = 'node hello.js';
@@ -45,7 +45,15 @@ export async function checkMission(binary: string, plugin: string): Promise<Find
   const seen: Seen = {};
   const cast = castFor(cwd, seen);
   const prompt = '/enter-mission Say hello';
-  const lastWords = await rehearse({ binary, plugins: [plugin], cwd, home, cast, prompt, timeoutMs: TIMEOUT_MS }).then(
+  const lastWords = await playScript({
+    binary,
+    plugins: [plugin],
+    cwd,
+    home,
+    cast,
+    prompt,
+    timeoutMs: TIMEOUT_MS,
+  }).then(
     ({ stderr, result }) => stderr || (result?.result ?? ''),
     (error: Error) => error.message,
   );

@@ -53,7 +53,7 @@ export async function checkClaude(project: Project, found: Parsed<{ binary: stri
   return verdict(name, !!version, `${version} at ${binary}`, `${binary} gave no version. Install it again.`);
 }
 
-/** The rehearsal has a home of its own, so it cannot show what the person's settings switch off. */
+/** The scripted mission has a home of its own, so it cannot show what the person's settings switch off. */
 export function checkHostSettings({ root, home, env }: Project): Finding {
   const files = [
     join(root, '.claude/settings.local.json'),

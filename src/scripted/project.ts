@@ -30,8 +30,8 @@ export function git(cwd: string, ...args: string[]): string {
 export function createProject(folder: string, files: Files): string {
   writeTree(folder, files);
   git(folder, 'init', '-q', '-b', 'main');
-  git(folder, 'config', 'user.name', 'Rehearsal');
-  git(folder, 'config', 'user.email', 'rehearsal@example.com');
+  git(folder, 'config', 'user.name', 'Scripted');
+  git(folder, 'config', 'user.email', 'scripted@example.com');
   git(folder, 'add', '-A');
   git(folder, 'commit', '-q', '--allow-empty', '-m', 'Start');
   return folder;

@@ -69,7 +69,7 @@ function* validator({ features }: Opening): Script {
 /** The orchestrator tries to write source, a worker claims a false "done", and a validator finds a real fault. */
 export const CAST: Cast = { main, worker, validator };
 
-/** Sets the story up in an empty folder, with its checks approved. The result is ready for `rehearse`. */
+/** Sets the story up in an empty folder, with its checks approved. The result is ready for `playScript`. */
 export function stageStory(folder: string): { cwd: string; home: string; prompt: string; cast: Cast } {
   const allowedChecks = [...PLAN.checks, ...PLAN.features.map(({ check }) => check)];
   return {

@@ -1,17 +1,17 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { claimsOn } from '../../src/module/claims.ts';
-import { joined } from '../../src/module/server.ts';
+import { joined } from '../../src/module/handlers.ts';
+import { trackJudgedCalls } from '../../src/module/judged-calls.ts';
 
 const SIGNATURE = '12:session';
 
-test('however calls overlap, the executables skip exactly those that the child judged', async () => {
+test('however calls overlap, the executables skip exactly those that the hook server judged', async () => {
   const calls = fc.array(fc.constantFrom('judged', 'declined', 'unasked'), { minLength: 1, maxLength: 8 });
   await fc.assert(
     fc.asyncProperty(fc.scheduler(), calls, async (scheduler, kinds) => {
       const later = () => scheduler.schedule(Promise.resolve());
       let variable: string | undefined;
-      const claims = claimsOn({
+      const judged = trackJudgedCalls({
         async setJudged(value) {
           await later();
           variable = value;
@@ -21,11 +21,11 @@ test('however calls overlap, the executables skip exactly those that the child j
       const flights = kinds.map(async (kind, index) => {
         const id = `call-${index}`;
         await later();
-        if (kind !== 'unasked') await Promise.all([later(), claims.enter(id, SIGNATURE)]);
-        if (kind !== 'judged') await claims.enter(id, undefined);
+        if (kind !== 'unasked') await Promise.all([later(), judged.enter(id, SIGNATURE)]);
+        if (kind !== 'judged') await judged.enter(id, undefined);
         await later();
         const skipped = variable === SIGNATURE || !!variable?.split(' ').includes(id);
-        claims.leave(id);
+        judged.leave(id);
         return skipped;
       });
       expect(await scheduler.waitFor(Promise.all(flights))).toEqual(kinds.map((kind) => kind === 'judged'));
@@ -36,12 +36,12 @@ test('however calls overlap, the executables skip exactly those that the child j
   );
 });
 
-test('a call is not let in while a claim that cannot be withdrawn would hide it from the executables', async () => {
+test('a call is not let in while a value that cannot be changed would hide it from the executables', async () => {
   let deny: string | undefined;
-  const claims = claimsOn({ setJudged: async () => ({ deny }) });
-  await claims.enter('a', SIGNATURE);
+  const judged = trackJudgedCalls({ setJudged: async () => ({ deny }) });
+  await judged.enter('a', SIGNATURE);
   deny = 'Locked.';
-  await expect(claims.enter('b', undefined)).rejects.toThrow('Locked.');
+  await expect(judged.enter('b', undefined)).rejects.toThrow('Locked.');
 });
 
 test.for([

@@ -2,24 +2,29 @@ import type { Host } from './host.ts';
 import type { Exchanges, Response, Topic } from './protocol.ts';
 
 /** The host gives a hook ten seconds, and the call must still reach an executable within them. */
-const PATIENCE_MS = 5000;
+const ANSWER_TIMEOUT_MS = 5000;
 
 /** Left to itself, V8 lets garbage pile up in a process that lives this long. */
-export const childCommand = (root: string): string[] => ['node', '--optimize-for-size', `${root}/dist/resident.cjs`];
+export const hookServerCommand = (root: string): string[] => [
+  'node',
+  '--optimize-for-size',
+  `${root}/dist/hook-server.cjs`,
+];
 
-export type Link = {
-  /** Never rejects: a child that is dead, or cannot take the request, gives no answer. */
+export type Connection = {
+  /** Never rejects: a server that is dead, or cannot take the request, gives no answer. */
   ask<T extends Topic>(topic: T, body: Exchanges[T]['asks']): Promise<Exchanges[T]['gets'] | undefined>;
-  /** Ends a child that has left a request waiting too long. */
+  /** Ends a server that has left a request waiting too long. */
   isAlive(): boolean;
   close(): void;
 };
 
-export async function openLink(
+/** Starts a hook server. */
+export async function connect(
   host: Pick<Host, 'open' | 'send' | 'read' | 'close'>,
   env: Record<string, string>,
-): Promise<Link> {
-  const child = await host.open(childCommand(env.CLAUDE_PLUGIN_ROOT ?? ''), env);
+): Promise<Connection> {
+  const child = await host.open(hookServerCommand(env.CLAUDE_PLUGIN_ROOT ?? ''), env);
   const waiting = new Map<number, { since: number; resolve: (body: never) => void }>();
   let sent = 0;
   let alive = true;
@@ -57,7 +62,7 @@ export async function openLink(
       }),
     isAlive() {
       const [oldest] = waiting.values();
-      if (oldest && Date.now() - oldest.since > PATIENCE_MS) close();
+      if (oldest && Date.now() - oldest.since > ANSWER_TIMEOUT_MS) close();
       return alive;
     },
     close,

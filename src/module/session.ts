@@ -1,33 +1,38 @@
 import type { LiveView } from '../views/live.ts';
+import { type Connection, connect } from './connection.ts';
 import type { Host } from './host.ts';
-import { type Link, openLink } from './link.ts';
 import type { Timer } from './mods-api.ts';
 import { timersOn } from './timers.ts';
 
 const TICK_MS = 1000;
 const MAX_STARTS = 4;
 
-/** The child, with what every hook payload of its session holds. `signature` is what hooks.json compares with. */
-export type Held = { link: Link; signature: string; base: { session_id: string } & Record<string, unknown> };
+/** `base` is what every hook payload of its session holds. `signature` is what hooks.json compares with. */
+export type HookServer = {
+  connection: Connection;
+  signature: string;
+  base: { session_id: string } & Record<string, unknown>;
+};
 
-export type Keeper = {
-  held(): Held | undefined;
+/** What the module keeps for the current session. */
+export type Session = {
+  server(): HookServer | undefined;
   view(): LiveView | undefined;
-  /** Holds a child exactly while the session has a marker, and brings the view up to date. */
+  /** Runs a hook server exactly while the session has a marker, and brings the view up to date. */
   sync(): Promise<void>;
-  /** Ends the child and forgets the session. */
+  /** Ends the hook server and forgets the session. */
   reset(): void;
 };
 
-async function hold(host: Host, session: string): Promise<Held> {
+async function startServer(host: Host, sessionId: string): Promise<HookServer> {
   const [env, { transcriptPath, agentType }] = await Promise.all([host.hookEnv(), host.info()]);
   return {
-    link: await openLink(host, env),
+    connection: await connect(host, env),
     // A nested `claude` inherits the variable, and may even resume this session, but has a process of its own.
-    signature: `${env.CLAUDE_PID}:${session}`,
+    signature: `${env.CLAUDE_PID}:${sessionId}`,
     base: {
       hook_event_name: 'PreToolUse',
-      session_id: session,
+      session_id: sessionId,
       transcript_path: transcriptPath,
       agent_type: agentType,
     },
@@ -35,9 +40,9 @@ async function hold(host: Host, session: string): Promise<Held> {
 }
 
 /** `isSeen` says whether anything draws the view: a headless session never pays for one. */
-export function keeperOn(host: Host, isSeen: () => boolean): Keeper {
+export function trackSession(host: Host, isSeen: () => boolean): Session {
   const liftTimers = timersOn(host);
-  let held: Held | undefined;
+  let server: HookServer | undefined;
   let view: LiveView | undefined;
   let ticker: Timer | undefined;
   let withholds: string | undefined;
@@ -52,31 +57,31 @@ export function keeperOn(host: Host, isSeen: () => boolean): Keeper {
     host.redraw();
   }
 
-  function release(): void {
-    held?.link.close();
+  function stopServer(): void {
+    server?.connection.close();
     ticker?.cancel();
-    [held, ticker, starts] = [undefined, undefined, 0];
+    [server, ticker, starts] = [undefined, undefined, 0];
   }
 
-  /** Without a child the module learns of no secrets, so the executables must withhold them. */
+  /** Without a hook server the module learns of no secrets, so the executables must withhold them. */
   async function sayWhoWithholds(): Promise<void> {
-    const signature = held?.link.isAlive() ? held.signature : undefined;
+    const signature = server?.connection.isAlive() ? server.signature : undefined;
     if (signature !== withholds) await host.setWithholds(signature);
     withholds = signature;
   }
 
   async function refresh(): Promise<void> {
-    if (held && isSeen()) show(await held.link.ask('view', null));
+    if (server && isSeen()) show(await server.connection.ask('view', null));
   }
 
   async function step(): Promise<void> {
-    const session = await host.session();
-    if (held && held.base.session_id !== session) release();
-    const onMission = await host.hasMarker(session);
+    const sessionId = await host.session();
+    if (server && server.base.session_id !== sessionId) stopServer();
+    const onMission = await host.hasMarker(sessionId);
     await liftTimers(onMission);
-    if (!onMission) return refresh().finally(release);
+    if (!onMission) return refresh().finally(stopServer);
     ticker ??= host.every(TICK_MS, tick);
-    if (!held?.link.isAlive() && starts++ < MAX_STARTS) held = await hold(host, session);
+    if (!server?.connection.isAlive() && starts++ < MAX_STARTS) server = await startServer(host, sessionId);
     await refresh();
   }
 
@@ -90,17 +95,17 @@ export function keeperOn(host: Host, isSeen: () => boolean): Keeper {
   }
 
   function tick(): void {
-    // Outside the queue, which may itself be waiting on a child that hangs.
-    held?.link.isAlive();
+    // Outside the queue, which may itself be waiting on a server that hangs.
+    server?.connection.isAlive();
     void sync();
   }
 
   return {
-    held: () => held,
+    server: () => server,
     view: () => view,
     sync,
     reset() {
-      release();
+      stopServer();
       show(undefined);
     },
   };

@@ -1,7 +1,7 @@
 import type { Host } from './host.ts';
 
-export type Claims = {
-  /** Await it before the call's command hooks start. `signature` is given when the child judges the call. */
+export type JudgedCalls = {
+  /** Await it before the call's command hooks start. `signature` is given when the hook server judges the call. */
   enter(id: string, signature: string | undefined): Promise<void>;
   leave(id: string): void;
 };
@@ -14,22 +14,22 @@ export type Claims = {
  * - some were: their ids, which an executable looks through;
  * - none was: unset, so that a module that fails or unloads leaves every call to the executables.
  */
-export function claimsOn(host: Pick<Host, 'setJudged'>): Claims {
-  const flying = new Map<string, string | undefined>();
+export function trackJudgedCalls(host: Pick<Host, 'setJudged'>): JudgedCalls {
+  const inFlight = new Map<string, string | undefined>();
   let published: string | undefined;
   let queue: Promise<unknown> = Promise.resolve();
 
-  function truth(): string | undefined {
-    const judged = [...flying].filter(([, signature]) => signature);
-    return judged.length === flying.size ? judged[0]?.[1] : judged.map(([id]) => id).join(' ') || undefined;
+  function currentValue(): string | undefined {
+    const judged = [...inFlight].filter(([, signature]) => signature);
+    return judged.length === inFlight.size ? judged[0]?.[1] : judged.map(([id]) => id).join(' ') || undefined;
   }
 
   async function write(): Promise<void> {
-    const value = truth();
+    const value = currentValue();
     if (value === published) return;
     const { deny } = await host.setJudged(value);
     if (!deny) published = value;
-    // A claim that was never made costs only a second judgment. One that cannot be withdrawn would let calls through.
+    // A value that was never set costs only a second judgment. One that cannot be changed would let calls through.
     else if (published) throw new Error(deny);
   }
 
@@ -41,11 +41,11 @@ export function claimsOn(host: Pick<Host, 'setJudged'>): Claims {
 
   return {
     enter(id, signature) {
-      flying.set(id, signature);
+      inFlight.set(id, signature);
       return publish();
     },
     leave(id) {
-      flying.delete(id);
+      inFlight.delete(id);
       void publish();
     },
   };

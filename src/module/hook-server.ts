@@ -5,7 +5,9 @@ import { projectOf } from '../app/session/find-project.ts';
 import { QUIET_TOOLS } from '../engine/secrets/withheld.ts';
 import { parsePayload, toolCallOf } from '../hooks/payload.ts';
 import { plain } from '../views/plain.ts';
-import type { Request, Response, Ruling } from './protocol.ts';
+import type { GuardReply, Request, Response } from './protocol.ts';
+
+// The long-lived Node process that answers the module's requests with the executables' own code.
 
 const { env } = process;
 const session = env.CLAUDE_CODE_SESSION_ID ?? '';
@@ -13,7 +15,7 @@ const session = env.CLAUDE_CODE_SESSION_ID ?? '';
 const project = projectOf({ env, session, cwd: process.cwd(), bypass: false });
 let viewer: (() => Promise<unknown>) | undefined;
 
-async function judge(payload: unknown): Promise<Ruling | undefined> {
+async function judge(payload: unknown): Promise<GuardReply | undefined> {
   const call = toolCallOf(await parsePayload(payload), env);
   const reply = await onRoutineCall(call);
   // In a large project the search for dotenv files is slow, so it starts while the tool runs.
