@@ -4,8 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Cast } from '../src/scripted/cast.ts';
 import { installedClaude } from '../src/scripted/host.ts';
 import { obedient } from '../src/scripted/orchestrator.ts';
+import { playScript } from '../src/scripted/play.ts';
 import { createHome, createProject, temporaryFolder } from '../src/scripted/project.ts';
-import { rehearse } from '../src/scripted/rehearse.ts';
 import { handoff, report, write } from '../src/scripted/replies.ts';
 
 const ROOT = resolve(import.meta.dirname, '..');
@@ -37,7 +37,7 @@ async function secondsWith(maxParallel: number): Promise<number> {
     const cwd = createProject(join(folder, 'project'), { 'plan.json': plan });
     const home = createHome(join(folder, 'home'), {});
     const start = performance.now();
-    await rehearse({
+    await playScript({
       cwd,
       home,
       cast,

@@ -1,8 +1,8 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { installedClaude } from '../src/scripted/host.ts';
+import { playScript } from '../src/scripted/play.ts';
 import { temporaryFolder } from '../src/scripted/project.ts';
-import { rehearse } from '../src/scripted/rehearse.ts';
 import { stageStory } from '../src/scripted/story.ts';
 
 const ROOT = resolve(import.meta.dirname, '..');
@@ -17,7 +17,7 @@ const partOf = (file: string, part: number): string =>
 /** Each text counts once for each conversation that it enters. With mods off, every hook's answer shows in the stream. */
 export async function run(): Promise<string[]> {
   const folder = temporaryFolder('bench');
-  const played = await rehearse({
+  const played = await playScript({
     ...stageStory(folder),
     binary: installedClaude(ROOT),
     plugins: [ROOT],

@@ -3,7 +3,7 @@ import { utimesSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { childCommand } from '../src/module/link.ts';
+import { hookServerCommand } from '../src/module/connection.ts';
 import { bareEnv } from '../src/scripted/host.ts';
 
 const CALLS = 10_000;
@@ -11,7 +11,7 @@ const CALLS_PER_CHANGE = 100;
 
 /** Drives the child as the module does. The mission's orchestrator must have made its first call. */
 export async function childMemory(root: string, { cwd, home, session }: Record<'cwd' | 'home' | 'session', string>) {
-  const [program = '', ...args] = childCommand(root);
+  const [program = '', ...args] = hookServerCommand(root);
   const env = { ...bareEnv(home), CLAUDE_CODE_SESSION_ID: session };
   const child = spawn(program, args, { cwd, env, stdio: ['pipe', 'pipe', 'inherit'] });
   const answers = createInterface({ input: child.stdout })[Symbol.asyncIterator]();

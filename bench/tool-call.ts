@@ -99,7 +99,7 @@ export async function run(): Promise<string[]> {
     return [
       ...table(arms, await measure(arms)),
       'large: 1,000 features, 100,000 journal events, 50,000 files',
-      `held child on the large mission: ${await childMemory(ROOT, large)}`,
+      `hook server on the large mission: ${await childMemory(ROOT, large)}`,
     ];
   } finally {
     for (const { remove } of missions) remove();

@@ -5,7 +5,7 @@ import { transformSync } from 'esbuild';
 import { expect, test } from 'vitest';
 import { ROOT } from './support/scratch.ts';
 
-const ENTRY_POINTS = ['hooks', 'cli', 'supervisor', 'resident', 'rehearsal'];
+const ENTRY_POINTS = ['hooks', 'cli', 'supervisor', 'module', 'scripted'];
 const MAY_IMPORT = {
   engine: ['engine'],
   views: ['views', 'engine'],

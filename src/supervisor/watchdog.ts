@@ -1,5 +1,5 @@
 import type { Ending } from '../engine/run/ending.ts';
-import { patienceMs } from '../engine/run/patience.ts';
+import { silenceLimitMs } from '../engine/run/silence-limit.ts';
 import type { Tally } from '../engine/run/tally.ts';
 import { duration } from '../engine/wording.ts';
 
@@ -46,7 +46,7 @@ export function watchdog(
     if (beat !== before) heard('progress');
     if (ticks % ASK_EVERY_TICKS === 0) host.ask();
     if (tally.result && !tally.agents.size && silentMs >= LINGER_MS) stopIfOver().catch(() => {});
-    if (unansweredMs > hangMs || silentMs > patienceMs(tally, hangMs))
+    if (unansweredMs > hangMs || silentMs > silenceLimitMs(tally, hangMs))
       host.stop({ kind: 'ended', text: `Claude Code gave no sign of life for ${duration(silentMs)}.` });
   }, TICK_MS);
   return { heard, close: () => clearInterval(timer) };

@@ -5,8 +5,8 @@ import { update } from '../../src/app/mission/transact.ts';
 import { limitMet } from '../../src/engine/mission/schedule/usage-limit.ts';
 import { VERSION } from '../../src/engine/version.ts';
 import { installedClaude } from '../../src/scripted/host.ts';
+import { playScript } from '../../src/scripted/play.ts';
 import { temporaryFolder, writeTree } from '../../src/scripted/project.ts';
-import { rehearse } from '../../src/scripted/rehearse.ts';
 import { handoff, report } from '../../src/scripted/replies.ts';
 import { stageStory } from '../../src/scripted/story.ts';
 import { jevServer } from '../support/jev-server.ts';
@@ -30,7 +30,7 @@ await record('cart', async (folder) => {
   const jev = await jevServer();
   const story = stageStory(folder);
   const env = { JEV_API_KEY: 'scripted-jev-key', TYPESAFE_BASE_URL: jev.url };
-  await rehearse({ ...story, binary: installedClaude(ROOT), plugins: [ROOT], env });
+  await playScript({ ...story, binary: installedClaude(ROOT), plugins: [ROOT], env });
   await jev.close();
   return story.cwd;
 });

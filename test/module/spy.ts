@@ -16,7 +16,7 @@ export function nodeSpy() {
       .map((line) => Number.parseInt(line, 10));
   return {
     env: { NODE_OPTIONS: `--require ${join(folder, 'spy.cjs')}` },
-    children: () => pids('resident'),
+    children: () => pids('hook-server'),
     guards: () => pids('phase-guard').length + pids('mission-reminder').length,
     all: () => readFileSync(join(folder, 'log'), 'utf8'),
   };
