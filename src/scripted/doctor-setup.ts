@@ -1,7 +1,5 @@
-import { execFile } from 'node:child_process';
 import { accessSync, constants, existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { promisify } from 'node:util';
 import { damageText, peek } from '../app/store/open.ts';
 import type { Parsed } from '../engine/document/parsed.ts';
 import { OLDEST_NODE } from '../engine/oldest-node.ts';
@@ -11,8 +9,9 @@ import { oneLine } from '../engine/wording.ts';
 import { readScratch } from '../io/files/scratch-file.ts';
 import { askJev } from '../io/jev/client.ts';
 import { jevKey } from '../io/jev/key.ts';
+import { findProgram } from '../io/process/find-program.ts';
+import { run } from '../io/process/spawn.ts';
 import type { Project } from '../io/project.ts';
-import { findProgram } from '../io/runner/host.ts';
 
 /** A `note` is worth knowing, and stops no mission. */
 export type Finding = { name: string; state: 'ok' | 'note' | 'FAIL'; text: string };
@@ -28,8 +27,9 @@ const isOlder = (version: string, than: string): boolean => version.localeCompar
 
 async function versionOf({ root, env }: Project, program: string): Promise<string | undefined> {
   const path = findProgram(program, root, env);
-  const run = path && promisify(execFile)(path, ['--version'], { env, timeout: VERSION_TIMEOUT_MS, windowsHide: true });
-  return run ? (await run.catch(() => undefined))?.stdout.match(/\d+(?:\.\d+)+/)?.[0] : undefined;
+  if (!path) return undefined;
+  const finished = await run(path, ['--version'], { env, timeoutMs: VERSION_TIMEOUT_MS }).catch(() => undefined);
+  return finished?.ok ? finished.stdout.toString().match(/\d+(?:\.\d+)+/)?.[0] : undefined;
 }
 
 /** The one on PATH, which runs the hooks, whichever runs this command. */
@@ -54,7 +54,7 @@ export async function checkClaude(project: Project, found: Parsed<{ binary: stri
   return verdict(name, !!version, `${version} at ${binary}`, `${binary} gave no version. Install it again.`);
 }
 
-/** The rehearsal has a home of its own, so it cannot show what the person's settings switch off. */
+/** The scripted mission has a home of its own, so it cannot show what the person's settings switch off. */
 export function checkHostSettings({ root, home, env }: Project): Finding {
   const files = [
     join(root, '.claude/settings.local.json'),
