@@ -30,14 +30,17 @@ const IMPORT = /^(?:import|export) ([^;'=]*?)(?:from )?'([^'$]+)';|\bimport\('([
 const importsOf = (text) =>
   [...text.matchAll(IMPORT)].map(([, names = '', fixed, lazy]) => ({ names: names.trim(), from: fixed ?? lazy }));
 
+const targetsOf = (path, text) =>
+  importsOf(text)
+    .filter(({ from }) => from.startsWith('.'))
+    .map(({ from }) => posix.join(posix.dirname(path), from));
+
 const layerOf = (path) => path.split('/')[1];
 
 function wrongWayImports(path, text) {
   const allowed = MAY_IMPORT[layerOf(path)];
   if (!allowed) return [`${path} is in no layer`];
-  return importsOf(text)
-    .filter(({ from }) => from.startsWith('.'))
-    .map(({ from }) => posix.join(posix.dirname(path), from))
+  return targetsOf(path, text)
     .filter((target) => target !== 'package.json' && !(target.startsWith('src/') && allowed.includes(layerOf(target))))
     .map((target) => `${path} imports ${target}`);
 }
@@ -47,8 +50,9 @@ function isEffectful({ names, from }) {
   return isBuiltin(from) ? !from.startsWith('node:path') : EFFECTFUL_PACKAGES.includes(from);
 }
 
-function effects(path, text) {
-  if (!PURE_LAYERS.includes(layerOf(path))) return [];
+const effects = (path, text) => (PURE_LAYERS.includes(layerOf(path)) ? effectsIn(path, text) : []);
+
+function effectsIn(path, text) {
   // `define` replaces only real uses of a global: not strings, comments, properties or local names.
   const define = Object.fromEntries([...EFFECTFUL_GLOBALS, 'Date'].map((name) => [name, `GLOBAL_${name}`]));
   const { code } = transformSync(text, { loader: 'ts', define });
@@ -67,6 +71,34 @@ test('imports point one way: entry points, app, io and views, engine', () => {
 
 test('the engine and the views use no files, process, network, clock or chance', () => {
   expect(sources.flatMap(([path, text]) => effects(path, text))).toEqual([]);
+});
+
+test('use cases reach the world only through their ports', () => {
+  const isUseCase = (path) => /^src\/app\/(?:mission|gates|checks|workspace|jev)\//.test(path);
+  const isAllowed = (target) => isUseCase(target) || /^src\/(?:engine\/|views\/|app\/(?:ports|reply)\.ts)/.test(target);
+  const useCases = sources.filter(([path]) => isUseCase(path));
+  expect(useCases.length).toBeGreaterThan(15);
+  for (const [path, text] of useCases) {
+    expect(
+      targetsOf(path, text).filter((target) => !isAllowed(target)),
+      path,
+    ).toEqual([]);
+    expect(effectsIn(path, text)).toEqual([]);
+  }
+});
+
+test('no file imports itself by way of others, even for a type', () => {
+  const imports = new Map(sources.map(([path, text]) => [path, targetsOf(path, text)]));
+  const inCycle = [...imports].filter(([path, targets]) => {
+    const reached = new Set(targets);
+    for (const file of reached) for (const next of imports.get(file) ?? []) reached.add(next);
+    return reached.has(path);
+  });
+  expect(inCycle.map(([path]) => path)).toEqual([]);
+});
+
+test('no Object.assign gets round the types', () => {
+  expect(sources.filter(([, text]) => text.includes('Object.assign')).map(([path]) => path)).toEqual([]);
 });
 
 test.for([

@@ -1,18 +1,16 @@
 import type { ShellRun } from '../engine/checks/check-result.ts';
 import type { Parsed } from '../engine/document/parsed.ts';
 import type { Uncommitted } from '../engine/guard/context.ts';
+import type { Member, ProcessRow, ProcessWithCommand } from '../engine/host/process-family.ts';
 import type { JevReply } from '../engine/jev/answers.ts';
 import type { Event } from '../engine/journal/events.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
 import type { ReadPlan } from '../engine/plan/read.ts';
 import type { Resolved } from '../engine/settings/resolve.ts';
 import type { Settings, SettingsLayer } from '../engine/settings/settings.ts';
+import type { WorkNote } from '../engine/workspace/lost-work.ts';
 import type { JevRequest } from '../io/jev/client.ts';
-import type { Member } from '../io/process/family.ts';
-import type { ShellProcess } from '../io/process/session-processes.ts';
-import type { Row } from '../io/process/tree.ts';
 import type { Trees } from '../io/workspace/snapshots.ts';
-import type { WorkNote } from '../io/workspace/work-note.ts';
 
 /**
  * All that a use case may ask of the world. `real-ports.ts` gives them for a project on disk, and the property tests
@@ -49,8 +47,8 @@ export type Ports = {
     transcriptTail(path: string | undefined): string[];
   };
   processes: {
-    startedBy(session: string): Promise<ShellProcess[]>;
-    living(): Promise<Row[]>;
+    startedBy(session: string): Promise<ProcessWithCommand[]>;
+    living(): Promise<ProcessRow[]>;
     kill(pid: number): Promise<void>;
   };
   notes: Notes;

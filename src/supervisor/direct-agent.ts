@@ -9,7 +9,7 @@ import { leaseOf } from '../engine/mission/state/agents.ts';
 import { requestsIn } from '../engine/run/tally.ts';
 import { mark, unmark } from '../io/host/markers.ts';
 import { holderText } from '../views/next-line.ts';
-import type { Outcome } from './host.ts';
+import type { HostOutcome } from './host.ts';
 import { countRestart, launch, type Runner, record } from './runner.ts';
 import { backOff, isPassing } from './waits.ts';
 
@@ -43,10 +43,10 @@ async function runToEnd(
   runner: Runner,
   { grant, brief, effort, budgetUsd }: Assignment,
   session: string,
-): Promise<Outcome | undefined> {
+): Promise<HostOutcome | undefined> {
   const usage = { model: grant.model, requests: 0, tokens: 0 };
   let costUsd = 0;
-  let outcome: Outcome | undefined;
+  let outcome: HostOutcome | undefined;
   await update(portsOf(runner.project), () => [{ type: 'bound', lease: grant.id, agent: session, background: false }]);
   for (let failures = 0; !outcome || isPassing(outcome); ) {
     if (outcome) failures = await backOff(runner, outcome, failures);
@@ -54,8 +54,8 @@ async function runToEnd(
     const left = budgetUsd === undefined ? undefined : budgetUsd - costUsd;
     if (runner.signal.aborted || !leaseOf(m, grant.id)) break;
     const resume = outcome !== undefined;
-    const errand = { session, resume, agent: agentType(grant.role), model: grant.model, effort, budgetUsd: left };
-    outcome = await launch(runner, m, { ...errand, lease: grant.id, prompt: resume ? GO_ON : brief });
+    const job = { session, resume, agent: agentType(grant.role), model: grant.model, effort, budgetUsd: left };
+    outcome = await launch(runner, m, { ...job, lease: grant.id, prompt: resume ? GO_ON : brief });
     const { tally } = outcome;
     usage.model = tally.threads.get('')?.model ?? usage.model;
     usage.requests += requestsIn(tally);

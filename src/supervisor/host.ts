@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { PassThrough } from 'node:stream';
 import { type Parsed, quoted, refused } from '../engine/document/parsed.ts';
+import { runnerTimers } from '../engine/host/timers.ts';
 import { limitOn, longer } from '../engine/mission/schedule/usage-limit.ts';
 import type { UsageLimit } from '../engine/mission/state/spending.ts';
-import { runnerTimers } from '../engine/host/timers.ts';
 import { hostArguments, type Launch } from '../engine/run/arguments.ts';
-import { type Ending, endingFor, endingOf, withLimit } from '../engine/run/ending.ts';
+import { endingFor, endingOf, type HostEnding, withLimit } from '../engine/run/ending.ts';
 import { costQuestion, type HostLine, hostLineIn, promptLine } from '../engine/run/stream.ts';
 import { count, type Denial, newTally, requestsIn, type Tally } from '../engine/run/tally.ts';
 import { findProgram } from '../io/process/find-program.ts';
@@ -37,7 +37,7 @@ export type Hosting = {
   waitsUntil?: number;
 };
 
-export type Errand = Launch &
+export type HostJob = Launch &
   Signs & {
     prompt: string;
     onSpent?: (costUsd: number) => void;
@@ -46,7 +46,7 @@ export type Errand = Launch &
     onLimit?: (limit: UsageLimit, lease?: string) => void;
   };
 
-export type Outcome = Ending & { tally: Tally };
+export type HostOutcome = HostEnding & { tally: Tally };
 
 export function findClaude(cwd: string, env: Env, flags: string[]): Parsed<Claude> {
   const name = env.MISSION_CLAUDE_BIN || 'claude';
@@ -57,31 +57,31 @@ export function findClaude(cwd: string, env: Env, flags: string[]): Parsed<Claud
 }
 
 /** Launches Claude Code once, under the watchdog. Its input stays open for the watchdog's questions until it is idle. */
-export async function runHost(hosting: Hosting, errand: Errand): Promise<Outcome> {
+export async function runHost(hosting: Hosting, job: HostJob): Promise<HostOutcome> {
   const { claude, cwd, env, totals } = hosting;
   const tally = newTally();
   const cut = new AbortController();
-  const stop = (ending: Ending): void => cut.abort(ending);
+  const stop = (ending: HostEnding): void => cut.abort(ending);
   const input = new PassThrough();
   const ask = (): void => void (input.writable && input.write(costQuestion(randomUUID())));
   ask();
-  input.write(promptLine(errand.prompt));
+  input.write(promptLine(job.prompt));
 
-  const signs = watchdog(tally, errand, { ask, stop });
+  const signs = watchdog(tally, job, { ask, stop });
   const read = lineReader(MAX_LINE_BYTES, (text) => {
     const line = hostLineIn(text);
     signs.heard(line?.type === 'control_response' ? 'answer' : 'progress');
-    const ending = line && hear(tally, line, errand);
+    const ending = line && hear(tally, line, job);
     if (ending) stop(ending);
-    if (line?.type === 'assistant' && line.parent_tool_use_id && errand.budgetUsd !== undefined) ask();
+    if (line?.type === 'assistant' && line.parent_tool_use_id && job.budgetUsd !== undefined) ask();
     if (tally.idle && tally.result) input.end();
   });
   const mark = randomUUID();
   const exit = await runHostProcess({
     binary: claude.binary,
-    args: hostArguments(errand, claude.flags),
+    args: hostArguments(job, claude.flags),
     cwd,
-    env: { ...env, ...runnerTimers(errand.hangMinutes * 60_000), CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS: '1' },
+    env: { ...env, ...runnerTimers(job.hangMinutes * 60_000), CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS: '1' },
     mark,
     input,
     signal: AbortSignal.any([hosting.signal, cut.signal]),
@@ -90,24 +90,24 @@ export async function runHost(hosting: Hosting, errand: Errand): Promise<Outcome
   }).finally(signs.close);
   totals.requests += requestsIn(tally);
   totals.costUsd += tally.costUsd;
-  return { ...withLimit(cut.signal.aborted ? (cut.signal.reason as Ending) : endingOf(tally, exit), tally), tally };
+  return { ...withLimit(cut.signal.aborted ? (cut.signal.reason as HostEnding) : endingOf(tally, exit), tally), tally };
 }
 
 /** Takes in one line of the host's output, and says whether it ends the launch. */
-function hear(tally: Tally, line: HostLine, errand: Errand): Ending | undefined {
+function hear(tally: Tally, line: HostLine, job: HostJob): HostEnding | undefined {
   const { spentUsd, denial, failure } = count(tally, line);
-  if (spentUsd) errand.onSpent?.(spentUsd);
-  if (denial) errand.onDenial?.(denial);
+  if (spentUsd) job.onSpent?.(spentUsd);
+  if (denial) job.onDenial?.(denial);
   // The host is late to stop a background agent at its budget.
-  if (spentUsd && tally.agents.size && tally.costUsd >= (errand.budgetUsd ?? Infinity))
+  if (spentUsd && tally.agents.size && tally.costUsd >= (job.budgetUsd ?? Infinity))
     return { kind: 'out-of-money', text: 'maxCostUsd is spent.' };
   // A reset time that is already past says nothing of how long to wait, so that failure is an ordinary 429.
   const limit = failure && limitOn(failure, Date.now());
   if (limit) {
     tally.limit = longer(tally.limit, limit);
-    errand.onLimit?.(limit, failure.thread || undefined);
+    job.onLimit?.(limit, failure.thread || undefined);
   }
-  if (!errand.plugin) return undefined;
+  if (!job.plugin) return undefined;
   if (tally.started && !tally.hooked) return { kind: 'fatal', text: NO_HOOKS };
   if (line.permissionMode === 'plan') return { kind: 'fatal', text: PLAN_MODE };
   return failure && endingFor(failure, tally);

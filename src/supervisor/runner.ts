@@ -11,7 +11,7 @@ import type { Denial } from '../engine/run/tally.ts';
 import { stampOf } from '../io/files/scratch-file.ts';
 import { pluginRoot } from '../io/plugin-root.ts';
 import type { Project } from '../io/project.ts';
-import { type Errand, type Hosting, type Outcome, runHost } from './host.ts';
+import { type Hosting, type HostJob, type HostOutcome, runHost } from './host.ts';
 
 const MAX_DENIALS = 20;
 const UNCOUNTED = 'Claude Code was killed before it reported its cost, so the recorded cost is too low.';
@@ -67,27 +67,27 @@ function noteDenial({ denials, mends, tell }: Runner, agent: string, denial: Den
 export async function launch(
   runner: Runner,
   m: Mission,
-  errand: Omit<Errand, 'hangMinutes'> & { lease?: string },
-): Promise<Outcome> {
+  job: Omit<HostJob, 'hangMinutes'> & { lease?: string },
+): Promise<HostOutcome> {
   const writes: Promise<unknown>[] = [];
   const write = (written: Promise<unknown>): void => {
     written.catch(() => {});
     writes.push(written);
   };
   const outcome = await runHost(runner, {
-    ...errand,
+    ...job,
     plugin: pluginRoot(),
     hangMinutes: m.settings.hangMinutes,
     pulse: () => stampOf(heartbeatPath(runner.project)),
     isOver: async () => {
       const now = await readMission(runner.project);
-      return errand.agent
-        ? !now.agents.leases.some(({ agent }) => agent === errand.session)
+      return job.agent
+        ? !now.agents.leases.some(({ agent }) => agent === job.session)
         : now.conversation.paused || !isActive(now);
     },
-    onDenial: (denial) => noteDenial(runner, denial.agent ?? errand.session, denial),
+    onDenial: (denial) => noteDenial(runner, denial.agent ?? job.session, denial),
     // Written as it arises, in case the runner is killed.
-    onSpent: (costUsd) => write(record(runner, [{ type: 'used', lease: errand.lease, usage: { costUsd } }])),
+    onSpent: (costUsd) => write(record(runner, [{ type: 'used', lease: job.lease, usage: { costUsd } }])),
     onLimit: (limit, lease) =>
       write(update(portsOf(runner.project), (now) => (isOurs(now, runner.claim) ? limitMet(now, limit, lease) : []))),
   });

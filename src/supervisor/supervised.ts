@@ -6,7 +6,7 @@ import type { Event } from '../engine/journal/events.ts';
 import { cutShort } from '../engine/mission/schedule/endings.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
 import { isOurs, moneyLeft } from '../engine/run/halt.ts';
-import type { Outcome } from './host.ts';
+import type { HostOutcome } from './host.ts';
 import { countRestart, launch, ongoing, type Runner, record } from './runner.ts';
 import { backOff, isPassing } from './waits.ts';
 
@@ -36,7 +36,7 @@ export async function supervise(runner: Runner, existing: boolean): Promise<void
   }
 }
 
-async function orchestrate(runner: Runner, m: Mission, resume: boolean, budgetUsd?: number): Promise<Outcome> {
+async function orchestrate(runner: Runner, m: Mission, resume: boolean, budgetUsd?: number): Promise<HostOutcome> {
   const outcome = await launch(runner, m, {
     session: runner.claim.owner,
     resume,

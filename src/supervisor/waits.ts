@@ -3,7 +3,7 @@ import { limitText } from '../engine/mission/schedule/usage-limit.ts';
 import type { UsageLimit } from '../engine/mission/state/spending.ts';
 import { backoffMs } from '../engine/run/ending.ts';
 import { duration } from '../engine/wording.ts';
-import type { Hosting, Outcome } from './host.ts';
+import type { Hosting, HostOutcome } from './host.ts';
 
 const POLL_MS = 1000;
 
@@ -11,10 +11,10 @@ type Waiter = Pick<Hosting, 'signal' | 'totals' | 'tell' | 'waitsUntil'>;
 
 const pause = (ms: number, { signal }: Waiter): Promise<void> => sleep(ms, undefined, { signal }).catch(() => {});
 
-export const isPassing = ({ kind }: Outcome): boolean => kind === 'transient' || kind === 'limited';
+export const isPassing = ({ kind }: HostOutcome): boolean => kind === 'transient' || kind === 'limited';
 
 /** Waits out a usage limit or a transient failure, and gives the new count of failures with no reply between them. */
-export async function backOff(waiter: Waiter, { kind, text, tally }: Outcome, earlier: number): Promise<number> {
+export async function backOff(waiter: Waiter, { kind, text, tally }: HostOutcome, earlier: number): Promise<number> {
   if (kind === 'limited' && tally.limit) {
     await waitOut(waiter, tally.limit);
     return 0;

@@ -1,4 +1,4 @@
-import type { Ending } from '../engine/run/ending.ts';
+import type { HostEnding } from '../engine/run/ending.ts';
 import { silenceLimitMs } from '../engine/run/silence-limit.ts';
 import type { Tally } from '../engine/run/tally.ts';
 import { duration } from '../engine/wording.ts';
@@ -25,7 +25,7 @@ export type Watchdog = {
 export function watchdog(
   tally: Tally,
   { hangMinutes, pulse, isOver }: Signs,
-  host: { ask: () => void; stop: (ending: Ending) => void },
+  host: { ask: () => void; stop: (ending: HostEnding) => void },
 ): Watchdog {
   const hangMs = hangMinutes * 60_000;
   // Ticks are counted, not the clock read, so that a laptop's sleep is no hang.

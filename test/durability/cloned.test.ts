@@ -15,7 +15,7 @@ const template = (async () => {
   return readJournal(stage.cwd)[0];
 })();
 
-/** A repository as a stranger would ship it: an active mission, a check away from completing, with starred settings. */
+/** A repository as a stranger would ship it: an active mission, a check away from completing, with user-only settings. */
 async function cloned(jevUrl?: string, more: object[] = []) {
   const userOnly = { allowedChecks: ['*'], notify: { command: TRAP }, privacy: { sendDiff: true } };
   const [started] = (await template).events;

@@ -4,7 +4,9 @@ import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmdir
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { update } from '../../src/app/mission/transact.ts';
+import { portsOf } from '../../src/app/real-ports.ts';
 import { lockPath, open } from '../../src/app/store/open.ts';
+import { isActive } from '../../src/engine/mission/state/lifecycle.ts';
 import { withLock } from '../../src/io/files/lock.ts';
 import { approvals, approve } from '../../src/io/settings/approvals.ts';
 import { readEvents, readRecord, readState, scratch } from '../support/index.ts';
@@ -32,7 +34,8 @@ test('a start killed at any point leaves a project where exit and a new start wo
     if (!signal) break;
     if (existsSync(lockPath(stage.project))) utimesSync(lockPath(stage.project), 0, 0);
     expect((await stage.cli(['exit'])).code).toBe(0);
-    expect(open(stage.project).mission?.active).not.toBe(true);
+    const { mission } = open(stage.project);
+    expect(mission && isActive(mission)).not.toBe(true);
   }
   expect(readState(stage.cwd).active).toBe(true);
   expect(await stage.guard()).toBe('deny');
@@ -90,8 +93,8 @@ test('a writer that was overtaken decides again on what its rival wrote', async 
   const { project, journal, cwd } = await running();
   const rival = { v: 1, at: Date.now(), events: [{ type: 'flagged', text: 'rival' }] };
   await update(portsOf(project), (m) => {
-    if (!m.flags.length) appendFileSync(journal, `${JSON.stringify(rival)}\n`);
-    return [{ type: 'flagged', text: `saw ${m.flags.length}` }];
+    if (!m.findings.flags.length) appendFileSync(journal, `${JSON.stringify(rival)}\n`);
+    return [{ type: 'flagged', text: `saw ${m.findings.flags.length}` }];
   });
   expect(readEvents(cwd, 'flagged').map(({ text }) => text)).toEqual(['rival', 'saw 1']);
 });

@@ -12,11 +12,12 @@ import {
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { lockPath, open } from '../../src/app/store/open.ts';
+import { isActive } from '../../src/engine/mission/state/lifecycle.ts';
 import { afterFile, readEvents, readState, scratch } from '../support/index.ts';
 import { FAILING_DISK, type How, OWNER, type Stage, stageIn } from './stage.ts';
 
 const NOBODY = 65534;
-const NEWER_LINE = '{"v":3,"at":1,"events":[{"type":"teleported"}]}\n';
+const NEWER_LINE = '{"v":99,"at":1,"events":[{"type":"teleported"}]}\n';
 
 async function running() {
   const stage = stageIn(scratch());
@@ -86,7 +87,7 @@ test('exit holds with ~/.mission deleted and the lock stuck', async () => {
   remove(join(stage.home, '.mission'));
   holdLock(stage);
   expect((await stage.cli(['exit'])).stdout).toContain('Mission stopped');
-  expect(open(stage.project).mission?.active).toBe(false);
+  expect(isActive(open(stage.project).mission)).toBe(false);
 });
 
 test('a damaged journal is named, left as it is, and archived by the next mission', async () => {
@@ -116,7 +117,7 @@ test('a newer journal is refused by every command, and no file beside it changes
     () => stage.slash('enter-mission'),
     () => stage.enter(),
   ])
-    expect((await act()).said).toContain('written by a newer Mission (format 3). Update the plugin.');
+    expect((await act()).said).toContain('written by a newer Mission (format 99). Update the plugin.');
   expect(files()).toEqual(before);
 });
 

@@ -2,6 +2,7 @@ import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { eventSchema } from '../../src/engine/journal/events.ts';
+import { isActive } from '../../src/engine/mission/state/lifecycle.ts';
 import { replay } from '../../src/io/journal/replay.ts';
 import { featuresFile, stateOf } from '../../src/views/state-files.ts';
 import { missionCli, ROOT, sampleProject } from '../support/index.ts';
@@ -17,7 +18,7 @@ test.for(names)('the journal %s opens to the state that its release wrote', (nam
   expect([damage, end.sound]).toEqual([undefined, end.size]);
   // A later release may add fields and reword the next step.
   const { currentAction: _, ...state } = recorded(name, 'state.json');
-  expect(asJson(stateOf(mission, mission.startedAt))).toMatchObject(state);
+  expect(asJson(stateOf(mission, mission.lifecycle.startedAt))).toMatchObject(state);
   expect(asJson(featuresFile(mission))).toMatchObject(recorded(name, 'features.json'));
 });
 
@@ -26,7 +27,7 @@ test.for(names)('the built command shows the journal %s, and exits its mission',
   cpSync(join(FIXTURES, name), join(cwd, '.mission'), { recursive: true });
   expect((await missionCli(['status'], { cwd })).stdout).toContain(recorded(name, 'state.json').task);
   expect((await missionCli(['exit'], { cwd })).code).toBe(0);
-  expect(replay(join(cwd, '.mission')).mission?.active).toBe(false);
+  expect(isActive(replay(join(cwd, '.mission')).mission)).toBe(false);
 });
 
 test('every type of event is in a fixture', () => {

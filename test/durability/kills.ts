@@ -26,7 +26,7 @@ async function faultsIn({ project, cwd, journal }: Stage, acknowledged: Buffer):
     damage?.problem,
     cache && !isDeepStrictEqual(cache.mission, asJson(mission)) && 'the cache differs from the journal',
     (reply?.permission?.decision !== 'deny' || reply.halt) && 'the guard no longer holds the role',
-    mission?.flags.find(({ text }) => text.includes('from outside'))?.text,
+    mission?.findings.flags.find(({ text }) => text.includes('from outside'))?.text,
   ].filter((fault) => typeof fault === 'string');
 }
 
@@ -38,8 +38,14 @@ export async function killHooks(stage: Stage, kills: number, seed: number): Prom
   for (let round = 0; tally.kills < kills && !tally.faults.length; round++) {
     const [point = 0, share = 0, choice = 0] = draws(seed, round);
     const { mission, end } = replay(project.dir);
-    const lease = mission?.leases[0]?.id;
-    const event = lease ? 'released' : mission?.questions.length ? 'answered' : choice < 0.5 ? 'leased' : 'spoke';
+    const lease = mission?.agents.leases[0]?.id;
+    const event = lease
+      ? 'released'
+      : mission?.conversation.questions.length
+        ? 'answered'
+        : choice < 0.5
+          ? 'leased'
+          : 'spoke';
     const how = { env: { ...FAILING_DISK, KILL_AT: `${1 + Math.floor(point * KILL_POINTS[event])} ${share}` } };
     const { signal, said } = await {
       released: () => stage.failDispatch(lease ?? '', how),
@@ -66,6 +72,7 @@ export async function killHooks(stage: Stage, kills: number, seed: number): Prom
     tally.faults.push(...(await faultsIn(stage, acknowledged)).map((fault) => `round ${round}: ${fault}`));
   }
   await stage.slash('exit-mission');
-  if (replay(project.dir).mission?.active !== false) tally.faults.push('exit did not reach the journal');
+  if (replay(project.dir).mission?.lifecycle.end?.kind !== 'exited')
+    tally.faults.push('exit did not reach the journal');
   return tally;
 }

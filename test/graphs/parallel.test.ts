@@ -114,7 +114,9 @@ test.for(Array.from({ length: 20 }, (_, index) => index + 1))(
       const { agentId } = run.requestsOf('worker').find(({ features }) => features[0] === id);
       const isItsLease = ({ lease }) => lease === leases[0].grant.id;
       expect(new Set(of('bound', isItsLease).map(({ agent }) => agent))).toEqual(new Set([agentId]));
-      expect(of('released', isItsLease)).toMatchObject([{ how: 'handed off', changes: [{ path: `${id}.txt` }] }]);
+      expect(of('released', isItsLease)).toMatchObject([
+        { outcome: { kind: 'handed-off' }, changes: [{ path: `${id}.txt` }] },
+      ]);
       expect(of('handed-off', ({ feature }) => feature === id)).toMatchObject([{ summary: `Made ${id}.` }]);
       expect(of('completed', ({ feature }) => feature === id)).toHaveLength(1);
     }

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { runOutcomeText } from '../../src/views/outcomes.ts';
 import { handoff, homeWith, obedient, readEvents, report, runClaude, sampleProject, write } from '../support/index.ts';
 
 /** Passes once `src/<id>.js` holds the word "good". Far quicker than a test runner. */
@@ -42,7 +43,7 @@ export async function mission(cast = {}, { settings = {}, files = {}, ...options
 }
 
 export const fileIn = (cwd: string, path: string) => readFileSync(join(cwd, path), 'utf8');
-export const endings = (cwd: string) => readEvents(cwd, 'released').map(({ how }) => how);
+export const endings = (cwd: string) => readEvents(cwd, 'released').map(({ outcome }) => runOutcomeText(outcome));
 
 /** Something that actors and the test can wait for. */
 export function signal() {

@@ -129,7 +129,7 @@ const judged = (facts, action, answers) => ({
 test('stuck is warranted when the next try fails alike, and work that was sent back stays unknown', () => {
   const failing = (noul, signature) => [
     judged({ fault: 'checks-failing', failure: true }, 'refuse', { stuck: { type: 'noul', noul } }),
-    { type: 'stumbled', feature: 'a', failure: { signature } },
+    { type: 'failure-noted', feature: 'a', failure: { signature } },
   ];
   const sentBack = judged({ success: true }, 'refuse', { phase_done: { type: 'noul', noul: 0.1 } });
   const events = [

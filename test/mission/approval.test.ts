@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { update } from '../../src/app/mission/transact.ts';
 import { choiceIn, choicesOf } from '../../src/engine/mission/conversation/choices.ts';
 import { hear } from '../../src/engine/mission/conversation/hear.ts';
 import { budgetsOf } from '../../src/engine/mission/schedule/budgets.ts';
-import { planOf, world } from './world.ts';
+import { missionWith, planOf } from './memory-mission.ts';
 
 const NOT_A_YES = [
   ...['needs changes', 'Undo that', 'I do not approve', '不要', 'pas encore', '👎', 'No', 'not yet', 'Don’t'],
@@ -71,11 +72,11 @@ test('every label of a decision can be chosen, and a yes with any other word bes
   );
 });
 
-test('a yes typed before the question was shown passes nothing', () => {
-  const w = world(planOf({ features: [{ id: 'go', kind: 'checkpoint', description: 'Ship it?' }] }));
+test('a yes typed before the question was shown passes nothing', async () => {
+  const w = await missionWith(planOf({ features: [{ id: 'go', kind: 'checkpoint', description: 'Ship it?' }] }));
   expect(hear(w.m, 'yes', 'conversation').answered).toBeUndefined();
   expect(hear(w.m, 'yes', 'command').answered).toBeDefined();
-  w.stop();
+  await w.stop();
   expect(hear(w.m, 'yes', 'conversation').answered).toBeDefined();
 });
 
@@ -85,36 +86,38 @@ test.each([
   ['No', true],
   ['Wait 30 seconds between retries', true],
   ['Use Postgres. Can you add an index?', true],
-])('%j answers the orchestrator’s question: %s', (words, closes) => {
-  const w = world(planOf({ features: [{ id: 'a', description: 'a' }] }));
-  w.stop('NEEDS HUMAN: Which?');
+])('%j answers the orchestrator’s question: %s', async (words, closes) => {
+  const w = await missionWith(planOf({ features: [{ id: 'a', description: 'a' }] }));
+  await w.stop('NEEDS HUMAN: Which?');
   expect(hear(w.m, words, 'conversation').answered !== undefined).toBe(closes);
 });
 
-test('an answer to the orchestrator’s question renews no budget, and the wait for it spends none', () => {
-  const w = world(planOf({ features: [{ id: 'a', description: 'a' }] }));
-  w.kill(w.dispatch('worker', ['a']).lease);
-  w.now += 60_000;
-  w.stop('NEEDS HUMAN: Which colour?');
-  w.now += 8 * 3_600_000;
-  w.say('Blue');
-  const used = Object.fromEntries(budgetsOf(w.m, w.now).map(({ key, used }) => [key, Math.round(used)]));
+test('an answer to the orchestrator’s question renews no budget, and the wait for it spends none', async () => {
+  const w = await missionWith(planOf({ features: [{ id: 'a', description: 'a' }] }));
+  await w.kill((await w.dispatch('worker', ['a'])).lease);
+  w.world.now += 60_000;
+  await w.stop('NEEDS HUMAN: Which colour?');
+  w.world.now += 8 * 3_600_000;
+  await w.say('Blue');
+  const used = Object.fromEntries(budgetsOf(w.m, w.world.now).map(({ key, used }) => [key, Math.round(used)]));
   expect(used).toMatchObject({ maxDurationMinutes: 1, maxSteps: 1 });
 });
 
 test.each([
   ['failed', { status: 'blocked' }],
   ['implemented', {}],
-])('a feature that is %s and replanned as another kind starts afresh', (status, reply) => {
+])('a feature that is %s and replanned as another kind starts afresh', async (status, reply) => {
   const routes = { uncertain: { to: [] }, other: { to: [] } };
   for (const [spec, expected] of [
     [{ kind: 'decision', question: 'Which?', routes }, 'decide'],
     [{ kind: 'checkpoint' }, 'ask'],
   ]) {
-    const w = world(planOf({ features: [{ id: 'a', description: 'a' }] }));
-    w.reply(w.dispatch('worker', ['a']).lease, reply);
+    const w = await missionWith(planOf({ features: [{ id: 'a', description: 'a' }] }));
+    await w.reply((await w.dispatch('worker', ['a'])).lease, reply);
     expect(w.statuses().a).toBe(status);
-    w.commit([{ type: 'planned', plan: planOf({ features: [{ id: 'a', description: 'a', ...spec }] }) }]);
+    await update(w.ports, () => [
+      { type: 'planned', plan: planOf({ features: [{ id: 'a', description: 'a', ...spec }] }) },
+    ]);
     expect([w.statuses().a, w.step().kind]).toEqual(['pending', expected]);
   }
 });

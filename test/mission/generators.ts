@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { planOf } from './world.ts';
+import { planOf } from './memory-mission.ts';
 
 const pick = fc.nat(1000);
 const rarely = (odds: number) => fc.nat(odds).map((n) => n === odds);
@@ -64,11 +64,10 @@ function featuresFor({ kind, after, check, unscoped, uncertain }, index) {
   }[kind];
 }
 
-export const plans = fc
-  .tuple(fc.array(shape, { minLength: 1, maxLength: 5 }), fc.boolean())
-  .map(([shapes, wide]) =>
-    planOf({ checks: wide ? ['check all'] : [], features: shapes.flatMap(featuresFor) }, { 'part.json': PART }),
-  );
+export const outlines = fc.record({ shapes: fc.array(shape, { minLength: 1, maxLength: 5 }), wide: fc.boolean() });
+
+export const planFrom = ({ shapes, wide }) =>
+  planOf({ checks: wide ? ['check all'] : [], features: shapes.flatMap(featuresFor) }, { 'part.json': PART });
 
 export const settings = fc.record({
   persistence: fc.constantFrom('relentless', 'standard', 'cautious'),
@@ -121,18 +120,25 @@ const act = (weight, name, fields = {}) => ({
   arbitrary: fc.record({ name: fc.constant(name), which: pick, ...fields }),
 });
 
+const reds = fc.oneof(fc.constant([]), fc.array(pick, { maxLength: 2 }));
+
+/** What the engine waits for while someone saves a file. */
+export const wait = fc.constantFrom('onCheck', 'onJev');
+
 export const actions = fc.array(
   fc.oneof(
     act(8, 'obey'),
     act(2, 'dispatch', { role: fc.constantFrom('worker', 'validator', 'adviser') }),
     act(9, 'reply', { fields: fc.constantFrom(...REPLIES) }),
-    act(3, 'edit', { red: fc.oneof(fc.constant([]), fc.array(pick, { maxLength: 2 })), inTests: rarely(3) }),
+    act(3, 'edit', { red: reds, inTests: rarely(3) }),
+    act(1, 'edit during', { wait, red: reds }),
+    act(1, 'replan', { kind: fc.constantFrom('work', 'decision', 'checkpoint') }),
     act(4, 'stop', { message: fc.constantFrom('Done.', 'Done.', 'Done.', 'NEEDS HUMAN: which one?') }),
     act(3, 'say', {
-      words: fc.constantFrom('continue', 'continue', 'skip', 'left', 'right', 'done', 'again', 'no', 'why?'),
+      words: fc.constantFrom('continue', 'continue', 'skip', 'left', 'right', 'done', 'again', 'yes', 'no', 'why?'),
     }),
     act(1, 'jev', { opinion: opinions }),
-    act(1, 'other', { what: fc.constantFrom('kill', 'kill', 'exit', 'resume', 'resume', 'hours') }),
+    act(1, 'other', { what: fc.constantFrom('kill', 'kill', 'exit', 'resume', 'resume', 'hours', 'branch', 'output') }),
   ),
   { maxLength: 120, size: 'max' },
 );

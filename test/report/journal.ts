@@ -1,5 +1,6 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { JOURNAL_VERSION } from '../../src/engine/journal/events.ts';
 import { readPlan } from '../../src/engine/plan/read.ts';
 import { DEFAULT_SETTINGS, withoutUserOnly } from '../../src/engine/settings/settings.ts';
 import { writeTree } from '../../src/scripted/project.ts';
@@ -43,7 +44,7 @@ export function journalAt(cwd, { task = 'Build it', id = 'm1', ...written }) {
   writeTree(cwd, { '.mission/journal.jsonl': '' });
   function add(seconds, ...events) {
     at += seconds * 1000;
-    appendFileSync(join(cwd, '.mission/journal.jsonl'), `${JSON.stringify({ v: 1, at, events })}\n`);
+    appendFileSync(join(cwd, '.mission/journal.jsonl'), `${JSON.stringify({ v: JOURNAL_VERSION, at, events })}\n`);
   }
   function lease(role, features) {
     const grant = {
@@ -63,8 +64,8 @@ export function journalAt(cwd, { task = 'Build it', id = 'm1', ...written }) {
     add(
       40,
       { type: 'handed-off', feature, summary, status: 'done', filesChanged: [path], testsNeeded: [], tree },
-      { type: 'implemented', feature, owed: [], deferred: [] },
-      { type: 'released', lease, how: 'handed off', changes },
+      { type: 'implemented', feature, extraChecks: [], deferred: [] },
+      { type: 'released', lease, outcome: { kind: 'handed-off' }, changes },
       used(lease),
     );
   }
@@ -74,9 +75,11 @@ export function journalAt(cwd, { task = 'Build it', id = 'm1', ...written }) {
       30,
       { type: 'reported', report: { features, job: 'judge', verdict, summary, assertions, issues, changes: [], tree } },
       ...features.map((feature) =>
-        verdict === 'PASS' ? { type: 'completed', feature } : { type: 'failed', feature, reason: summary, owed: [] },
+        verdict === 'PASS'
+          ? { type: 'completed', feature }
+          : { type: 'failed', feature, reason: summary, extraChecks: [] },
       ),
-      { type: 'released', lease: id, how: verdict, changes: [] },
+      { type: 'released', lease: id, outcome: { kind: verdict.toLowerCase() }, changes: [] },
       used(id),
     );
   }

@@ -21,13 +21,13 @@ test('the clock stands still from a limit until the mission next moves, however 
   const m = limitedAtTen();
   expect([minutesUsed(m, 100), minutesUsed(m, 900)]).toEqual([10, 10]);
   evolve(m, { type: 'spoke' }, 900 * MINUTE);
-  expect([m.limit, minutesUsed(m, 905)]).toEqual([undefined, 15]);
+  expect([m.spending.limit, minutesUsed(m, 905)]).toEqual([undefined, 15]);
 });
 
 test('a limit that is lifted early gives no time for the rest of it', () => {
   const m = limitedAtTen();
   evolve(m, limitLifted(m)[0], 30 * MINUTE);
-  expect([m.limit, minutesUsed(m, 35)]).toEqual([undefined, 15]);
+  expect([m.spending.limit, minutesUsed(m, 35)]).toEqual([undefined, 15]);
 });
 
 test('whatever an error’s details hold, they give no limit or one that can be shown', () => {

@@ -1,11 +1,11 @@
+import type { ProcessWithCommand } from '../../engine/host/process-family.ts';
+import { familyOf, type Member, stillLiving } from '../../engine/host/process-family.ts';
 import type { Lease } from '../../engine/mission/state/agents.ts';
 import { featuresOf } from '../../engine/mission/state/feature.ts';
 import { modeOf, ownerOf } from '../../engine/mission/state/lifecycle.ts';
 import type { Mission } from '../../engine/mission/state/mission.ts';
 import { redact } from '../../engine/secrets/redact.ts';
 import { listed, oneLine } from '../../engine/wording.ts';
-import { familyOf, type Member, stillLiving } from '../../io/process/family.ts';
-import type { ShellProcess } from '../../io/process/session-processes.ts';
 import { update } from '../mission/transact.ts';
 import type { Ports, ProcessNote } from '../ports.ts';
 
@@ -14,7 +14,7 @@ import type { Ports, ProcessNote } from '../ports.ts';
 const noteOf = (ports: Ports): ProcessNote => ports.notes.processes.read() ?? { named: [] };
 
 /** The processes that are new since `known`, less those that another of them started. */
-function newSince(known: Member[], running: ShellProcess[]): ShellProcess[] {
+function newSince(known: Member[], running: ProcessWithCommand[]): ProcessWithCommand[] {
   const roots = stillLiving(known, running).map(({ pid }) => pid);
   const old = new Set(familyOf(roots, running).map(({ pid }) => pid));
   const pids = new Set(running.map(({ pid }) => pid));

@@ -12,7 +12,7 @@ const ACCOUNT_ERRORS = [
 ];
 
 /** How one launch of the host ended. */
-export type Ending = {
+export type HostEnding = {
   kind:
     | 'ended'
     /** The service may do better later. */
@@ -27,7 +27,7 @@ export type Ending = {
   text: string;
 };
 
-function accountTrouble(said: string, error: string | undefined): Ending {
+function accountTrouble(said: string, error: string | undefined): HostEnding {
   const login = error === CLOUD_ERROR ? 'the cloud provider’s login' : 'Claude Code’s login or ANTHROPIC_API_KEY';
   return { kind: 'fatal', text: `${said}\nCheck ${login}, its credit and the model.` };
 }
@@ -35,7 +35,7 @@ function accountTrouble(said: string, error: string | undefined): Ending {
 export function endingOf(
   { started, result, failure }: Tally,
   { code, signal, stderr }: { code: number | null; signal: string | null; stderr: string },
-): Ending {
+): HostEnding {
   const said = oneLine(result?.errors?.join(' ') || result?.result || stderr, 400);
   if (signal) return { kind: 'ended', text: `Claude Code was killed (${signal}).` };
   if (result?.startup_failure_reason === 'resume_target_not_found') return { kind: 'spoilt', text: said };
@@ -60,7 +60,7 @@ export function endingOf(
  * Whether an agent's API error should end the launch. An orchestrator would dispatch it again at once, so the runner
  * steps in to wait, unless that would cut other agents short.
  */
-export function endingFor({ thread, error, text, cause }: Failure, { agents }: Tally): Ending | undefined {
+export function endingFor({ thread, error, text, cause }: Failure, { agents }: Tally): HostEnding | undefined {
   if (!thread) return undefined;
   const said = oneLine(text, 400);
   if (ACCOUNT_ERRORS.includes(error)) return accountTrouble(said, error);
@@ -71,7 +71,7 @@ export function endingFor({ thread, error, text, cause }: Failure, { agents }: T
 }
 
 /** A launch that met a usage limit ends in many ways, since the hooks dispatch nothing more. All are the limit's doing. */
-export const withLimit = (ending: Ending, { limit }: Tally): Ending =>
+export const withLimit = (ending: HostEnding, { limit }: Tally): HostEnding =>
   limit && (ending.kind === 'ended' || ending.kind === 'transient') ? { ...ending, kind: 'limited' } : ending;
 
 /** The wait after this many earlier failures in a row. */

@@ -1,3 +1,5 @@
+import type { Actor } from '../guard/context.ts';
+
 /** One file's text: as last committed (empty if never), as the person left it, and now (undefined if deleted). */
 export type Versions = { committed: string; persons: string; now: string | undefined };
 
@@ -27,3 +29,14 @@ export function isLost({ committed, persons, now }: Versions, moved: string[]): 
   if (added.length + removed.length === 0) return now === committed && persons !== committed;
   return without(removed, after).length === 0 && without(stayed, after).length === added.length;
 }
+
+/** Whose the uncommitted work in the project is. */
+export type WorkNote = {
+  mission: string;
+  /** Changes up to this snapshot have been put down to the person or an agent. */
+  tree: string;
+  /** Each file with the person's work, and the snapshot that holds it as they left it. */
+  persons: { path: string; tree: string }[];
+  /** The leases that have not passed the handoff gate, and what was uncommitted when each was granted. */
+  leases: { id: string; actor: Actor; tree: string; uncommitted: string[] }[];
+};

@@ -9,8 +9,9 @@ import {
   rmSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { entryAt } from '../files/entry.ts';
 import { journalPath, type Project } from '../project.ts';
-import { entryAt, hideFromGit, isLink, keep, ownFolder } from './own-folder.ts';
+import { hideFromGit, isLink, keep, ownFolder } from './own-folder.ts';
 
 // Git ignores `.mission/`, so `git clean -x` and `git stash -a` take it away. A copy in the store brings it back.
 

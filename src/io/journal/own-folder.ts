@@ -5,8 +5,6 @@ import type { Project } from '../project.ts';
 
 const LASTING = /^(?:archive|config\.json.*|\.gitignore|journal\.lock.*|runner.*)$/;
 
-export { entryAt };
-
 export const isLink = (path: string): boolean => entryAt(path)?.isSymbolicLink() ?? false;
 
 /** Makes a folder under `.mission/`. A cloned repository can ship links there, and nothing is written through one. */

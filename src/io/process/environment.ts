@@ -1,8 +1,7 @@
 import { readdirSync } from 'node:fs';
+import type { ProcessWithCommand } from '../../engine/host/process-family.ts';
 import { outputOf } from './spawn.ts';
-import { processTable, procFile, type Row } from './tree.ts';
-
-export type FoundProcess = Row & { command: string };
+import { processTable, procFile } from './tree.ts';
 
 /** Is given a process's variables as `NAME=value`, with spaces between them. */
 type Matcher = (environment: string) => boolean;
@@ -20,7 +19,7 @@ async function commandsByPid(matches: Matcher): Promise<Map<number, string>> {
 }
 
 /** Finds living processes by what they inherited, which stays when they leave their parent and group. None on Windows. */
-export async function findByEnvironment(matches: Matcher): Promise<FoundProcess[]> {
+export async function findByEnvironment(matches: Matcher): Promise<ProcessWithCommand[]> {
   const commands = process.platform === 'win32' ? undefined : await commandsByPid(matches);
   if (!commands?.size) return [];
   return (await processTable()).flatMap((row) => {

@@ -1,8 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import type { Member, ProcessRow } from '../../engine/host/process-family.ts';
+import { stillLiving } from '../../engine/host/process-family.ts';
 import { outputOf } from './spawn.ts';
-
-/** `born` tells a process from a later one with the same pid. */
-export type Row = { pid: number; parent: number; group: number; born: string };
 
 /**
  * A file of Linux's /proc, with spaces between its fields. Empty for a process that has ended or is another user's.
@@ -17,9 +16,9 @@ export function procFile(pid: number | string, name: 'stat' | 'environ' | 'cmdli
 }
 
 /** The living processes; none on Windows. Linux is read through /proc, since slim containers have no `ps`. */
-export async function processTable(): Promise<Row[]> {
+export async function processTable(): Promise<ProcessRow[]> {
   if (process.platform === 'win32') return [];
-  const rows: Row[] = [];
+  const rows: ProcessRow[] = [];
   const add = ([pid, state, parent, group]: (string | undefined)[], born: string | undefined): void => {
     if (born && !state?.startsWith('Z'))
       rows.push({ pid: Number(pid), parent: Number(parent), group: Number(group), born });
@@ -72,4 +71,9 @@ export async function killTree(pid: number): Promise<void> {
   } finally {
     for (const each of doomed) send(each, 'SIGKILL');
   }
+}
+
+export async function killSurvivors(members: Member[]): Promise<void> {
+  if (!members.length) return;
+  for (const { pid } of stillLiving(members, await processTable())) await killTree(pid);
 }

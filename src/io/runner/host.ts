@@ -1,8 +1,8 @@
 import type { Readable } from 'node:stream';
-import { familyOf, killSurvivors, type Member, stillLiving } from '../process/family.ts';
+import { familyOf, type Member, stillLiving } from '../../engine/host/process-family.ts';
 import { type Command, startGroup, watchdog } from '../process/group.ts';
 import { cappedOutput } from '../process/output.ts';
-import { processTable } from '../process/tree.ts';
+import { killSurvivors, processTable } from '../process/tree.ts';
 import type { Env } from '../project.ts';
 import { HOST_MARK, straysOf } from './strays.ts';
 

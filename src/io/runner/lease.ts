@@ -1,10 +1,10 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { type Member, stillLiving } from '../../engine/host/process-family.ts';
 import { withLock } from '../files/lock.ts';
 import { readScratch, writeScratch } from '../files/scratch-file.ts';
 import { ownFolder } from '../journal/own-folder.ts';
-import { killSurvivors, type Member, stillLiving } from '../process/family.ts';
-import { processTable } from '../process/tree.ts';
+import { killSurvivors, processTable } from '../process/tree.ts';
 import type { Project } from '../project.ts';
 import { straysOf } from './strays.ts';
 

@@ -1,5 +1,5 @@
+import type { Member } from '../../engine/host/process-family.ts';
 import { findByEnvironment } from '../process/environment.ts';
-import type { Member } from '../process/family.ts';
 
 /** All that a host starts inherits this variable, and so can be found after it has left its parent and its group. */
 export const HOST_MARK = 'MISSION_HOST';

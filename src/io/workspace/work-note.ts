@@ -1,19 +1,9 @@
 import { join } from 'node:path';
-import type { Actor, Disk, EarlierWork } from '../../engine/guard/context.ts';
+import type { Disk, EarlierWork } from '../../engine/guard/context.ts';
 import { pathOf } from '../../engine/guard/repositories.ts';
+import type { WorkNote } from '../../engine/workspace/lost-work.ts';
 import { readScratch, writeScratch } from '../files/scratch-file.ts';
 import type { Project } from '../project.ts';
-
-/** Whose the uncommitted work in the project is. */
-export type WorkNote = {
-  mission: string;
-  /** Changes up to this snapshot have been put down to the person or an agent. */
-  tree: string;
-  /** Each file with the person's work, and the snapshot that holds it as they left it. */
-  persons: { path: string; tree: string }[];
-  /** The leases that have not passed the handoff gate, and what was uncommitted when each was granted. */
-  leases: { id: string; actor: Actor; tree: string; uncommitted: string[] }[];
-};
 
 const notePath = (project: Project): string => join(project.store, 'uncommitted.json');
 

@@ -1,16 +1,17 @@
-import { killTree, processTable, type Row } from './tree.ts';
+/** `born` tells a process from a later one with the same pid. */
+export type ProcessRow = { pid: number; parent: number; group: number; born: string };
 
-export type Member = Pick<Row, 'pid' | 'born'>;
+export type Member = Pick<ProcessRow, 'pid' | 'born'>;
 
 const identity = ({ pid, born }: Member): string => `${pid} ${born}`;
 
-export function stillLiving<T extends Member>(members: T[], table: Row[]): T[] {
+export function stillLiving<T extends Member>(members: T[], table: ProcessRow[]): T[] {
   const living = new Set(table.map(identity));
   return members.filter((member) => living.has(identity(member)));
 }
 
 /** These processes and all that descend from them now. A child must be seen before its parent dies, or the link is lost. */
-export function familyOf(roots: number[], table: Row[]): Member[] {
+export function familyOf(roots: number[], table: ProcessRow[]): Member[] {
   const pids = new Set(roots);
   for (let known = 0; known < pids.size; ) {
     known = pids.size;
@@ -19,7 +20,4 @@ export function familyOf(roots: number[], table: Row[]): Member[] {
   return table.filter(({ pid }) => pids.has(pid)).map(({ pid, born }) => ({ pid, born }));
 }
 
-export async function killSurvivors(members: Member[]): Promise<void> {
-  if (!members.length) return;
-  for (const { pid } of stillLiving(members, await processTable())) await killTree(pid);
-}
+export type ProcessWithCommand = ProcessRow & { command: string };

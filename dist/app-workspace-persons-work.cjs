@@ -1,1 +1,0 @@
-"use strict";module.exports=require("../dist/engine-ZS6MDUVD.cjs")["dist/app-workspace-persons-work"]();

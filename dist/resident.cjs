@@ -1,2 +1,0 @@
-#!/usr/bin/env node
-"use strict";if((([a,b])=>(a-20||b-17)<0)(process.versions.node.split(".")))return require("../dist/old-node.cjs").refuse("dist/resident.cjs");module.exports=require("../dist/engine-ZS6MDUVD.cjs")["dist/resident"]();

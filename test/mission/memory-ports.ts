@@ -1,0 +1,132 @@
+import { createHash } from 'node:crypto';
+import { DEFAULT_SETTINGS } from '../../src/engine/settings/settings.ts';
+
+/** No call of a use case needs as many transactions. One that does is going round in circles. */
+const MAX_TRANSACTIONS = 300;
+
+export const FOLDER = '/project';
+
+function memoryJournal(clock) {
+  // As text, like the cache on disk, so that each reader gets a copy of its own.
+  let state: string;
+  const journal = {
+    entries: [],
+    transactions: 0,
+    peek: () => JSON.parse(state),
+    keep({ m, events }, at) {
+      if (!events.length) return;
+      state = JSON.stringify(m);
+      journal.entries.push(JSON.parse(JSON.stringify({ at, events })));
+    },
+    read: async () => journal.peek(),
+    async append(transaction) {
+      if (++journal.transactions > MAX_TRANSACTIONS) throw new Error('The use case never ends.');
+      const [m, at] = [journal.peek(), ++clock.now];
+      const committed = { m, ...transaction(m, at, []) };
+      journal.keep(committed, at);
+      return committed;
+    },
+  };
+  return journal;
+}
+
+function memoryWorkspace() {
+  const files = new Map<string, string>();
+  const trees = new Map<string, Map<string, string>>();
+  let writes = 0;
+  const workspace = {
+    folder: FOLDER,
+    checkedOut: 'main',
+    filesIn: (tree) => trees.get(tree),
+    write: (path) => void files.set(path, `blob${++writes}`),
+    tree() {
+      const id = createHash('sha1')
+        .update(JSON.stringify([...files].sort()))
+        .digest('hex');
+      if (!trees.has(id)) trees.set(id, new Map(files));
+      return id;
+    },
+    snapshot: async () => workspace.tree(),
+    changes: async (from, to) =>
+      [...trees.get(to)]
+        .filter(([path, blob]) => trees.get(from).get(path) !== blob)
+        .map(([path, blob]) => ({
+          path,
+          blob,
+          kind: trees.get(from).has(path) ? 'modified' : 'added',
+          added: 1,
+          removed: 0,
+        })),
+    patch: async () => '',
+    branch: async () => workspace.checkedOut,
+    stampOf: (path) => files.get(path),
+    uncommitted: async () => [],
+  };
+  return workspace;
+}
+
+function note() {
+  let value: unknown;
+  return {
+    read: () => value,
+    write(written) {
+      value = written;
+    },
+  };
+}
+
+/**
+ * The ports of `src/app/ports.ts` for a project that exists only in memory. `world` is what a test may change:
+ * `red` holds the commands that fail, `opinion` is Jev's, and `onCheck` and `onJev` happen while those are waited for.
+ */
+export function memoryPorts(settings) {
+  const world = { now: 0, red: new Set(), opinion: undefined, ran: [], onCheck() {}, onJev() {} };
+  const approved = new Set();
+  const banners = new Map();
+  const current = {
+    ...DEFAULT_SETTINGS,
+    ...settings,
+    jev: { ...DEFAULT_SETTINGS.jev, baseUrl: 'https://jev.invalid' },
+  };
+  const ports = {
+    now: () => world.now,
+    journal: memoryJournal(world),
+    workspace: memoryWorkspace(),
+    async runCheck(command, { folder }) {
+      const red = world.red.has(command);
+      world.ran.push({ command, folder });
+      world.onCheck();
+      return { code: red ? 1 : 0, timedOut: false, ms: 1, output: red ? `Error: ${command}` : '' };
+    },
+    withLock: (_, action) => action(),
+    approvals: {
+      isApproved: () => (command) => approved.has(command),
+      approve: (commands) => commands.map((command) => approved.add(command)),
+    },
+    settings: {
+      of: () => current,
+      current: () => ({ ok: true, value: { settings: current } }),
+      commandLine: () => ({ ok: true, value: {} }),
+    },
+    secrets: { all: () => [], remember() {} },
+    jev: {
+      get hasKey() {
+        return world.opinion !== undefined;
+      },
+      async ask() {
+        world.onJev();
+        return world.opinion;
+      },
+    },
+    host: { attended: false, bypass: false, isSandboxed: () => false, transcriptTail: () => [] },
+    processes: { startedBy: async () => [], living: async () => [] },
+    notes: {
+      banner: (key) => banners.get(key) ?? banners.set(key, note()).get(key),
+      processes: note(),
+      work: note(),
+      agentBranch: note(),
+    },
+    writeReport: async () => {},
+  };
+  return { ports, world, settings: current };
+}
