@@ -3,6 +3,7 @@ import { appendFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { prepare, startMission } from '../src/app/commands/start.ts';
 import { update } from '../src/app/mission/transact.ts';
+import { portsOf } from '../src/app/real-ports.ts';
 import { type Event, JOURNAL_VERSION } from '../src/engine/journal/events.ts';
 import { DEFAULT_THRESHOLDS } from '../src/engine/settings/thresholds.ts';
 import { projectAt } from '../src/io/locate.ts';

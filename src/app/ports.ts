@@ -65,7 +65,6 @@ export type AppendOptions = { byPerson?: boolean; patienceMs?: number };
 
 /** Both methods reject when there is no sound journal. */
 export type Journal = {
-  /** A copy of the mission that is the caller's own. */
   read(): Promise<Mission>;
   /** Appends the transaction's events as one line, under a lock. It runs again if the lock was lost. */
   append<T>(transaction: Transaction<T>, options: AppendOptions): Promise<Committed<T>>;

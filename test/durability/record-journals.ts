@@ -1,7 +1,11 @@
 // `npx tsx test/durability/record-journals.ts` adds this release's journals to test/fixtures. Older ones stay as they are.
+
 import { readFileSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { runChecks } from '../../src/app/checks/run-checks.ts';
 import { update } from '../../src/app/mission/transact.ts';
+import { portsOf } from '../../src/app/real-ports.ts';
+import { planChecks } from '../../src/engine/checks/plan.ts';
 import { limitMet } from '../../src/engine/mission/schedule/usage-limit.ts';
 import { VERSION } from '../../src/engine/version.ts';
 import { installedClaude } from '../../src/scripted/host.ts';
@@ -121,6 +125,10 @@ await record('interruptions', async (folder) => {
   await end(handoff({ undo: ['test/stray.js'] }).text);
   await update(portsOf(stage.project), (m) => limitMet(m, { name: 'session limit', until: Date.now() + 1 }));
   await (await stage.launch('validator', 'a'))(report().text);
+  const ports = portsOf(stage.project);
+  const copy = { folder: writeTree(join(folder, 'copy'), { 'check.sh': 'exit 1' }), tree: 'copy' };
+  const m = await ports.journal.read();
+  await runChecks(ports, m, planChecks(m, { kind: 'task', features: ['a'] }), copy);
   await stage.cli(['answer', 'needs changes']);
   return cwd;
 });

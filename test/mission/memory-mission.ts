@@ -23,17 +23,34 @@ export function planOf(written, includes = {}) {
   return read.value.plan;
 }
 
+const isPlanned = ({ type }) => type === 'planned';
+
 function messageOf({ role }, fields) {
   if (role === 'adviser' || !fields) return 'Try another way.';
   return `${role === 'worker' ? 'HANDOFF' : 'REPORT'}: ${JSON.stringify({ summary: 'Done.', verdict: 'PASS', ...fields })}`;
 }
 
-/** A mission on ports in memory. It stands in for the host alone: each action calls the use case that its hook would. */
 export async function missionWith(plan, chosen = {}) {
-  const { ports, world, settings } = memoryPorts(chosen);
+  const memory = memoryPorts(chosen);
+  const { ports, settings } = memory;
+  const started = { type: 'started', id: 'm', task: 'The task', tree: ports.workspace.tree(), own: {}, ...DRIVER };
+  ports.journal.keep(firstEntry(ports, { ...started, settings: withoutUserOnly(settings) }, [], 0), 0);
+  const mission = hostOf(memory);
+  await mission.plan(plan);
+  return mission;
+}
+
+/** A mission that was folded elsewhere. Its snapshots are lost, and every check is allowed. */
+export function missionFrom(m, events) {
+  const memory = memoryPorts({ allowedChecks: ['*'] });
+  memory.world.now = m.lifecycle.resumedAt;
+  memory.ports.journal.keep({ m, events }, 0);
+  return hostOf(memory);
+}
+
+/** Stands in for the host alone: each action calls the use case that its hook would. */
+function hostOf({ ports, world }) {
   const { journal, workspace } = ports;
-  const started = { type: 'started', id: 'm', task: 'The task', tree: workspace.tree(), own: {}, ...DRIVER };
-  journal.keep(firstEntry(ports, { ...started, settings: withoutUserOnly(settings) }, [], 0), 0);
   let calls = 0;
 
   const actions = {
@@ -73,7 +90,7 @@ export async function missionWith(plan, chosen = {}) {
       return act(...given);
     },
   ]);
-  const mission = {
+  return {
     ...Object.fromEntries(counted),
     ports,
     world,
@@ -81,6 +98,7 @@ export async function missionWith(plan, chosen = {}) {
       return journal.peek();
     },
     events: () => journal.entries.flatMap(({ events }) => events),
+    latestPlan: () => journal.entries.findLast(({ events }) => events.some(isPlanned)).events.findLast(isPlanned).plan,
     step: () => nextStep(journal.peek(), world.now),
     statuses: () => Object.fromEntries(journal.peek().features.map((feature) => [feature.spec.id, statusOf(feature)])),
     /** Changes a file. `red` is then the set of checks that fail. */
@@ -89,6 +107,4 @@ export async function missionWith(plan, chosen = {}) {
       world.red = new Set(red);
     },
   };
-  await mission.plan(plan);
-  return mission;
 }

@@ -7,21 +7,21 @@ const MAX_TRANSACTIONS = 300;
 export const FOLDER = '/project';
 
 function memoryJournal(clock) {
-  // As text, like the cache on disk, so that each reader gets a copy of its own.
-  let state: string;
+  let [latest, text] = [undefined, ''];
   const journal = {
     entries: [],
     transactions: 0,
-    peek: () => JSON.parse(state),
+    peek: () => latest,
     keep({ m, events }, at) {
       if (!events.length) return;
-      state = JSON.stringify(m);
-      journal.entries.push(JSON.parse(JSON.stringify({ at, events })));
+      [latest, text] = [m, JSON.stringify(m)];
+      journal.entries.push({ at, events });
     },
     read: async () => journal.peek(),
     async append(transaction) {
       if (++journal.transactions > MAX_TRANSACTIONS) throw new Error('The use case never ends.');
-      const [m, at] = [journal.peek(), ++clock.now];
+      // From text, like the cache on disk, so that no earlier reader sees the change.
+      const [m, at] = [JSON.parse(text), ++clock.now];
       const committed = { m, ...transaction(m, at, []) };
       journal.keep(committed, at);
       return committed;
@@ -48,6 +48,7 @@ function memoryWorkspace() {
     },
     snapshot: async () => workspace.tree(),
     changes: async (from, to) =>
+      trees.get(from) &&
       [...trees.get(to)]
         .filter(([path, blob]) => trees.get(from).get(path) !== blob)
         .map(([path, blob]) => ({

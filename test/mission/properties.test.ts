@@ -4,6 +4,7 @@ import { admit } from '../../src/engine/mission/schedule/admit.ts';
 import { begin, evolve } from '../../src/engine/mission/state/evolve.ts';
 import { isActive, isComplete } from '../../src/engine/mission/state/lifecycle.ts';
 import { checksOf } from '../../src/engine/plan/plan.ts';
+import { cooperate } from './cooperate.ts';
 import { actions, opinions, outlines, planFrom, settings, wait } from './generators.ts';
 import { missionWith } from './memory-mission.ts';
 
@@ -19,7 +20,6 @@ async function start(outline, chosen) {
     outline,
     pending,
     writesOutput: false,
-    plan: () => w.events().findLast(({ type }) => type === 'planned').plan,
   };
   for (const moment of Object.keys(pending))
     w.world[moment] = () => {
@@ -33,7 +33,7 @@ async function start(outline, chosen) {
 async function perform(game, action) {
   const { w } = game;
   const { name, which } = action;
-  const [m, plan] = [w.m, game.plan()];
+  const [m, plan] = [w.m, w.latestPlan()];
   const lease = at(m.agents.leases, which);
   const feature = at(plan.features, which);
   const source = `src/${lease?.features[0] ?? feature.id}.js`;
@@ -63,32 +63,9 @@ async function replan(game, which, kind) {
   if (await game.w.plan(planFrom(outline))) game.outline = outline;
 }
 
-/**
- * Agents that do sound work, and a person who answers whatever is asked. Gives the questions that were asked.
- * `beforeFinish` is called each time that only the last stop is left.
- */
-async function cooperate({ w, plan }, beforeFinish = () => {}) {
-  const asked = [];
-  for (let turns = 0; !isComplete(w.m); turns++) {
-    const step = w.step();
-    if (turns > 300) throw new Error(`No way out of ${JSON.stringify(step)}`);
-    const [lease] = w.m.agents.leases;
-    if (step.kind === 'finish') beforeFinish();
-    if (step.kind === 'ended') await w.resume();
-    else if (lease) await w.reply(lease, { notMine: ['src', 'test', 'README.md', OUTPUT] });
-    else if (step.kind === 'ask') {
-      asked.push(step.question.kind);
-      await w.say(step.question.options?.[0] ?? 'continue');
-    } else if (step.kind === 'dispatch') for (const { role, features } of step.offers) await w.dispatch(role, features);
-    else if (step.kind === 'replan') await w.plan(plan());
-    else await w.stop();
-  }
-  return asked;
-}
-
 /** Judged from the journal and the simulated project alone, never from the engine's own state. */
-function expectEvidence({ w, plan: planNow }) {
-  const [events, plan, statuses] = [w.events(), planNow(), w.statuses()];
+function expectEvidence({ w }) {
+  const [events, plan, statuses] = [w.events(), w.latestPlan(), w.statuses()];
   const { workspace } = w.ports;
   const filesIn = (tree) => [...workspace.filesIn(tree)].filter(([path]) => path !== OUTPUT);
   const passes = events.flatMap(({ report }) =>
@@ -123,6 +100,7 @@ function expectOrder({ w }) {
   const building = Object.entries(w.statuses()).flatMap(([id, status]) => (status === 'in-progress' ? id : []));
   expect(building.sort()).toEqual(workers.sort());
   for (const { spec, attempts } of m.features.filter((feature) => feature.spec.sideEffect)) {
+    if (attempts < 2) continue;
     const allowed = w.events().filter(({ type, text }) => type === 'answered' && text === 'again').length;
     expect(attempts, spec.id).toBeLessThanOrEqual(1 + allowed);
   }
@@ -174,13 +152,13 @@ test('no sequence of events completes a mission without evidence, or leaves it w
         expect([isActive(w.m), w.m.agents.leases]).toEqual([false, []]);
         w.world.opinion = opinion;
         calm(game);
-        await cooperate(game);
+        await cooperate(game.w);
       }
       expectEvidence(game);
     }),
     RUNS,
   );
-  expect(completedAtRandom).toBeGreaterThan(5);
+  expect(completedAtRandom).toBeGreaterThan(RUNS.numRuns / 80);
 });
 
 test('a mission can be completed from any state without exiting it first', () =>
@@ -190,7 +168,7 @@ test('a mission can be completed from any state without exiting it first', () =>
       for (const action of sequence) await perform(game, action);
       if (!isComplete(game.w.m)) calm(game);
       for (const lease of game.w.m.agents.leases) await game.w.kill(lease);
-      await cooperate(game);
+      await cooperate(game.w);
       expectEvidence(game);
     }),
     RUNS,
@@ -201,7 +179,7 @@ test('no answers from Jev hold up a sound mission, or bring in a person whom the
     fc.asyncProperty(outlines, opinions, async (outline, opinion) => {
       const game = await start(outline);
       game.w.world.opinion = opinion;
-      const asked = await cooperate(game);
+      const asked = await cooperate(game.w);
       expect(asked.filter((kind) => kind !== 'checkpoint' && kind !== 'decision')).toEqual([]);
       expectEvidence(game);
     }),
@@ -215,10 +193,10 @@ test('a file that is saved during the last gate is validated before the mission 
       game.w.world.opinion = opinion;
       game.writesOutput = writesOutput;
       const late = [() => game.w.edit('src/late.js')];
-      await cooperate(game, () => {
+      await cooperate(game.w, () => {
         game.pending[moment] ??= late.pop();
       });
       expectEvidence(game);
     }),
-    { ...RUNS, numRuns: 100 },
+    { ...RUNS, numRuns: RUNS.numRuns / 4 },
   ));

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { choose, follow } from '../../src/app/commands/live.ts';
 import { update } from '../../src/app/mission/transact.ts';
+import { portsOf } from '../../src/app/real-ports.ts';
 import { projectAt } from '../../src/io/locate.ts';
 import { castOf, feature, mission, ONE, setting } from '../host/shop.ts';
 import { needs, obedient, openTerminal, readEvents, say, until, writePlan } from '../support/index.ts';
