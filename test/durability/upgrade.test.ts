@@ -19,7 +19,9 @@ const linesOf = (name) =>
     .map((line) => JSON.parse(line));
 const upgraded = (v, event) => entrySchema.parse(upgradeEntry({ v, at: 0, events: [event] })).events[0];
 
-test.for(readdirSync(FIXTURES))('the mission %s resumes and completes, at whichever line it was left', async (name) => {
+const OLD = readdirSync(FIXTURES).filter((name) => linesOf(name)[0].v < JOURNAL_VERSION);
+
+test.for(OLD)('the mission %s resumes and completes, at whichever line it was left', async (name) => {
   const entries = linesOf(name).map((line) => entrySchema.parse(upgradeEntry(line)));
   const m = begin(entries[0].events[0], entries[0].at);
   const events = [];
@@ -54,9 +56,7 @@ test.for(['ended on an API error (rate_limit)', '[redacted] off', 'constructor']
   (how) => expect(upgraded(1, { type: 'released', lease: 'l', how }).outcome).toEqual({ kind: 'other', text: how }),
 );
 
-const OLD_EVENTS = readdirSync(FIXTURES)
-  .flatMap(linesOf)
-  .flatMap(({ v, events }) => (v < JOURNAL_VERSION ? events : []));
+const OLD_EVENTS = OLD.flatMap(linesOf).flatMap(({ events }) => events);
 
 test.for([
   ['accept', { action: 'accept' }],

@@ -1,14 +1,20 @@
+import { join } from 'node:path';
+import { buildSync } from 'esbuild';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { tunnelTo } from '../../src/io/jev/proxy.ts';
 import { httpsJev, proxyServer } from '../jev/network.ts';
-import { afterFile, ROOT, startNode } from '../support/index.ts';
+import { afterFile, ROOT, scratch, startNode } from '../support/index.ts';
 import { jevServer } from '../support/jev-server.ts';
+
+// Node reads its trusted certificates once, so each call needs a process of its own.
+const CLIENT = join(scratch(), 'client.cjs');
+buildSync({ entryPoints: [join(ROOT, 'src/io/jev/client.ts')], outfile: CLIENT, bundle: true, platform: 'node' });
 
 async function askAt(baseUrl, env, deadlineMs = 20_000) {
   const questions = { stuck: { type: 'noul', instructions: 'Stuck?' } };
   const call = { baseUrl, key: 'a-key', model: 'jev', state: 'x', secrets: [], deadlineMs, questions };
-  const script = `import('./src/io/jev/client.ts').then((jev) => jev.askJev(${JSON.stringify(call)})).then((reply) => console.log(JSON.stringify(reply)))`;
-  return JSON.parse((await startNode(['--import', 'tsx', '-e', script], { cwd: ROOT, env }).done).stdout);
+  const script = `require(${JSON.stringify(CLIENT)}).askJev(${JSON.stringify(call)}).then((reply) => console.log(JSON.stringify(reply)))`;
+  return JSON.parse((await startNode(['-e', script], { cwd: ROOT, env }).done).stdout);
 }
 
 test('over HTTPS the key goes only to a server whose certificate is trusted', async (context) => {

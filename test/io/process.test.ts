@@ -6,7 +6,7 @@ import { expect, test, vi } from 'vitest';
 import { cappedOutput } from '../../src/io/process/output.ts';
 import { runShell } from '../../src/io/process/shell.ts';
 import { killTree } from '../../src/io/process/tree.ts';
-import { scratch } from '../evidence/scratch.ts';
+import { scratch } from '../support/test-folder.ts';
 
 const run = (command, options = {}) => runShell(command, { cwd: scratch(), timeoutMs: 60_000, ...options });
 const eventually = (check) => vi.waitFor(check, { timeout: 30_000, interval: 50 });

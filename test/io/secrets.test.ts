@@ -7,7 +7,7 @@ import { readDotenv, secretsInDotenv } from '../../src/engine/secrets/dotenv.ts'
 import { redact } from '../../src/engine/secrets/redact.ts';
 import { projectFrom } from '../../src/io/project.ts';
 import { dotenvSecrets, remember, secretsOf } from '../../src/io/secrets/secrets.ts';
-import { scratch, write } from '../evidence/scratch.ts';
+import { scratch, write } from '../support/test-folder.ts';
 
 vi.mock('node:fs', { spy: true });
 

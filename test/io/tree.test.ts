@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { remember } from '../../src/io/secrets/secrets.ts';
 import { treesOf } from '../../src/io/workspace/snapshots.ts';
-import { scratch, write } from '../evidence/scratch.ts';
+import { scratch, write } from '../support/test-folder.ts';
 import { releasedSnapshot, storedObjects } from './tree-store.ts';
 
 const AUTHOR = ['-c', 'user.name=t', '-c', 'user.email=t@example.com', '-c', 'commit.gpgsign=false'];

@@ -7,6 +7,7 @@ import { begin, evolve } from '../../src/engine/mission/state/evolve.ts';
 import { redact } from '../../src/engine/secrets/redact.ts';
 import { DEFAULT_SETTINGS } from '../../src/engine/settings/settings.ts';
 import { digestOf } from '../../src/views/jev-digest.ts';
+import { cases } from '../support/cases.ts';
 
 const SECRET = 'Zq8Zq8Zq';
 
@@ -74,7 +75,7 @@ test('whatever the input, what is sent fits the budget, holds no part of a secre
       }
     },
   );
-  fc.assert(property, { seed: 4, numRuns: 60 });
+  fc.assert(property, { seed: 4, numRuns: cases(60) });
 });
 
 test('over budget, the diff and the plan go before a failing check or a file out of scope', () => {

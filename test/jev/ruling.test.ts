@@ -4,8 +4,9 @@ import { focusOf, NOUL_IDS } from '../../src/engine/jev/bands.ts';
 import { ESCALATIONS } from '../../src/engine/jev/receipt.ts';
 import { ruleOn, ruleOnRisk, ruleOnRoute } from '../../src/engine/jev/ruling.ts';
 import { DEFAULT_THRESHOLDS } from '../../src/engine/settings/thresholds.ts';
+import { cases } from '../support/cases.ts';
 
-const RUNS = { seed: 4, numRuns: 2000 };
+const RUNS = { seed: 4, numRuns: cases(2000) };
 const ENFORCE = { mode: 'enforce', thresholds: DEFAULT_THRESHOLDS };
 const SILENCE = { ok: false, cause: 'timeout', detail: '', ms: 0 };
 const SOUND = {

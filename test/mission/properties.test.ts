@@ -4,11 +4,12 @@ import { admit } from '../../src/engine/mission/schedule/admit.ts';
 import { begin, evolve } from '../../src/engine/mission/state/evolve.ts';
 import { isActive, isComplete } from '../../src/engine/mission/state/lifecycle.ts';
 import { checksOf } from '../../src/engine/plan/plan.ts';
+import { cases } from '../support/cases.ts';
 import { cooperate } from './cooperate.ts';
 import { actions, opinions, outlines, planFrom, settings, wait } from './generators.ts';
 import { missionWith } from './memory-mission.ts';
 
-const RUNS = { seed: 20270102, numRuns: Number(process.env.PROPERTY_RUNS ?? 400) };
+const RUNS = { seed: 20270102, numRuns: cases(400) };
 const OUTPUT = 'junit.xml';
 const at = (items, index) => items[index % items.length];
 
@@ -158,7 +159,7 @@ test('no sequence of events completes a mission without evidence, or leaves it w
     }),
     RUNS,
   );
-  expect(completedAtRandom).toBeGreaterThan(RUNS.numRuns / 80);
+  expect(completedAtRandom).toBeGreaterThanOrEqual(Math.floor(RUNS.numRuns / 60));
 });
 
 test('a mission can be completed from any state without exiting it first', () =>
@@ -198,5 +199,5 @@ test('a file that is saved during the last gate is validated before the mission 
       });
       expectEvidence(game);
     }),
-    { ...RUNS, numRuns: RUNS.numRuns / 4 },
+    { ...RUNS, numRuns: cases(100) },
   ));

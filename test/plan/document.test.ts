@@ -4,6 +4,7 @@ import * as z from 'zod/mini';
 import { MAX_DOCUMENT_CHARS, parseDocument } from '../../src/engine/document/jsonc.ts';
 import { nearest } from '../../src/engine/document/nearest.ts';
 import { checkValue } from '../../src/engine/document/problems.ts';
+import { cases } from '../support/cases.ts';
 
 const schema = z.strictObject({
   colour: z.enum(['red', 'green']),
@@ -29,7 +30,7 @@ test('damaged text is either read or refused with a line, and never throws', () 
     fc.property(fc.array(pieces, { maxLength: 20 }), (parts) => {
       for (const problem of problems(parts.join('')) ?? []) expect(problem).toMatch(/^line \d+\P{Cc}+$/u);
     }),
-    { seed: 2, numRuns: 2000 },
+    { seed: 2, numRuns: cases(2000) },
   );
 });
 

@@ -3,6 +3,7 @@ import { afterAll, expect, test } from 'vitest';
 import { judgeCommand } from '../../src/engine/guard/command.ts';
 import { MAX_CHARACTERS } from '../../src/engine/shell/limits.ts';
 import { makeProject } from '../guard/project.ts';
+import { cases } from '../support/cases.ts';
 
 const { root, place, remove } = makeProject();
 afterAll(remove);
@@ -29,13 +30,13 @@ test('any text gets a verdict', () => {
   const decided = fc.property(fc.oneof(shellLike, shellLike, fc.string({ unit: 'binary' })), (text) => {
     expect(judge(text).decision).toMatch(/^(?:allow|ask|deny)$/);
   });
-  fc.assert(decided, { seed: 1, numRuns: 4000 });
+  fc.assert(decided, { seed: 1, numRuns: cases(4000) });
 });
 
 test('no later line hides a forbidden first one', () => {
   fc.assert(
     fc.property(shellLike, (text) => judge(`rm test/app.test.js\n${text}`).decision === 'deny'),
-    { seed: 2, numRuns: 1000 },
+    { seed: 2, numRuns: cases(1000) },
   );
 });
 
@@ -44,7 +45,7 @@ test('quoted text is never judged', () => {
     const quoted = `echo '${text.replaceAll("'", `'\\''`)}'; cat > src/a.js <<'THE_END'\n${text}\nTHE_END`;
     return judge(quoted).decision === 'allow';
   });
-  fc.assert(inert, { seed: 3, numRuns: 1000 });
+  fc.assert(inert, { seed: 3, numRuns: cases(1000) });
 });
 
 test('any token, repeated thousands of times, gets a verdict', () => {

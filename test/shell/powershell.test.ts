@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { judgeCommand } from '../../src/engine/guard/command.ts';
 import { makeProject } from '../guard/project.ts';
+import { cases } from '../support/cases.ts';
 
 // The commands are model-written and model-labelled. They are analysed here, never run.
 const { root, place, remove } = makeProject();
@@ -94,7 +95,7 @@ test('any text gets a verdict, and hides no forbidden line before it', () => {
     expect(judge(text, withoutGit).decision).toMatch(/^(?:allow|ask|deny)$/);
     expect(judge(`rm test/app.test.js\n${text}`, withoutGit).decision).toBe('deny');
   });
-  fc.assert(decided, { seed: 1, numRuns: 2000 });
+  fc.assert(decided, { seed: 1, numRuns: cases(2000) });
 });
 
 test('quoted text is never judged', () => {
@@ -102,7 +103,7 @@ test('quoted text is never judged', () => {
     const [single, double] = [text.replaceAll("'", "''"), text.replace(/[`"$]/g, '`$&')];
     return judge(`Write-Host '${single}' "${double}"`, withoutGit).decision === 'allow';
   });
-  fc.assert(inert, { seed: 2, numRuns: 1000 });
+  fc.assert(inert, { seed: 2, numRuns: cases(1000) });
 });
 
 test('any token, repeated thousands of times, gets a verdict', () => {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { pathsToInspect, weakenings } from '../../src/engine/proof/weakening.ts';
 import { treesOf } from '../../src/io/workspace/snapshots.ts';
-import { scratch, write } from './scratch.ts';
+import { scratch, write } from '../support/test-folder.ts';
 
 const isTest = (path) => path.startsWith('test/');
 

@@ -4,9 +4,9 @@ import { planChecks } from '../../src/engine/checks/plan.ts';
 import { resultOn } from '../../src/engine/mission/state/checks.ts';
 import { isComplete } from '../../src/engine/mission/state/lifecycle.ts';
 import { statusText } from '../../src/views/status.ts';
-import { cooperate } from './cooperate.ts';
-import { missionWith, planOf } from './memory-mission.ts';
-import { FOLDER } from './memory-ports.ts';
+import { cooperate } from '../mission/cooperate.ts';
+import { missionWith, planOf } from '../mission/memory-mission.ts';
+import { FOLDER } from '../mission/memory-ports.ts';
 
 const feature = (id, more = {}) => ({ id, description: id, check: `check ${id}`, ...more });
 const PLAN = planOf({ checks: ['check all'], features: [feature('a'), feature('b', { dependencies: ['a'] })] });

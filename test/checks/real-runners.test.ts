@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readCheck } from '../../src/engine/checks/check-result.ts';
 import { runShell } from '../../src/io/process/shell.ts';
-import { scratch } from './scratch.ts';
+import { scratch } from '../support/test-folder.ts';
 
 // Each case is [name, actual, expected], or [name] for a skipped test.
 const javascript = (imports, assertion) => (cases, padding) => ({

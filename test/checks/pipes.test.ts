@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { readCheck } from '../../src/engine/checks/check-result.ts';
 import { runCheckCommand } from '../../src/io/process/check.ts';
 import { runShell } from '../../src/io/process/shell.ts';
+import { cases } from '../support/cases.ts';
 import { scratch } from '../support/index.ts';
 
 // Far more than a pipe holds, so that a reader which ends early would kill the writer before it exits.
@@ -67,6 +68,6 @@ test('watching its pipes changes neither what a sound command prints nor its exi
       const { code, output } = await runShell(text, { cwd, timeoutMs: 60_000 });
       expect(await run(text)).toMatchObject({ code, output });
     }),
-    { seed: 5, numRuns: 60 },
+    { seed: 5, numRuns: cases(60) },
   );
 });
