@@ -32,9 +32,15 @@ test('the architecture page lists the folders of src/, and no others', () => {
       entry.isDirectory() ? `${parent}/${entry.name}` : [],
     );
   const listed = [...read('docs/architecture.md').matchAll(/^\| `(src\/[^`]+)`/gm)].map(([, folder]) => folder);
-  expect(listed.sort()).toEqual(
-    [...folders('src').filter((folder) => folder !== 'src/engine'), ...folders('src/engine')].sort(),
-  );
+  const grouped = ['src/engine', 'src/app', 'src/io'];
+  const present = folders('src').flatMap((folder) => (grouped.includes(folder) ? folders(folder) : folder));
+  expect(listed.sort()).toEqual(present.sort());
+});
+
+test('every source file that the manual names exists', () => {
+  const named = PAGES.flatMap((page) => [...read(page).matchAll(/`((?:src|test|scripts|bench)\/[\w./-]+\.ts)`/g)]);
+  expect(named.length).toBeGreaterThan(30);
+  expect(named.map(([, path]) => path).filter((path) => !existsSync(join(ROOT, path)))).toEqual([]);
 });
 
 test('the replies, the plan and the journal line that the manual and the prompts show are accepted', () => {

@@ -3,9 +3,9 @@ import { portsOf } from '../app/real-ports.ts';
 import { personOnly } from '../app/session/person-only.ts';
 import { modeOf } from '../engine/mission/state/lifecycle.ts';
 import { questionText } from '../views/next-line.ts';
-import { complain, print, type Run } from './invocation.ts';
+import { complain, print, type Subcommand } from './invocation.ts';
 
-export const run: Run = async ({ project, words, flags, rest }) => {
+export const run: Subcommand = async ({ project, words, flags, rest }) => {
   personOnly(project, 'answer');
   const text = [...words, ...rest].join(' ').trim();
   const said = flags.has('yes') ? (text ? `yes: ${text}` : 'yes') : text;

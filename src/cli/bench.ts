@@ -9,9 +9,9 @@ import { findClaude } from '../supervisor/host.ts';
 import { screenOn } from '../supervisor/screen.ts';
 import { exitCodeFor, interruption } from '../supervisor/signals.ts';
 import { benchTable } from '../views/bench.ts';
-import { complain, EXIT, print, printJson, type Run } from './invocation.ts';
+import { complain, EXIT, print, printJson, type Subcommand } from './invocation.ts';
 
-export const run: Run = async ({ project, cwd, words: [file], flags, rest }) => {
+export const run: Subcommand = async ({ project, cwd, words: [file], flags, rest }) => {
   if (flags.has('init')) return writeExample(resolve(cwd, file ?? 'suite.json'));
   personOnly(project, 'run');
   if (!file) return complain(['Name a suite: mission bench <suite.json>. `mission bench --init` writes an example.']);

@@ -1,4 +1,4 @@
-import type { Run } from './invocation.ts';
+import type { Subcommand } from './invocation.ts';
 
 export type Command = {
   usage: string;
@@ -6,7 +6,7 @@ export type Command = {
   /** Each option as it is typed, with `<value>` if it takes one, and what it does. */
   options?: Record<string, string>;
   maxWords: number;
-  load: () => Promise<{ run: Run }>;
+  load: () => Promise<{ run: Subcommand }>;
 };
 
 const JSON_OPTION = { '--json': 'Print JSON.' };

@@ -1,8 +1,8 @@
 import { configure } from '../app/commands/configure.ts';
 import { personOnly } from '../app/session/person-only.ts';
-import { printParsed, type Run } from './invocation.ts';
+import { printParsed, type Subcommand } from './invocation.ts';
 
-export const run: Run = async ({ project, words }) => {
+export const run: Subcommand = async ({ project, words }) => {
   if (words.length) personOnly(project, 'reconfigure');
   return printParsed(await configure(project, words));
 };

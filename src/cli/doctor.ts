@@ -13,7 +13,7 @@ import {
   type Finding,
 } from '../scripted/doctor-setup.ts';
 import { findClaude } from '../supervisor/host.ts';
-import { EXIT, print, type Run } from './invocation.ts';
+import { EXIT, print, type Subcommand } from './invocation.ts';
 
 const TEXT_COLUMN = 23;
 
@@ -24,7 +24,7 @@ function show(...findings: Finding[]): number {
   return findings.filter(({ state }) => state === 'FAIL').length;
 }
 
-export const run: Run = async ({ project, cwd, flags }) => {
+export const run: Subcommand = async ({ project, cwd, flags }) => {
   const claude = findClaude(cwd, project.env, []);
   const settings = currentSettings(project);
   const missing = show(await checkNode(project), await checkGit(project), await checkClaude(project, claude));

@@ -1,8 +1,8 @@
 import { exitMission } from '../app/commands/exit.ts';
 import { personOnly } from '../app/session/person-only.ts';
-import { print, type Run } from './invocation.ts';
+import { print, type Subcommand } from './invocation.ts';
 
-export const run: Run = async ({ project }) => {
+export const run: Subcommand = async ({ project }) => {
   personOnly(project, 'end');
   return print(await exitMission(project));
 };

@@ -6,11 +6,11 @@ import { judgeCommand } from '../engine/guard/command.ts';
 import type { EarlierWork, Role } from '../engine/guard/context.ts';
 import { lines } from '../engine/wording.ts';
 import { earlierWorkOf } from '../io/workspace/work-note.ts';
-import { complain, print, type Run } from './invocation.ts';
+import { complain, print, type Subcommand } from './invocation.ts';
 
 const ROLES: Role[] = ['orchestrator', 'worker', 'validator', 'other'];
 
-export const run: Run = async ({ project, cwd, words, rest, options: { role: named = 'worker' } }) => {
+export const run: Subcommand = async ({ project, cwd, words, rest, options: { role: named = 'worker' } }) => {
   const command = words[0] ?? rest.join(' ');
   const role = ROLES.find((each) => each === named);
   if (!role)

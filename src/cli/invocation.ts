@@ -15,7 +15,7 @@ export type Invocation = {
   rest: string[];
 };
 
-export type Run = (invocation: Invocation) => Promise<number>;
+export type Subcommand = (invocation: Invocation) => Promise<number>;
 
 export function print(text: string): number {
   process.stdout.write(`${plain(text)}\n`);

@@ -3,9 +3,9 @@ import { differences } from '../engine/jev/replay.ts';
 import { parseAssignments } from '../engine/settings/assign.ts';
 import { flatten } from '../engine/settings/dotted.ts';
 import { replayText } from '../views/replay.ts';
-import { complain, EXIT, print, type Run } from './invocation.ts';
+import { complain, EXIT, print, type Subcommand } from './invocation.ts';
 
-export const run: Run = async ({ project, words }) => {
+export const run: Subcommand = async ({ project, words }) => {
   // No mission's id has a dot, and every setting that can be replayed has.
   const id = /[=.]/.test(words[0] ?? '') ? undefined : words[0];
   const settings = words.slice(id === undefined ? 0 : 1);

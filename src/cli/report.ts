@@ -1,4 +1,4 @@
 import { writeReport } from '../app/store/report.ts';
-import { print, type Run } from './invocation.ts';
+import { print, type Subcommand } from './invocation.ts';
 
-export const run: Run = async ({ project, words: [id] }) => print(await writeReport(project, id));
+export const run: Subcommand = async ({ project, words: [id] }) => print(await writeReport(project, id));

@@ -18,7 +18,7 @@ import { screenOn } from '../supervisor/screen.ts';
 import { exitCodeFor, interruption } from '../supervisor/signals.ts';
 import { completionText } from '../views/outcomes.ts';
 import { haltText, type Progress, totalsText } from '../views/run.ts';
-import { complain, EXIT, print, type Run } from './invocation.ts';
+import { complain, EXIT, print, type Subcommand } from './invocation.ts';
 
 const CODES: Record<Exclude<Halt['why'], 'interrupted'>, number> = {
   complete: EXIT.ok,
@@ -31,7 +31,7 @@ const CODES: Record<Exclude<Halt['why'], 'interrupted'>, number> = {
   'taken-over': EXIT.waiting,
 };
 
-export const run: Run = async ({ project: found, cwd, words, flags, options, rest }) => {
+export const run: Subcommand = async ({ project: found, cwd, words, flags, options, rest }) => {
   const json = flags.has('json');
   const screen = screenOn(process.stdout, found.env, json, () => secretsOf(found));
   const conclude = (progress: Progress): number => {

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { limitText } from '../engine/mission/schedule/usage-limit.ts';
 import type { UsageLimit } from '../engine/mission/state/spending.ts';
 import { backoffMs } from '../engine/run/ending.ts';
 import { duration } from '../engine/wording.ts';
+import { limitText } from '../views/usage-limit.ts';
 import type { Hosting, HostOutcome } from './host.ts';
 
 const POLL_MS = 1000;

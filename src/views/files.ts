@@ -3,7 +3,7 @@ import { isComplete } from '../engine/mission/state/lifecycle.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
 import { briefPage, needsHumanPage, reportPage, workerLog } from './records.ts';
 import { featuresFile, stateOf } from './state-files.ts';
-import { type Note, summaryPage } from './summary.ts';
+import { summaryPage, type WorkerNote } from './summary.ts';
 
 /** A file in `.mission/`. One with a `version` is rendered again only when that changes. */
 export type View = { name: string; version?: number; render: () => string };
@@ -14,7 +14,7 @@ export const LOG_SUFFIX = '.handoffs.md';
 const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
 /** `mask` is for the pages that show checks' commands and workers' notes, which the journal has not masked. */
-export function viewsOf(m: Mission, now: number, notes: () => Note[], mask: (text: string) => string): View[] {
+export function viewsOf(m: Mission, now: number, notes: () => WorkerNote[], mask: (text: string) => string): View[] {
   const views: View[] = [
     { name: 'state.json', render: () => json(stateOf(m, now)) },
     { name: 'mission-brief.md', render: () => mask(briefPage(m)) },

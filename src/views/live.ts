@@ -62,7 +62,7 @@ const more = (count: number): Line[] => (count > 0 ? [note(`and ${count} more`)]
 
 const needsPerson = (m: Mission): boolean => isActive(m) && waitsForPerson(m);
 
-function limitText(m: Mission, now: number): string | undefined {
+function resetText(m: Mission, now: number): string | undefined {
   const limit = limitOn(m.spending, now);
   return isActive(m) && limit ? `resets in ${duration(limit.until - now)} (${short(limit.name, 60)})` : undefined;
 }
@@ -124,7 +124,7 @@ const gateText = ({ gates: { last } }: Mission): string | undefined =>
   last && short(`${actionText(last)} (${last.gate}, ${last.rule})`, 80);
 
 function bandOf(m: Mission, now: number): Line {
-  const [gate, limit] = [gateText(m), limitText(m, now)];
+  const [gate, limit] = [gateText(m), resetText(m, now)];
   return [
     span('Mission ', 'strong'),
     ...headline(m, now),
@@ -178,7 +178,7 @@ function jevLine(m: Mission): Line {
 
 export function liveView(m: Mission, now: number): LiveView {
   const need = needsPerson(m) ? plain(pauseReason(m)) : undefined;
-  const [gate, limit] = [gateText(m), limitText(m, now)];
+  const [gate, limit] = [gateText(m), resetText(m, now)];
   const sections: Section[] = [
     {
       title: short(m.task, 200),

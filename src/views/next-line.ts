@@ -3,13 +3,13 @@ import type { Question } from '../engine/journal/events.ts';
 import { choicesOf } from '../engine/mission/conversation/choices.ts';
 import type { Offer } from '../engine/mission/schedule/eligibility.ts';
 import { nextStep } from '../engine/mission/schedule/next-step.ts';
-import { limitPauseText, limitText } from '../engine/mission/schedule/usage-limit.ts';
 import type { Lease } from '../engine/mission/state/agents.ts';
 import type { Answer } from '../engine/mission/state/conversation.ts';
 import { featureOf, isSettled } from '../engine/mission/state/feature.ts';
 import { isComplete, modeOf } from '../engine/mission/state/lifecycle.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
 import { clip, lines, oneLine, spelt } from '../engine/wording.ts';
+import { limitPauseText, limitText } from './usage-limit.ts';
 
 const offerText = ({ role, features }: Offer): string =>
   `${agentType(role)}${features.length ? ` with "Feature: ${features.join(', ')}"` : ''}`;

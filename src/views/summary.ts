@@ -12,7 +12,7 @@ import { handoffLines } from './records.ts';
 import { elapsedOf, featureLine } from './status.ts';
 import { dollars, usageByFeature, usageText } from './usage.ts';
 
-export type Note = { name: string; text: string };
+export type WorkerNote = { name: string; text: string };
 
 /** The issues in each feature's latest report. */
 export function openIssues(m: Mission): Issue[] {
@@ -28,7 +28,7 @@ export function openIssues(m: Mission): Issue[] {
   });
 }
 
-export function summaryPage(m: Mission, notes: Note[]): string {
+export function summaryPage(m: Mission, notes: WorkerNote[]): string {
   const now = m.lifecycle.end?.at ?? m.lifecycle.startedAt;
   const usage = usageByFeature(m, now);
   const features = m.features.map((feature) => {

@@ -65,7 +65,7 @@ test.each([
   ['replan', /add smaller features/],
   ['ask', /Only the person can answer/],
   [{ choice: 'retry', confidence: 0.59 }, /dispatch mission:mission-adviser/],
-])('with next_action %j the fresh look is %s', async (pick, next) => {
+])('with next_action %j the escalation is %s', async (pick, next) => {
   const mission = await hookedMission();
   mission.answer({ next_action: pick });
   const worker = await mission.dispatch('worker', 'cart');

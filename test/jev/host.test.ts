@@ -32,7 +32,7 @@ function* validator() {
 
 const dispatched = (cwd) => readEvents(cwd, 'leased').map(({ grant }) => grant.job);
 
-test('without Jev, exact repeats climb the ladder: change approach, an adviser, then the person', async () => {
+test('without Jev, exact repeats escalate: change approach, an adviser, then the person', async () => {
   const [briefs, refusals] = [[], []];
   const run = await realMission({
     main: obedient(PLAN),
@@ -61,7 +61,7 @@ function flailing(briefs, refusals) {
   };
 }
 
-test('with Jev, failures on changing files climb the same ladder', async () => {
+test('with Jev, failures on changing files escalate the same way', async () => {
   const [briefs, refusals] = [[], []];
   const run = await realMission({ main: obedient(PLAN), adviser, worker: flailing(briefs, refusals) }, () => ({
     answers: { stuck: 0.7 },

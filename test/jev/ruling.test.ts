@@ -58,7 +58,7 @@ test('Jev never fails a sound reply, and cannot refuse it a second time', () =>
     expect(ruleOn({ ...sound, jevSpent: true }, jev, policy).action).toBe('accept');
   }));
 
-test('a fresh look is one that code listed, or the person', () =>
+test('an escalation is one that code listed, or the person', () =>
   always((facts, jev, policy) =>
     [undefined, 'ask', ...facts.escalations].includes(ruleOn(facts, jev, policy).escalation),
   ));
@@ -99,7 +99,7 @@ test.each([
   expect(ruleOn(SOUND, says({ phase_done: value }), ENFORCE)).toMatchObject({ action, doubts }),
 );
 
-test('one answer short of stuck starts the ladder again', () => {
+test('one answer short of stuck starts the count again', () => {
   let streak = 0;
   const rungs = [0.9, 0.69, 0.9, 0.9, 0.9].map((stuck) => {
     const ruling = ruleOn(

@@ -25,7 +25,7 @@ test('every plan in the manual is sound', () => {
   expect(plans.map((text) => accepted(text).notes)).toEqual([[], [], []]);
 });
 
-test('the published plan schema takes the examples, and neither misspelt keys nor starred settings', () => {
+test('the published plan schema takes the examples, and neither misspelt keys nor user-only settings', () => {
   const schema = published('plan');
   for (const path of examples) expect(schema.safeParse(JSON.parse(readText(path))).error).toBeUndefined();
   expect(schema.safeParse({ features: [work('a', { chek: 'x' })] }).success).toBe(false);

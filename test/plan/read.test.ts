@@ -38,7 +38,7 @@ test('checksOf lists each command once', () => {
   expect(checksOf(planOf({ checks: ['x'], features }))).toEqual(['x', 'z', 'y']);
 });
 
-test('settings are passed on, but starred ones are refused', () => {
+test('settings are passed on, but user-only ones are refused', () => {
   expect(accepted({ settings: { maxSteps: 9 }, features: [work('a')] }).settings).toEqual({ maxSteps: 9 });
   expect(problemsOf({ settings: { allowedChecks: ['*'] }, features: [work('a')] })).toContain(
     'line 3, settings.allowedChecks: a plan cannot set this',

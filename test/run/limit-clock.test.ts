@@ -1,12 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { lastErrorIn, limitIn } from '../../src/engine/host/api-error.ts';
 import { wasScheduled } from '../../src/engine/host/notifications.ts';
 import { budgetsOf } from '../../src/engine/mission/schedule/budgets.ts';
-import { lastErrorIn, limitIn, limitLifted, limitText } from '../../src/engine/mission/schedule/usage-limit.ts';
+import { limitLifted } from '../../src/engine/mission/schedule/usage-limit.ts';
 import { begin, evolve } from '../../src/engine/mission/state/evolve.ts';
 import { hostLineIn } from '../../src/engine/run/stream.ts';
 import { count, newTally } from '../../src/engine/run/tally.ts';
 import { DEFAULT_SETTINGS } from '../../src/engine/settings/settings.ts';
+import { limitText } from '../../src/views/usage-limit.ts';
 
 const MINUTE = 60_000;
 const minutesUsed = (m, at) => budgetsOf(m, at * MINUTE).find(({ key }) => key === 'maxDurationMinutes').used;

@@ -42,7 +42,7 @@ test('problems in both files are told, each with its file and line', () => {
   ]);
 });
 
-test("plain keys go to the project's file and starred ones to the user's", () => {
+test("plain keys go to the project's file and user-only ones to the user's", () => {
   const { home, root, user, project } = setUp();
   const change = { jev: { mode: 'off', baseUrl: 'https://gateway.example' }, maxRounds: 2 };
   expect(changeSettings(home, root, change)).toEqual({ ok: true, value: [user, project] });

@@ -40,13 +40,13 @@ test('a later source wins key by key, in whatever order the layers come', () => 
   expect(sources).toMatchObject({ maxRounds: 'plan', 'models.validator': 'user', maxParallel: 'default' });
 });
 
-test.each(['project', 'plan'])('starred keys from the %s are ignored, and each is reported', (source) => {
+test.each(['project', 'plan'])('user-only keys from the %s are ignored, and each is reported', (source) => {
   const { settings, ignored } = resolve({ [source]: USER_ONLY });
   expect(settings).toEqual(resolve({}).settings);
   expect(ignored).toHaveLength(7);
 });
 
-test.each(['user', 'command line'])('starred keys from the %s apply', (source) => {
+test.each(['user', 'command line'])('user-only keys from the %s apply', (source) => {
   expect(resolve({ [source]: USER_ONLY }).settings).toMatchObject(USER_ONLY);
 });
 
@@ -67,14 +67,14 @@ test.each(['http://gateway.example', 'http://127.0.0.1.example', 'https://me:pw@
   },
 );
 
-test('what a mission pins holds nothing starred, and gets those keys from the settings of today', () => {
+test('what a mission pins holds nothing user-only, and gets those keys from the settings of today', () => {
   const then = resolve({ user: { ...USER_ONLY, maxRounds: 2 } }).settings;
   expect(withoutUserOnly(then)).toEqual({ ...withoutUserOnly(DEFAULT_SETTINGS), maxRounds: 2 });
   expect(withUserOnly(withoutUserOnly(then), then)).toEqual(then);
   expect(withUserOnly(then, DEFAULT_SETTINGS)).toEqual({ ...DEFAULT_SETTINGS, maxRounds: 2 });
 });
 
-test("another version's pinned settings get defaults, and lose unknown and starred keys", () => {
+test("another version's pinned settings get defaults, and lose unknown and user-only keys", () => {
   const pinned = pinnedSchema.parse({ ...USER_ONLY, later: 1, models: { worker: 'haiku', adviser: 'x' } });
   expect(pinned).toEqual({
     ...withoutUserOnly(DEFAULT_SETTINGS),

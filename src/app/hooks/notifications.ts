@@ -1,10 +1,11 @@
 import { type Notice, noticesIn, saysLimitIsOver, wasScheduled } from '../../engine/host/notifications.ts';
-import { limitLifted, limitMet, limitText } from '../../engine/mission/schedule/usage-limit.ts';
+import { limitLifted, limitMet } from '../../engine/mission/schedule/usage-limit.ts';
 import { ownerOf } from '../../engine/mission/state/lifecycle.ts';
 import { lines } from '../../engine/wording.ts';
 import { tailOf } from '../../io/host/transcript.ts';
 import type { Project } from '../../io/project.ts';
 import { newsOf } from '../../views/outcomes.ts';
+import { limitText } from '../../views/usage-limit.ts';
 import { advance } from '../mission/advance.ts';
 import { recordNotices } from '../mission/agent-news.ts';
 import { takeBanners } from '../mission/banners.ts';

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { lastErrorIn, limitLifted, limitOn } from '../../engine/mission/schedule/usage-limit.ts';
+import { lastErrorIn } from '../../engine/host/api-error.ts';
+import { limitLifted, limitOn } from '../../engine/mission/schedule/usage-limit.ts';
 import { hasQuestion } from '../../engine/mission/state/conversation.ts';
 import type { Mission } from '../../engine/mission/state/mission.ts';
 import type { UsageLimit } from '../../engine/mission/state/spending.ts';

@@ -1,5 +1,5 @@
 import type { ProcessWithCommand } from '../../engine/host/process-family.ts';
-import { familyOf, type Member, stillLiving } from '../../engine/host/process-family.ts';
+import { type Member, stillLiving, withDescendants } from '../../engine/host/process-family.ts';
 import type { Lease } from '../../engine/mission/state/agents.ts';
 import { featuresOf } from '../../engine/mission/state/feature.ts';
 import { modeOf, ownerOf } from '../../engine/mission/state/lifecycle.ts';
@@ -16,7 +16,7 @@ const noteOf = (ports: Ports): ProcessNote => ports.notes.processes.read() ?? { 
 /** The processes that are new since `known`, less those that another of them started. */
 function newSince(known: Member[], running: ProcessWithCommand[]): ProcessWithCommand[] {
   const roots = stillLiving(known, running).map(({ pid }) => pid);
-  const old = new Set(familyOf(roots, running).map(({ pid }) => pid));
+  const old = new Set(withDescendants(roots, running).map(({ pid }) => pid));
   const pids = new Set(running.map(({ pid }) => pid));
   return running.filter(({ pid, parent }) => !old.has(pid) && !pids.has(parent));
 }

@@ -11,7 +11,7 @@ export function stillLiving<T extends Member>(members: T[], table: ProcessRow[])
 }
 
 /** These processes and all that descend from them now. A child must be seen before its parent dies, or the link is lost. */
-export function familyOf(roots: number[], table: ProcessRow[]): Member[] {
+export function withDescendants(roots: number[], table: ProcessRow[]): Member[] {
   const pids = new Set(roots);
   for (let known = 0; known < pids.size; ) {
     known = pids.size;

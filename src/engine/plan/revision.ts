@@ -1,6 +1,6 @@
 import { type FeatureSpec, handlersOf, type Plan, routeTargetsOf } from './plan.ts';
 
-export type Progress = {
+export type Latitude = {
   fixed: boolean;
   /** The features that may gain parts in a fixed plan, besides the dynamic ones. */
   open: ReadonlySet<string>;
@@ -8,7 +8,7 @@ export type Progress = {
 /** `needsApproval` holds phrases that follow "The new plan would …". */
 export type Review = { refusals: string[]; needsApproval: string[] };
 
-export function reviewRevision(current: Plan, next: Plan, state: Progress): Review {
+export function reviewRevision(current: Plan, next: Plan, state: Latitude): Review {
   if (state.fixed) return { refusals: [...skeletonChanges(current, next, state)], needsApproval: [] };
   return { refusals: [], needsApproval: [...weakenings(current, next)] };
 }
@@ -24,7 +24,7 @@ function canonical(value: unknown): string {
 }
 const same = (a: unknown, b: unknown): boolean => canonical(a) === canonical(b);
 
-function* skeletonChanges(current: Plan, next: Plan, { open }: Progress): Generator<string> {
+function* skeletonChanges(current: Plan, next: Plan, { open }: Latitude): Generator<string> {
   const fixed = 'A person named this plan, so it is fixed';
   for (const key of ['goal', 'version', 'checks'] as const) {
     if (!same(current[key], next[key])) yield `${fixed}: put "${key}" back as it was.`;

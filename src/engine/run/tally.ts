@@ -1,4 +1,4 @@
-import { limitIn } from '../mission/schedule/usage-limit.ts';
+import { limitIn } from '../host/api-error.ts';
 import type { UsageLimit } from '../mission/state/spending.ts';
 import type { HostLine } from './stream.ts';
 

@@ -8,7 +8,7 @@ const DRAIN_MS = 500;
 /** Node fires a longer timer at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** Outside Windows it must be a shell whose script begins with `watchdog`. On Windows, Node's job object does that job. */
+/** Outside Windows it must be a shell whose script begins with `onOurDeath`. On Windows, Node's job object does that job. */
 export type Command = { file: string; args: string[]; shell?: boolean };
 
 type GroupOptions = Place & Record<'onStdout' | 'onStderr', (chunk: Buffer) => void>;
@@ -30,7 +30,7 @@ export type ProcessGroup = {
 };
 
 /** Descriptor 3 closes when we die, even by SIGKILL; this orphaned reader then runs `action` in the program's group. */
-export const watchdog = (action: string): string =>
+export const onOurDeath = (action: string): string =>
   `( (trap '' HUP INT TERM; read _ <&3; ${action}) >/dev/null 2>&1 & ); exec 3<&-`;
 
 const isRunning = (child: Child): boolean => child.exitCode === null && child.signalCode === null;

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { ShellRun } from '../../engine/checks/check-result.ts';
-import { type Command, type ProcessGroup, startGroup, watchdog } from './group.ts';
+import { type Command, onOurDeath, type ProcessGroup, startGroup } from './group.ts';
 import { cappedOutput } from './output.ts';
 
 export type ShellOptions = {
@@ -18,7 +18,7 @@ const ALIVE_EVERY_MS = 2000;
 const WITHHELD =
   /^(?:(?:JEV|TYPESAFE)_API_KEY$|CLAUDE_PLUGIN_OPTION_|(?:ANTHROPIC|CLAUDE)_.*(?:KEY|TOKEN(?!S)|SECRET|PASS|CREDENTIAL|HEADERS)|AWS_BEARER_TOKEN_BEDROCK$|NODE_TEST_CONTEXT$)/i;
 
-const WATCHDOG = watchdog('kill -s KILL 0');
+const WATCHDOG = onOurDeath('kill -s KILL 0');
 
 function inShell(command: string): Command {
   if (process.platform === 'win32') return { file: command, args: [], shell: true };

@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream';
-import { familyOf, type Member, stillLiving } from '../../engine/host/process-family.ts';
-import { type Command, startGroup, watchdog } from '../process/group.ts';
+import { type Member, stillLiving, withDescendants } from '../../engine/host/process-family.ts';
+import { type Command, onOurDeath, startGroup } from '../process/group.ts';
 import { cappedOutput } from '../process/output.ts';
 import { killSurvivors, processTable } from '../process/tree.ts';
 import type { Env } from '../project.ts';
@@ -9,7 +9,7 @@ import { HOST_MARK, straysOf } from './strays.ts';
 const CENSUS_EVERY_MS = 1000;
 /** On SIGINT the host reports what it spent and saves its session. */
 const GRACE_MS = 3000;
-const WATCHDOG = watchdog('kill -s TERM 0; sleep 2; kill -s KILL 0');
+const WATCHDOG = onOurDeath('kill -s TERM 0; sleep 2; kill -s KILL 0');
 
 export type HostProcess = {
   binary: string;
@@ -48,7 +48,7 @@ export async function runHostProcess(host: HostProcess): Promise<Exit> {
   let family: Member[] = [];
   const census = async (): Promise<void> => {
     const table = await processTable();
-    family = familyOf([pid, ...stillLiving(family, table).map((member) => member.pid)], table);
+    family = withDescendants([pid, ...stillLiving(family, table).map((member) => member.pid)], table);
     host.onFamily?.(family);
   };
   while (group.isRunning() && !host.signal.aborted) {

@@ -3,10 +3,10 @@ import { posix } from 'node:path';
 import type { Disk } from '../../engine/guard/context.ts';
 import {
   ignoredIn,
+  type RepositoryReader,
   type RunGit,
   repositoryOf,
   uncommittedIn,
-  type Workspace,
 } from '../../engine/guard/repositories.ts';
 import { posixSpelling } from '../../engine/shell/spelling.ts';
 import { runSync } from '../process/spawn.ts';
@@ -19,9 +19,9 @@ const native = (path: string): string =>
   process.platform === 'win32' ? path.replace(/^\/([a-z])(?:\/|$)/i, '$1:/') : path;
 
 /** A path that is missing, barred or malformed is one that the guarded call can't reach either. */
-function reachable<T>(look: () => T): T | undefined {
+function reachable<T>(read: () => T): T | undefined {
   try {
-    return look();
+    return read();
   } catch (error) {
     if (error instanceof Error && 'code' in error) return undefined;
     throw error;
@@ -68,13 +68,13 @@ const git: RunGit = (folder, args, input) => {
 
 /** Remembers nothing between calls: one process may serve a whole session. */
 export function realDisk(root: string): Disk {
-  const workspace = (): Workspace => ({ root: real(posixSpelling(root)), kind, list, git });
+  const reader = (): RepositoryReader => ({ root: real(posixSpelling(root)), kind, list, git });
   return {
     real: (path) => real(path),
     kind,
     list,
-    ignored: (paths) => ignoredIn(workspace(), paths),
-    uncommitted: () => uncommittedIn(workspace()),
+    ignored: (paths) => ignoredIn(reader(), paths),
+    uncommitted: () => uncommittedIn(reader()),
     repositoryOf: (path) => repositoryOf(path, { kind }),
     revParse: (folder, ...args) => git(folder, ['rev-parse', ...args]).output?.trim(),
     ignoresCase() {

@@ -68,7 +68,7 @@ function entriesOf(folder: string): Dirent[] {
   }
 }
 
-function look(root: string, path: string, known: Folder | undefined): Folder {
+function readFolder(root: string, path: string, known: Folder | undefined): Folder {
   const stamp = settledStamp(statsOf(`${root}/${path}`));
   if (stamp && stamp === known?.stamp) return known;
   const all = entriesOf(`${root}/${path}`);
@@ -107,7 +107,7 @@ function survey(root: string, store: string): Survey {
   for (let next = 0; all.length < MAX_FOLDERS; ) {
     const path = next < soon.length ? soon[next++] : later.pop();
     if (path === undefined) break;
-    const folder = look(root, path, known.get(path));
+    const folder = readFolder(root, path, known.get(path));
     all.push(folder);
     for (const name of folder.folders) (folder.folders.length > CROWDED ? later : soon).push(`${path}${name}/`);
   }
@@ -123,6 +123,6 @@ export const projectFolders = (root: string, store: string): Folder[] => survey(
 /** The paths of the project's dotenv files. Called often, so the unlikely folders are looked at once a second. */
 export function dotenvFiles(root: string, store: string): string[] {
   const recent = last?.root === root && performance.now() - last.at < FULL_LOOK_EVERY_MS ? last : undefined;
-  const holds = recent?.likely.every((folder) => look(root, folder.path, folder) === folder);
+  const holds = recent?.likely.every((folder) => readFolder(root, folder.path, folder) === folder);
   return (recent && holds ? recent : survey(root, store)).dotenvs;
 }

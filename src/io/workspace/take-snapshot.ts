@@ -68,7 +68,7 @@ async function survey(store: Store, index: string): Promise<Survey> {
   for (const path of touched.keys()) unchanged.delete(path);
 
   const seen: Survey['seen'] = new Map();
-  const look = (path: RawPath): Stats | undefined => {
+  const statOf = (path: RawPath): Stats | undefined => {
     if (!seen.has(path)) seen.set(path, inspect(onDisk(root, path)));
     return seen.get(path);
   };
@@ -82,9 +82,9 @@ async function survey(store: Store, index: string): Promise<Survey> {
     for (const entry of entries) {
       const path = entry.endsWith('/') ? entry.slice(0, -1) : entry;
       if (unchanged.has(path)) present.add(path);
-      if (present.has(path) || !isWatched(path) || !parentsOf(path).every((each) => look(each)?.isDirectory()))
+      if (present.has(path) || !isWatched(path) || !parentsOf(path).every((each) => statOf(each)?.isDirectory()))
         continue;
-      const stats = look(path);
+      const stats = statOf(path);
       if (stats?.isFile() || stats?.isSymbolicLink()) {
         present.add(path);
         const standIn = stats.isFile() && standInOf(store, path, stats, touched.get(path), secrets);
@@ -103,7 +103,7 @@ async function survey(store: Store, index: string): Promise<Survey> {
 
   await visit([...listed, '.mission/config.json']);
   for (const child of children) if (!entered.has(child) && isIgnoredChild(child, [...present])) await enter(child);
-  for (const path of unsettledPaths(store)) look(path);
+  for (const path of unsettledPaths(store)) statOf(path);
   return { fresh, standIns, gone: indexed.filter((path) => !present.has(path)), seen };
 }
 
