@@ -1,7 +1,7 @@
 import { resultText } from '../engine/checks/wording.ts';
 import { REPLY_FORMATS } from '../engine/gate/refusals.ts';
 import type { Grant } from '../engine/journal/events.ts';
-import { givesVerdict, JOBS } from '../engine/mission/jobs.ts';
+import { JOBS, onlyWritesTests } from '../engine/mission/jobs.ts';
 import { canRunBeside, featuresBuiltBy } from '../engine/mission/schedule/side-by-side.ts';
 import { latestCheck } from '../engine/mission/state/checks.ts';
 import type { Feature } from '../engine/mission/state/feature.ts';
@@ -30,7 +30,9 @@ function featureLines(m: Mission, grant: Grant, feature: Feature): string {
   const builtOn = featuresOf(m, dependencies)
     .slice(-5)
     .filter(({ handoffs }) => handoffs.length);
-  const testsFirst = m.findings.reports.findLast((report) => !givesVerdict(report.job) && report.features.includes(id));
+  const testsFirst = m.findings.reports.findLast(
+    (report) => onlyWritesTests(report.job) && report.features.includes(id),
+  );
   return lines(
     `Feature ${id}: ${description}`,
     doneWhen && `Done when: ${doneWhen}`,

@@ -1,6 +1,6 @@
 import { issueText } from '../engine/gate/replies.ts';
 import type { Reported } from '../engine/journal/events.ts';
-import { givesVerdict } from '../engine/mission/jobs.ts';
+import { onlyWritesTests } from '../engine/mission/jobs.ts';
 import type { Feature } from '../engine/mission/state/feature.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
 import { wideChecks } from '../engine/mission/state/mission.ts';
@@ -21,7 +21,7 @@ export function briefPage(m: Mission): string {
   );
 }
 
-export const verdictText = ({ job, verdict }: Reported): string => (givesVerdict(job) ? verdict : 'tests first');
+export const verdictText = ({ job, verdict }: Reported): string => (onlyWritesTests(job) ? 'tests first' : verdict);
 
 export function reportPage(report: Reported, round: number): string {
   const assertions = report.assertions.map(

@@ -1,7 +1,7 @@
 import { standingChecks } from '../engine/checks/standing.ts';
 import { resultText } from '../engine/checks/wording.ts';
 import { type Issue, issueText } from '../engine/gate/replies.ts';
-import { givesVerdict, JOBS } from '../engine/mission/jobs.ts';
+import { JOBS, onlyWritesTests } from '../engine/mission/jobs.ts';
 import { latestCheck } from '../engine/mission/state/checks.ts';
 import { isLeftOut } from '../engine/mission/state/feature.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
@@ -18,7 +18,7 @@ export type WorkerNote = { name: string; text: string };
 export function openIssues(m: Mission): Issue[] {
   const judged = new Set<string>();
   return m.findings.reports.toReversed().flatMap(({ features, issues, job }) => {
-    if (!givesVerdict(job)) return [];
+    if (onlyWritesTests(job)) return [];
     const stillOpen = issues.filter(({ feature }) =>
       feature ? !judged.has(feature) : !features.some((id) => judged.has(id)),
     );

@@ -28,14 +28,16 @@ test("no function of the guard layer can be given a model's signal", async () =>
   expect(files).toContain('src/engine/guard/command.ts');
   for (const file of files) {
     const source = readFileSync(file, 'utf8');
-    expect(file).toMatch(/^src\/(?:engine\/(?:guard|shell)\/|io\/(?:workspace\/disk|process\/spawn)\.ts$)/);
+    expect(file).toMatch(/^src\/(?:engine\/(?:guard|shell|ecosystems)\/|io\/(?:workspace\/disk|process\/spawn)\.ts$)/);
     expect(source, file).not.toMatch(/jev|typesafe|judgment|signals?\??:|probabilit|confidence|noul/i);
     // Imports of types leave no trace in a bundle, so the text is checked as well.
     for (const [, target = ''] of source.matchAll(/from '([^']+)'/g)) {
       const resolved = target.startsWith('.') ? new URL(target, `file:///${file}`).pathname : target;
       if (resolved === `/${SPAWN}` && file === 'src/io/workspace/disk.ts') continue;
       if (resolved === 'node:child_process' && file === SPAWN) continue;
-      expect(resolved, file).toMatch(/^(?:\/src\/engine\/(?:guard|shell)\/|(?:node:fs|node:path|picomatch|unbash)$)/);
+      expect(resolved, file).toMatch(
+        /^(?:\/src\/engine\/(?:guard|shell|ecosystems)\/|(?:node:fs|node:path|picomatch|unbash)$)/,
+      );
     }
   }
 });

@@ -31,7 +31,7 @@ export const withCheckLock = <T>(ports: Ports, action: () => Promise<T>): Promis
 
 /**
  * The one place that runs checks, and records what came of them. `holder` is the lease whose gate this is.
- * A run in any folder but the project's is only recorded: it reopens nothing, and no gate reuses it.
+ * A run in any folder but the project's is only recorded: it reopens nothing, and never stands in for a run in the project.
  */
 export async function runChecks(
   ports: Ports,

@@ -5,7 +5,7 @@ import { nextStep } from '../../engine/mission/schedule/next-step.ts';
 import { hasQuestion } from '../../engine/mission/state/conversation.ts';
 import { isActive, isComplete, ownerOf } from '../../engine/mission/state/lifecycle.ts';
 import type { Mission } from '../../engine/mission/state/mission.ts';
-import type { Proof } from '../../engine/proof/completion.ts';
+import type { FinalRun } from '../../engine/proof/completion.ts';
 import { lines } from '../../engine/wording.ts';
 import { projectNow, runChecks, withCheckLock } from '../checks/run-checks.ts';
 import type { LastMessage } from '../jev/consult.ts';
@@ -26,15 +26,15 @@ export async function tryToComplete(
   const current = await followBranch(ports, await ports.journal.read());
   if (isOffBranch(current)) return { m: current };
   await advance(ports, current);
-  const { m: before, results, proof } = await withCheckLock(ports, () => gather(ports));
+  const { m: before, results, finalRun } = await withCheckLock(ports, () => gather(ports));
   if (!isActive(before) || hasQuestion(before)) return { m: before };
   const consultation = await consultAtGate(ports, before, { ...last, features: [], results, changes: [] });
   await beforeDeciding?.();
   // The files may have changed while Jev thought.
-  if (proof && consultation.digest)
+  if (finalRun && consultation.digest)
     await accountForChanges(ports, await ports.journal.read(), await ports.workspace.snapshot());
   const { m, result: refusal } = await transact(ports, (now, record, at) => {
-    const decision = isActive(now) && ownerOf(now) === owner ? decideStop(now, proof, consultation, at) : undefined;
+    const decision = isActive(now) && ownerOf(now) === owner ? decideStop(now, finalRun, consultation, at) : undefined;
     record(decision?.events ?? []);
     return decision?.refusal;
   });
@@ -42,14 +42,14 @@ export async function tryToComplete(
   return { m, refusal, notice: notice || undefined };
 }
 
-/** Only checks that ran afresh, with nothing else left to do, are a proof. */
-async function gather(ports: Ports): Promise<{ m: Mission; results: CheckResult[]; proof?: Proof }> {
+/** Only checks that ran afresh, with nothing else left to do, can complete the mission. */
+async function gather(ports: Ports): Promise<{ m: Mission; results: CheckResult[]; finalRun?: FinalRun }> {
   const checkout = await projectNow(ports);
   const m = await accountForChanges(ports, await ports.journal.read(), checkout.tree);
   if (!isActive(m)) return { m, results: [] };
   const kind = nextStep(m, ports.now()).kind === 'finish' ? 'completion' : 'stop';
   const checked = await runChecks(ports, m, planChecks(m, { kind }), checkout);
-  return { ...checked, proof: kind === 'completion' ? checked : undefined };
+  return { ...checked, finalRun: kind === 'completion' ? checked : undefined };
 }
 
 /** Gives what went wrong, if anything did. */

@@ -64,7 +64,7 @@ export function planChecks(m: Mission, occasion: Occasion): CheckPlan {
 }
 
 const GROUPS: Record<CheckGroup, (m: Mission, lease: Lease) => string[]> = {
-  own: (m, lease) => featuresOf(m, lease.features).flatMap(allChecks),
+  features: (m, lease) => featuresOf(m, lease.features).flatMap(allChecks),
   closing: (m, lease) => closingChecks(m, featuresOf(m, lease.features)),
   'passed-at-dispatch': (m, lease) => {
     const passing = new Set(lease.passing);

@@ -7,7 +7,7 @@ import { outcomeOf, type Ruling, ruleOn } from '../jev/ruling.ts';
 import type { Event } from '../journal/events.ts';
 import type { RunOutcome } from '../journal/run-outcome.ts';
 import { notMineQuestion } from '../mission/conversation/questions.ts';
-import { JOBS } from '../mission/jobs.ts';
+import { onlyWritesTests } from '../mission/jobs.ts';
 import type { Lease } from '../mission/state/agents.ts';
 import type { Feature } from '../mission/state/feature.ts';
 import { featuresOf } from '../mission/state/feature.ts';
@@ -145,7 +145,7 @@ const withAdviceToChange = (event: Event, ruling: Ruling): Event =>
 
 function givenUp(m: Mission, lease: Lease, blamed: Feature[], evidence: Evidence<AgentReply>, cause: string): Event[] {
   const reason = `The ${lease.role} was sent back ${MAX_REFUSALS} times. The last cause:\n${cause}`;
-  if (!blamed.length || JOBS[lease.job].completes === 'tests') {
+  if (!blamed.length || onlyWritesTests(lease.job)) {
     const latest = m.agents.runs.slice(-VALIDATORS_IN_A_ROW);
     const isHopeless =
       latest.length === VALIDATORS_IN_A_ROW &&

@@ -6,7 +6,7 @@ import { cutShort } from '../mission/schedule/endings.ts';
 import { hasQuestion } from '../mission/state/conversation.ts';
 import { isSettled } from '../mission/state/feature.ts';
 import type { Mission } from '../mission/state/mission.ts';
-import type { Proof } from '../proof/completion.ts';
+import type { FinalRun } from '../proof/completion.ts';
 import { isProven } from '../proof/completion.ts';
 import { clip, lines } from '../wording.ts';
 import { CHANGE_APPROACH, doubtText, FALSE_CLAIM } from './refusals.ts';
@@ -66,11 +66,11 @@ export function openStop(m: Mission, stop: Stop): { events: Event[]; outcome: 'w
 /** Completes the mission, sends the orchestrator back to work or, once that has not helped, asks the person. */
 export function decideStop(
   m: Mission,
-  proof: Proof | undefined,
+  finalRun: FinalRun | undefined,
   consultation: Consultation,
   now: number,
 ): { events: Event[]; refusal?: string } {
-  const proven = isProven(m, proof, now);
+  const proven = isProven(m, finalRun, now);
   const facts: GateFacts = {
     fault: proven ? undefined : 'work-remains',
     success: proven,
@@ -92,7 +92,7 @@ export function decideStop(
       events: [
         judged,
         ...doubts.map((text): Event => ({ type: 'flagged', text })),
-        { type: 'finished', tree: proof.tree },
+        { type: 'finished', tree: finalRun.tree },
       ],
     };
   if (ruling.action === 'give-up' || ruling.escalation) {

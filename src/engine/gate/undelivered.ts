@@ -1,6 +1,6 @@
 import { planChecks } from '../checks/plan.ts';
 import type { Event } from '../journal/events.ts';
-import { givesVerdict } from '../mission/jobs.ts';
+import { onlyWritesTests } from '../mission/jobs.ts';
 import { cutShort } from '../mission/schedule/endings.ts';
 import type { Lease } from '../mission/state/agents.ts';
 import { latestCheck } from '../mission/state/checks.ts';
@@ -13,7 +13,7 @@ export function undelivered(m: Mission, lease: Lease | undefined, reason: string
     const outcome = latestCheck(m, command)?.result.outcome;
     return outcome && outcome !== 'pass';
   });
-  const atFault = lease.role === 'worker' || (givesVerdict(lease.job) && failing.length > 0);
+  const atFault = lease.role === 'worker' || (!onlyWritesTests(lease.job) && failing.length > 0);
   // A check that this worker broke stays on its feature's account, or the next worker would not be held to it.
   const extraChecks = failing.filter((command) => lease.passing.includes(command));
   return [

@@ -3,7 +3,7 @@ import { commandsOf, failedOf } from '../checks/check-result.ts';
 import { failureText } from '../checks/wording.ts';
 import { inFiles, isTest } from '../guard/areas.ts';
 import type { Event, Reported } from '../journal/events.ts';
-import { givesVerdict, JOBS } from '../mission/jobs.ts';
+import { JOBS, onlyWritesTests } from '../mission/jobs.ts';
 import type { Lease } from '../mission/state/agents.ts';
 import { writersOf } from '../mission/state/agents.ts';
 import { featureOf, featuresOf, idsOf, isCompleted, isFailed, isImplemented } from '../mission/state/feature.ts';
@@ -64,7 +64,7 @@ export function assessReport(
     changes,
     tree: evidence.tree,
   };
-  if (!givesVerdict(job)) return { outcome: 'wrote-tests', events: [{ type: 'reported', report: reported }] };
+  if (onlyWritesTests(job)) return { outcome: 'wrote-tests', events: [{ type: 'reported', report: reported }] };
 
   const failed = failedOf(evidence.results);
   if (report.verdict === 'PASS') {

@@ -1,4 +1,5 @@
 import picomatch from 'picomatch';
+import { WRITABLE_CACHE } from '../ecosystems/folders.ts';
 import type { Actor } from './context.ts';
 import { isCredential } from './credentials.ts';
 
@@ -6,7 +7,6 @@ import { isCredential } from './credentials.ts';
 export type AreaRule = 'credentials' | 'git-folder' | 'host-settings' | 'mission-state' | 'role' | 'feature-files';
 
 const WORKTREES = /^(?:\.claude\/worktrees\/[^/]+\/)+/i;
-const CACHES = /(?:^|\/)(?:node_modules|__pycache__|\.(?:pytest|mypy|ruff)_cache)(?:\/|$)|\.pyc$|(?:^|\/)\.DS_Store$/;
 const MAX_MATCHERS = 1000;
 const matchers = new Map<string, (path: string) => boolean>();
 
@@ -57,7 +57,7 @@ function stem(glob: string): string {
 /** The path that a file in one of the host's worktrees has in the project itself. */
 export const outOfWorktree = (path: string): string => path.replace(WORKTREES, '');
 
-export const isCache = (path: string): boolean => CACHES.test(path);
+export const isCache = (path: string): boolean => WRITABLE_CACHE.test(path);
 
 /** The rule that holds a project path back from everyone, or from all but the role that keeps notes there. */
 function protectedBy(actor: Actor, path: string): AreaRule | undefined {

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { FETCHED_OR_BUILT } from '../ecosystems/folders.ts';
 import type { Folders } from '../shell/matching.ts';
 import { isCache } from './areas.ts';
 import type { Uncommitted } from './context.ts';
@@ -11,10 +12,6 @@ export type RepositoryReader = Folders & { root: string; git: RunGit };
 /** How far below a folder that git doesn't look into a repository is looked for. */
 const SEARCH_DEPTH = 2;
 const MAX_SEARCHED = 200;
-
-/** Ignored folders of these names hold what a tool fetched, built or left behind. So do hidden ones. */
-export const NOT_OURS =
-  /(?:^|\/)(?:\.[^/]+|_?(?:build|deps)|(?:cmake-)?build-[^/]+|dist|out|target|te?mp|caches?|v?env|vendor(?:ed|s)?|dependencies|(?:third|3rd)[_-]?party|external|\w+_(?:modules|components|packages)|site-packages|Carthage|worktrees)(?:\/|$)/i;
 
 const fields = (output = ''): string[] => output.split('\0').filter(Boolean);
 
@@ -45,7 +42,7 @@ function disowns(repository: string, reader: RepositoryReader): boolean {
 /** A clone in a folder such as an ignored `build/` is output, and no part of the project. */
 function isFetched(repository: string, reader: RepositoryReader): boolean {
   const path = posix.relative(reader.root, repository);
-  return !path.startsWith('..') && NOT_OURS.test(path) && ignoredIn(reader, [path]).length > 0;
+  return !path.startsWith('..') && FETCHED_OR_BUILT.test(path) && ignoredIn(reader, [path]).length > 0;
 }
 
 /** Each path is put to its nearest repository, even one that the repository around it ignores. */
@@ -83,7 +80,7 @@ function statusOf(top: string, reader: RepositoryReader): Uncommitted[] {
     const whole = posix.join(top, entry.slice(3)).replace(/\/$/, '');
     // Git lists a folder only if it is ignored, or a repository.
     const path = posix.relative(reader.root, whole);
-    if (entry[0] === '!' && NOT_OURS.test(entry.slice(3))) return [];
+    if (entry[0] === '!' && FETCHED_OR_BUILT.test(entry.slice(3))) return [];
     if (entry.endsWith('/') || isRepository(whole, reader)) return searchFor(whole, reader);
     const state = entry[0] === '?' ? 'untracked' : entry[0] === ' ' ? 'tracked' : 'staged';
     return entry[0] === '!' ? [] : [{ state, path, repository }];

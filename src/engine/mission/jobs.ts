@@ -13,27 +13,31 @@ export type Subject = {
 };
 
 /** `checks/plan.ts` says which commands are in each group. */
-export type CheckGroup = 'own' | 'closing' | 'passed-at-dispatch';
+export type CheckGroup = 'features' | 'closing' | 'passed-at-dispatch';
 
-export type JobSpec = {
-  role: AgentRole;
-  /** A dispatch names only a role and features. It gets the role's first job for which this holds. */
+/** What a reply that is accepted brings about. Each role's gate knows only its own values. */
+type Completion =
+  /** Its feature is ready for a validator. */
+  | { role: 'worker'; completes: 'implementation' }
+  /**
+   * - `features`: a PASS completes its features, and vouches for the project's files;
+   * - `files`: a PASS vouches for the files again, with features that were complete already;
+   * - `tests`: its features' next worker has tests, whatever the verdict.
+   */
+  | { role: 'validator'; completes: 'features' | 'files' | 'tests' }
+  /**
+   * - `advice`: later briefs carry its findings;
+   * - `plan`: the mission has a plan, if no orchestrator is there to write one. Otherwise as `advice`.
+   */
+  | { role: 'adviser'; completes: 'advice' | 'plan' };
+
+export type JobSpec = Completion & {
+  /** A dispatch names only a role and features, never a job. It gets the role's first row for which this holds. */
   when: (subject: Subject) => boolean;
   /** What the brief says, besides the features. The role's standing instructions are in `agents/`. */
   brief: string;
   /** What the engine runs when the agent ends. */
   checks: CheckGroup[];
-  /**
-   * What a reply that is accepted brings about:
-   *
-   * - `implementation`: its feature is ready for a validator;
-   * - `features`: a PASS completes its features, and vouches for the project's files;
-   * - `files`: a PASS vouches for the files again, with features that were complete already;
-   * - `tests`: its features' next worker has tests, whatever the verdict;
-   * - `plan`: the mission has a plan, if no orchestrator is there to write one. Otherwise as `advice`;
-   * - `advice`: later briefs carry its findings.
-   */
-  completes: 'implementation' | 'features' | 'files' | 'tests' | 'plan' | 'advice';
 };
 
 const otherwise = (): boolean => true;
@@ -43,7 +47,7 @@ const TABLE = {
     role: 'worker',
     when: otherwise,
     brief: '',
-    checks: ['own', 'passed-at-dispatch'],
+    checks: ['features', 'passed-at-dispatch'],
     completes: 'implementation',
   },
   'tests-first': {
@@ -51,21 +55,21 @@ const TABLE = {
     when: ({ anyWaiting }) => anyWaiting,
     brief:
       'This is not finished yet. Write or mend its tests, so that they pass exactly when it is done, and say what you did. Your verdict completes nothing.',
-    checks: ['own', 'passed-at-dispatch'],
+    checks: ['features', 'passed-at-dispatch'],
     completes: 'tests',
   },
   revalidate: {
     role: 'validator',
     when: ({ allSettled }) => allSettled,
     brief: 'Files changed after the last PASS. Judge whether the goal and these features still hold.',
-    checks: ['own', 'closing', 'passed-at-dispatch'],
+    checks: ['features', 'closing', 'passed-at-dispatch'],
     completes: 'files',
   },
   judge: {
     role: 'validator',
     when: otherwise,
     brief: '',
-    checks: ['own', 'closing', 'passed-at-dispatch'],
+    checks: ['features', 'closing', 'passed-at-dispatch'],
     completes: 'features',
   },
   plan: {
@@ -118,4 +122,5 @@ export function jobFor(role: AgentRole, subject: Subject): Job {
   return job;
 }
 
-export const givesVerdict = (job: Job): boolean => ['features', 'files'].includes(JOBS[job].completes);
+/** A validator with such a job gives no verdict that counts. */
+export const onlyWritesTests = (job: Job): boolean => JOBS[job].completes === 'tests';

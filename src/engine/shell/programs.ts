@@ -16,21 +16,24 @@ import { WINDOWS } from './rows/windows.ts';
 import { WRAPPERS } from './rows/wrappers.ts';
 import { derivedFrom, emit, nested, type Scope, spend } from './scope.ts';
 
-const PROGRAMS = byName({
-  ...BUILTINS,
-  ...CONTROL,
-  ...EDITORS,
-  ...FILES,
-  ...FIND,
-  ...FORMATTERS,
-  ...GIT,
-  ...INTERPRETERS,
-  ...PACKAGES,
-  ...READERS,
-  ...TRANSFERS,
-  ...WINDOWS,
-  ...WRAPPERS,
-});
+/** A program has one row among them all. */
+export const TABLES = [
+  BUILTINS,
+  CONTROL,
+  EDITORS,
+  FILES,
+  FIND,
+  FORMATTERS,
+  GIT,
+  INTERPRETERS,
+  PACKAGES,
+  READERS,
+  TRANSFERS,
+  WINDOWS,
+  WRAPPERS,
+];
+
+const PROGRAMS = new Map(TABLES.flatMap((table) => [...byName(table)]));
 
 /** `/usr/bin/python3.12`, `prettier@3` and `git.exe` are `python`, `prettier` and `git`. */
 const programName = (word: string): string =>

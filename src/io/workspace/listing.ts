@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
-import { NOT_OURS } from '../../engine/guard/repositories.ts';
+import { CACHES, FETCHED_OR_BUILT } from '../../engine/ecosystems/folders.ts';
 import {
   fields,
   outputOf,
@@ -13,7 +13,7 @@ import {
   type Store,
   storeGit,
 } from '../git/git.ts';
-import { CACHES, projectFolders, statsOf } from './project-folders.ts';
+import { projectFolders, statsOf } from './project-folders.ts';
 
 const NEVER_A_CHANGE = new RegExp(
   `(?:^|/)(?:${CACHES.join('|').replaceAll('.', '\\.')}|\\.claude/(?:settings\\.local\\.json|worktrees))(?:/|$)|^\\.mission/(?!config\\.json$)`,
@@ -76,5 +76,5 @@ export const childRepositories = ({ root, gitDir }: Store): RawPath[] =>
 export function isIgnoredChild(path: RawPath, listed: RawPath[]): boolean {
   const folders = [...parentsOf(path), path];
   const ignored = folders.find((folder) => !listed.some((entry) => entry.startsWith(`${folder}/`))) ?? path;
-  return folders.slice(-2).includes(ignored) && !NOT_OURS.test(ignored);
+  return folders.slice(-2).includes(ignored) && !FETCHED_OR_BUILT.test(ignored);
 }

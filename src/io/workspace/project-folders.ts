@@ -1,30 +1,8 @@
 import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { MARKS_A_CACHE, MARKS_A_PACKAGE, NOT_SEARCHED } from '../../engine/ecosystems/folders.ts';
 import { isDotenv } from '../../engine/guard/credentials.ts';
 import { readScratch, writeScratch } from '../files/scratch-file.ts';
-
-/** What tools fill. Nothing in them is the project's own. */
-export const CACHES = [
-  'node_modules',
-  '__pycache__',
-  '.pytest_cache',
-  '.mypy_cache',
-  '.ruff_cache',
-  '.hypothesis',
-  '.tox',
-  '.nox',
-  '.venv',
-  '.nyc_output',
-  '.turbo',
-  '.gradle',
-  '.coverage',
-  '.eslintcache',
-  '.DS_Store',
-];
-const SKIPPED = new Set([...CACHES, '.git', '.mission', '.cache', '.next', '.terraform', 'vendor', 'Pods']);
-const MARKS_A_CACHE = /^(?:CACHEDIR\.TAG|pyvenv\.cfg|conda-meta)$/;
-const MARKS_A_PACKAGE =
-  /^(?:package\.json|pyproject\.toml|requirements\.txt|go\.mod|Cargo\.toml|Gemfile|composer\.json|pom\.xml|Dockerfile)$/;
 
 const MAX_FOLDERS = 20_000;
 /** A folder with more folders than this is usually data, and waits until the rest have been seen. */
@@ -73,7 +51,8 @@ function readFolder(root: string, path: string, known: Folder | undefined): Fold
   if (stamp && stamp === known?.stamp) return known;
   const all = entriesOf(`${root}/${path}`);
   const entries = path && all.some(({ name }) => MARKS_A_CACHE.test(name)) ? [] : all;
-  const isSkipped = (name: string): boolean => SKIPPED.has(name) || `/${path}${name}`.endsWith('/.claude/worktrees');
+  const isSkipped = (name: string): boolean =>
+    NOT_SEARCHED.has(name) || `/${path}${name}`.endsWith('/.claude/worktrees');
   return {
     path,
     stamp,

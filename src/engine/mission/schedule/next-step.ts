@@ -30,7 +30,7 @@ export type Step =
 
 /** The one answer to "what now?". `recheck` and `decide` are the engine's own to carry out. */
 export function nextStep(m: Mission, now: number): Step {
-  const step = stepPast(m, missionObstacle(m, now), now);
+  const step = affordableStep(m, missionObstacle(m, now), now);
   const needsQuiet = step.kind === 'ask' || step.kind === 'finish' || step.kind === 'plan';
   return needsQuiet && m.agents.leases.length ? { kind: 'wait' } : step;
 }
@@ -41,7 +41,7 @@ export function waitsForLimit(m: Mission, now: number): boolean {
 }
 
 /** A spent budget or a usage limit holds back only the steps that need a model. */
-function stepPast(m: Mission, obstacle: MissionObstacle | undefined, now: number): Step {
+function affordableStep(m: Mission, obstacle: MissionObstacle | undefined, now: number): Step {
   if (obstacle?.kind === 'ended') return { kind: 'ended' };
   if (obstacle?.kind === 'open-question') return { kind: 'ask', question: obstacle.question };
   const step = nextWork(m);
@@ -77,7 +77,7 @@ function nextWork(m: Mission): Step {
   const judging = dispatch(together('judge', inState('implemented')));
   if (judging) return judging;
 
-  const { ready, question } = sortOut(m, children);
+  const { ready, question } = readyOrAsking(m, children);
   const decision = ready.find(({ spec }) => spec.kind === 'decision');
   if (quiet && decision) return { kind: 'decide', feature: decision.spec.id };
   const work = ready
@@ -114,7 +114,7 @@ function eligible(m: Mission, wanted: Offer[], children: Map<string, string[]>):
 }
 
 /** The features that no agent has and nothing holds back, and the first question that holds one back. */
-function sortOut(m: Mission, children: Map<string, string[]>): { ready: Feature[]; question?: Question } {
+function readyOrAsking(m: Mission, children: Map<string, string[]>): { ready: Feature[]; question?: Question } {
   const busy = new Set(m.agents.leases.flatMap((lease) => lease.features));
   const ready: Feature[] = [];
   let question: Question | undefined;

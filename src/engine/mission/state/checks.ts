@@ -1,7 +1,7 @@
 import type { CheckResult } from '../../checks/check-result.ts';
 import type { Event } from '../../journal/events.ts';
 
-/** A proof makes a few runs of a command for each feature, and none needs those of an earlier feature. */
+/** For each command. Every hook that commits reads the whole state, so it must not grow with each run. */
 const RUNS_ELSEWHERE_KEPT = 16;
 
 export type CheckRun = { tree: string; result: CheckResult };

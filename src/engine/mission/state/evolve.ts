@@ -2,7 +2,7 @@ import type { Event, EventOf } from '../../journal/events.ts';
 import { evolveAgents, noAgents } from './agents.ts';
 import { evolveChecks, noChecks } from './checks.ts';
 import { evolveConversation, noConversation } from './conversation.ts';
-import { evolveFeatures } from './features.ts';
+import { evolveFeatures } from './feature-transitions.ts';
 import { evolveFindings } from './findings.ts';
 import { evolveGates, noGates } from './gates.ts';
 import { evolveJev } from './jev.ts';

@@ -15,7 +15,7 @@ import type { Planning } from './planning.ts';
 import type { Spending } from './spending.ts';
 import type { Workspace } from './workspace.ts';
 
-/** All that the journal's events add up to. Each part has a file of its name, with its type and its reducer. */
+/** All that the journal's events add up to. Each part has a file here, with its type and its reducer. */
 export type Mission = {
   id: string;
   task: string;

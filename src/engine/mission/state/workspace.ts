@@ -2,7 +2,7 @@ import type { Event } from '../../journal/events.ts';
 import { union } from '../../union.ts';
 import type { Change } from '../../workspace/change.ts';
 import { pathsOf } from '../../workspace/change.ts';
-import { givesVerdict } from '../jobs.ts';
+import { onlyWritesTests } from '../jobs.ts';
 
 /** What is known of the project's files. A tree is the id of a snapshot of them all. */
 export type Workspace = {
@@ -56,7 +56,7 @@ export function evolveWorkspace({ workspace }: { workspace: Workspace }, event: 
       accountFor(workspace, event.changes ?? []);
       return;
     case 'reported':
-      if (event.report.verdict !== 'PASS' || !givesVerdict(event.report.job)) return;
+      if (event.report.verdict !== 'PASS' || onlyWritesTests(event.report.job)) return;
       workspace.passTree = event.report.tree;
       workspace.unseen = [];
       return;
