@@ -39,6 +39,15 @@ test('a worker that a wrong test blocks gets a validator next, though `needs-tes
   expect(offered(w)).toBe('worker build a');
 });
 
+test('a request for tests outlasts a worker that was dispatched ahead of them, unless it hands off', async () => {
+  const w = await missionWith(TWO);
+  await play(w, 'worker', 'a', { status: 'blocked', testsNeeded: 'The expected total is wrong' });
+  await w.kill((await w.dispatch('worker', ['a'])).lease);
+  expect(offered(w)).toBe('validator tests-first a');
+  await play(w, 'worker', 'a', { status: 'blocked' });
+  expect(offered(w)).toBe('worker build a');
+});
+
 test('words typed while an agent runs still pause the mission when it returns, unless no work is left', async () => {
   const w = await missionWith(TWO);
   const interrupted = async (role, id) => {

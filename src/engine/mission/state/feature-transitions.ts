@@ -51,15 +51,15 @@ function subjectsOf(m: Context, event: Event): string[] {
 
 /** Every move between a feature's states, but for those of a new plan and of an onFail handler that is called. */
 function nextState({ state, setback }: Feature, event: Event): FeatureState {
-  const known = state.kind === 'waiting' ? state.needs : [];
+  const known = 'needs' in state ? state.needs : [];
   const waiting = (failed: boolean, needs = known): FeatureState => ({ kind: 'waiting', failed, needs });
   const needing = (met: Need[], added: Need[] = []): FeatureState =>
-    state.kind === 'waiting' ? { ...state, needs: [...known.filter((need) => !met.includes(need)), ...added] } : state;
+    'needs' in state ? { ...state, needs: [...known.filter((need) => !met.includes(need)), ...added] } : state;
   switch (event.type) {
     case 'leased':
-      return { kind: 'building' };
+      return { kind: 'building', needs: known.filter((need) => need === 'tests') };
     case 'handed-off':
-      return event.status === 'blocked' && event.testsNeeded.length ? waiting(true, ['tests']) : state;
+      return event.status === 'blocked' && event.testsNeeded.length ? waiting(true, ['tests']) : needing(['tests']);
     case 'released':
       return state.kind === 'building' ? waiting(setback !== undefined) : state;
     case 'implemented':

@@ -17,7 +17,8 @@ export type Need =
 /** docs/architecture.md has the diagram. */
 export type FeatureState =
   | { kind: 'waiting'; failed: boolean; needs: Need[] }
-  | { kind: 'building' }
+  /** `needs` are those that its worker was dispatched ahead of. They stand if it ends with no handoff. */
+  | { kind: 'building'; needs: Need[] }
   /** Handed off while these checks failed beside other workers. They run again when the last one returns. */
   | { kind: 'deferred'; checks: string[] }
   | { kind: 'implemented' }
