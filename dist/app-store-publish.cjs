@@ -1,1 +1,1 @@
-"use strict";module.exports=require("../dist/engine-4TWA45FJ.cjs")["dist/app-store-publish"]();
+"use strict";module.exports=require("../dist/engine-EWO27C7C.cjs")["dist/app-store-publish"]();

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { notesOf } from '../../src/app/store/notes.ts';
 import { projectFrom } from '../../src/io/project.ts';
 import { createProject, git, writeTree } from '../../src/scripted/project.ts';
 import { apiError, bash, edit, obedient, read, readEvents, readState, report, write } from '../support/index.ts';
