@@ -1,1 +1,1 @@
-"use strict";module.exports=require("../dist/engine-EWO27C7C.cjs")["dist/app-hooks-keep-dropped"]();
+"use strict";module.exports=require("../dist/engine-M43IDNZA.cjs")["dist/app-hooks-keep-dropped"]();

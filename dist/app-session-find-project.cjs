@@ -1,1 +1,1 @@
-"use strict";module.exports=require("../dist/engine-EWO27C7C.cjs")["dist/app-session-find-project"]();
+"use strict";module.exports=require("../dist/engine-M43IDNZA.cjs")["dist/app-session-find-project"]();

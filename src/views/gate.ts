@@ -73,7 +73,8 @@ export function gateText(m: Mission, tree: string, archived: boolean, now: numbe
       ? `Between mission ${m.id} and completion:`
       : `Nothing on record holds mission ${m.id} back. At the next stop every check runs afresh, and must pass.`,
     found.map((obstacle) => `- ${obstacle}`),
-    m.gates.last && `Last gate (${m.gates.last.gate}): ${actionText(m.gates.last)}, by the rule ${m.gates.last.rule}.`,
+    m.gates.last &&
+      `Last gate (${m.gates.last.gate}): ${actionText(m.gates.last.outcome)}, by the rule ${m.gates.last.outcome.rule}.`,
     isActive(m) && !archived
       ? found.length &&
           !hasQuestion(m) &&

@@ -25,7 +25,8 @@ export function absenceText(m: Mission, { jev }: Consultation): string | undefin
 
 /** In `warn` mode the person hears what Jev made of the last gate. */
 export function warningText({ gates }: Mission, { jev, policy }: Consultation): string | undefined {
-  const noted = policy.mode === 'warn' && jev.ok ? NOUL_IDS.filter((id) => gates.last?.noted?.includes(id)) : [];
+  const noted =
+    policy.mode === 'warn' && jev.ok ? NOUL_IDS.filter((id) => gates.last?.outcome.noted?.includes(id)) : [];
   const worries = noted.map((id) => `${WORRIES[id]} (${id} ${noulOf(jev, id)})`);
   return worries.length
     ? `[MISSION] Jev warns: ${worries.join('; ')}. It held nothing back: jev.mode is warn.`

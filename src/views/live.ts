@@ -121,7 +121,7 @@ function headline(m: Mission, now: number): Line {
 }
 
 const gateText = ({ gates: { last } }: Mission): string | undefined =>
-  last && short(`${actionText(last)} (${last.gate}, ${last.rule})`, 80);
+  last && short(`${actionText(last.outcome)} (${last.gate}, ${last.outcome.rule})`, 80);
 
 function bandOf(m: Mission, now: number): Line {
   const [gate, limit] = [gateText(m), resetText(m, now)];

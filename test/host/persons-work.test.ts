@@ -59,7 +59,7 @@ describe.each(MODES)('$name', ({ env }) => {
     };
     const { cwd, home } = await mission(cast, { env });
     const projects = join(home, '.mission/projects');
-    expect(agentBranch(projectFrom(cwd, join(projects, readdirSync(projects)[0]), {}))).toBe('cart');
+    expect(notesOf(projectFrom(cwd, join(projects, readdirSync(projects)[0]), {})).agentBranch.read()).toBe('cart');
     expect([git(cwd, 'branch', '--show-current'), readState(cwd).phase]).toEqual(['cart\n', 'complete']);
   });
 });

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import { memoized } from '../memoized.ts';
 import { mergeLayers } from '../settings/assign.ts';
 import type { SettingsLayer } from '../settings/settings.ts';
@@ -13,18 +12,22 @@ export type Decision = Receipt & { number: number; at: number };
 export type Replayed = GateOutcome & { first?: string };
 export type Difference = { decision: Decision; was: Replayed; now: Replayed };
 
+const isSame = (a: GateOutcome, b: GateOutcome): boolean =>
+  a.rule === b.rule &&
+  a.action === b.action &&
+  a.falseClaim === b.falseClaim &&
+  a.next === b.next &&
+  a.noted?.join() === b.noted?.join();
+
 /** The decisions that come out otherwise under the given settings. Each keeps its recorded facts and answers. */
 export function differences(decisions: Decision[], { jev }: SettingsLayer): Difference[] {
   // A long mission has many decisions and few policies.
   const policyFor = memoized((recorded) => mergeLayers({ jev: JSON.parse(recorded) }, { jev }).jev as Policy);
   return decisions.flatMap((decision) => {
     const policy = policyFor(JSON.stringify(decision.policy));
-    const focus = [focusOf(decision), focusOf({ ...decision, policy })];
-    const withFocus = (outcome: GateOutcome, id: string | undefined): Replayed => ({
-      ...outcomeIn(outcome),
-      first: focus[0] === focus[1] ? undefined : id,
-    });
-    const [was, now] = [withFocus(decision, focus[0]), withFocus(rederive(decision, policy), focus[1])];
-    return isDeepStrictEqual(was, now) ? [] : [{ decision, was, now }];
+    const now = rederive(decision, policy);
+    const [before, after] = [focusOf(decision), focusOf({ jev: decision.jev, policy })];
+    if (before === after) return isSame(decision, now) ? [] : [{ decision, was: outcomeIn(decision), now }];
+    return [{ decision, was: { ...outcomeIn(decision), first: before }, now: { ...now, first: after } }];
   });
 }

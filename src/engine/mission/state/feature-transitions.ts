@@ -9,7 +9,7 @@ import { leaseOf } from './agents.ts';
 import type { Conversation } from './conversation.ts';
 import { renewsBudgets } from './conversation.ts';
 import type { Feature, FeatureState, Need, Setback, WithFeatures } from './feature.ts';
-import { featuresOf, isLeftOut, isSettled } from './feature.ts';
+import { featureOf, isLeftOut, isSettled } from './feature.ts';
 import { familyOf, handlerOf } from './graph.ts';
 
 const FAILURES_KEPT = 8;
@@ -23,7 +23,9 @@ export function evolveFeatures(m: Context, event: Event, at: number): Feature[] 
   if (event.type === 'planned') return adoptPlan(m, event.plan);
   trackWork(m, event);
   if (renewsBudgets(m.conversation, event)) for (const feature of m.features) feature.rounds = 0;
-  for (const feature of featuresOf(m, subjectsOf(m, event))) {
+  for (const id of subjectsOf(m, event)) {
+    const feature = featureOf(m, id);
+    if (!feature) continue;
     if (event.type === 'failed') callHandler(m, feature, event.reason);
     updateHistory(feature, event, at);
     feature.state = nextState(feature, event);

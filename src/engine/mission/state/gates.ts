@@ -15,7 +15,7 @@ export type Gates = {
   /** The host's tasks whose completion was refused, which happens once each. */
   refusedTasks: string[];
   lastRefusal?: string;
-  last?: GateOutcome & { gate: string };
+  last?: { gate: string; outcome: GateOutcome };
 };
 
 const PROGRESS = new Set<Event['type']>(['planned', 'handed-off', 'reported', 'failed', 'advised', 'routed']);
@@ -29,7 +29,7 @@ export function evolveGates({ gates, conversation, workspace }: Context, event: 
   if (renewsBudgets(conversation, event)) gates.stalls = gates.stuckStops = 0;
   switch (event.type) {
     case 'judged':
-      if (!isScreening(event.receipt)) gates.last = { gate: event.receipt.gate, ...outcomeIn(event.receipt) };
+      if (!isScreening(event.receipt)) gates.last = { gate: event.receipt.gate, outcome: outcomeIn(event.receipt) };
       return;
     case 'sent-back':
       gates.lastRefusal = event.reason;
