@@ -1,1 +1,1 @@
-"use strict";module.exports=require("../dist/engine-M43IDNZA.cjs")["dist/app-hooks-slow-gate"]();
+"use strict";module.exports=require("../dist/engine-LDI7FUGL.cjs")["dist/app-hooks-slow-gate"]();

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join, relative, sep } from 'node:path';
+import { basename, join, relative, sep } from 'node:path';
 import { type BuildOptions, build, type Plugin, transform } from 'esbuild';
 import { OLDEST_NODE } from '../../src/engine/oldest-node.ts';
 import type { BuiltFile } from './disk.ts';
@@ -98,22 +98,51 @@ async function compileSplit(root: string, entries: Entry[], plugins: Plugin[] = 
   return { files: await Promise.all(files.map(toCommonJs)), inputs };
 }
 
+/** Most programs never use these, and would spend time on reading them. */
+const LARGE_LIBRARIES = /^(?:unbash|@dagrejs\/dagre)$/;
+
+/** Builds each large library as a chunk of its own, which is read when a module that imports it is first used. */
+function librariesApart(built: Map<string, Promise<Compiled>>, root: string): Plugin {
+  const compile = (name: string): Promise<Compiled> =>
+    bundle(root, {
+      ...FOR_NODE,
+      format: 'cjs',
+      stdin: { contents: `export * from "${name}";`, resolveDir: root },
+      entryNames: `dist/${basename(name)}-[hash]`,
+    });
+  return {
+    name: 'libraries',
+    setup: (plugin) =>
+      plugin.onResolve({ filter: LARGE_LIBRARIES }, async ({ path }) => {
+        const library = built.get(path) ?? compile(path);
+        built.set(path, library);
+        return { path: `../${(await library).files[0]?.path}`, external: true };
+      }),
+  };
+}
+
 /** One shared chunk, in which a module is set up only when first used, and for each entry a file that calls into it. */
 async function compileShared(root: string, wanted: Entry[]): Promise<Compiled> {
   const entries = present(root, wanted);
   const contents = entries.map((entry) => `exports["${entry.out}"] = () => require("./${entry.in}");`).join('\n');
-  const { files, inputs } = await bundle(root, {
+  const libraries = new Map<string, Promise<Compiled>>();
+  const shared = await bundle(root, {
     ...FOR_NODE,
     supported: { ...FOR_NODE.supported, ...LAZY_REQUIRE },
     format: 'cjs',
     stdin: { contents, resolveDir: root },
     entryNames: 'dist/engine-[hash]',
+    plugins: [librariesApart(libraries, root)],
   });
   const callers = entries.map(({ out }) => ({
     path: `${out}.cjs`,
-    text: `module.exports=require("../${files[0]?.path}")["${out}"]();\n`,
+    text: `module.exports=require("../${shared.files[0]?.path}")["${out}"]();\n`,
   }));
-  return { files: [...files, ...callers].map((file) => asProgram(root, file)), inputs };
+  const parts = [shared, ...(await Promise.all(libraries.values()))];
+  return {
+    files: [...parts.flatMap(({ files }) => files), ...callers].map((file) => asProgram(root, file)),
+    inputs: parts.flatMap(({ inputs }) => inputs),
+  };
 }
 
 /** Leaves lazily imported use cases out of a build, and notes each as an entry point for another. */
