@@ -1,14 +1,13 @@
 import { defineConfig, mergeConfig } from 'vitest/config';
 import all from './vitest.config.ts';
 
-/** These start Claude Code, or play its part or a person's towards the built programs. */
+/** These start Claude Code, or play its part towards the built hooks. */
 const WITH_HOST = [
   'test/{hello,docs}.test.ts',
   'test/{cli,graphs,host,install}/**',
-  'test/durability/{cloned,crashes,damage,fixtures,spellings}.test.ts',
+  'test/durability/{cloned,crashes,damage,spellings}.test.ts',
   'test/jev/{gates,host,receipts}.test.ts',
   'test/module/{buttons,live,paths,slow-gate,withhold}.test.ts',
-  'test/report/{report,watch}.test.ts',
   'test/run/!(limit-clock|stream).test.ts',
   'test/scripted/!(bundle).test.ts',
 ];

@@ -22,3 +22,5 @@ export async function openPage(context, path, options = {}) {
   await page.goto(url);
   return { page, trouble };
 }
+
+export const texts = (page, selector) => page.locator(selector).allTextContents();

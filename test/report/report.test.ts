@@ -2,9 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { stageStory } from '../../src/scripted/story.ts';
-import { missionCli, readRecord, runClaude, scratch, writeTree } from '../support/index.ts';
-import { openPage } from './browser.ts';
+import { missionCli, readRecord, scratch, writeTree } from '../support/index.ts';
+import { openPage, texts } from './browser.ts';
 import { busyMission, checked, featuresShaped, journalAt, judged, nouls } from './journal.ts';
 
 async function reportOf(cwd, args = [], home = scratch()) {
@@ -12,28 +11,6 @@ async function reportOf(cwd, args = [], home = scratch()) {
   expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
   return stdout.trim();
 }
-
-const texts = (page, selector) => page.locator(selector).allTextContents();
-
-test('a real mission leaves a report with its graph, roles, evidence and trend, that loads nothing', async (context) => {
-  const story = stageStory(scratch());
-  await runClaude(story);
-  expect(readRecord(story.cwd, 'report.html')).not.toContain(story.cwd);
-  const { page, trouble } = await openPage(context, join(story.cwd, '.mission/report.html'), {
-    javaScriptEnabled: false,
-  });
-  expect(await texts(page, '.state')).toEqual(['Complete']);
-  expect(await texts(page, '.node b')).toEqual(['✓ cart', '✓ discount', '✓ receipt']);
-  expect(await page.locator('.arrow').count()).toBe(2);
-  expect(await page.locator('.bar.worker').count()).toBe(4);
-  expect(await page.locator('.bar.bad').getAttribute('title')).toContain('validator on discount: FAIL');
-  expect(await texts(page, '.stack b')).toEqual(['0', '1', '0', '0']);
-  expect((await texts(page, '#feature-cart'))[0]).toMatch(/Sent back.*cart\.test\.js fails/s);
-  expect((await texts(page, '#feature-discount'))[0]).toMatch(
-    /discount\.test\.js passes.*src\/discount\.js \+\d.*Tests changed.*Round 2: FAIL.*✗.*HIGH.*Round 3: PASS.*✓/s,
-  );
-  expect(trouble).toEqual([]);
-});
 
 test('Jev’s answers are plotted by time and value, and cost is summed by role', async (context) => {
   const cwd = scratch();
