@@ -22,7 +22,7 @@ export type Api = {
   prompt: { submit(input: { text: string; consent: string }): Promise<unknown> };
   turn: { abort(input: { turnId: string }): Promise<void> };
   ui: {
-    resolve(project: unknown): Elements;
+    resolve(event: unknown): Elements;
     invalidate(event: 'ui.render'): void;
     open(pane: { id: string; title: string; closeOnEscape: true; rows: number }): Promise<unknown>;
     toast(text: string, options: { timeoutMs: number }): void;

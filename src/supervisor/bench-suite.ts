@@ -1,9 +1,10 @@
-import { lstatSync, realpathSync, statSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { planFromFile } from '../app/store/read-plan.ts';
 import { currentSettings } from '../app/store/settings.ts';
 import { inFile, type Parsed, refused } from '../engine/document/parsed.ts';
 import { readSuite, type Suite } from '../engine/run/suite.ts';
+import { entryAt } from '../io/files/entry.ts';
 import { readText } from '../io/files/text-file.ts';
 import { projectAt } from '../io/locate.ts';
 import type { Env } from '../io/project.ts';
@@ -31,7 +32,7 @@ function placed(suite: Suite, folder: string, env: Env): Parsed<OpenedSuite> {
     return refused([`repo: there is no folder ${named}. Give its path from the suite’s own folder.`]);
   const repo = realpathSync(named);
   // A worktree's or submodule's .git only points at the real one, which a commit in the copy would change.
-  if (!lstatSync(join(repo, '.git'), { throwIfNoEntry: false })?.isDirectory())
+  if (!entryAt(join(repo, '.git'))?.isDirectory())
     return refused([`repo: ${repo} has no .git folder. Name the top of a clone, not a worktree or a subfolder.`]);
   const project = withRunSettings(projectAt(repo, env), suite.settings);
   const reads = [

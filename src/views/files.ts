@@ -1,6 +1,7 @@
 import { hasQuestion } from '../engine/mission/state/conversation.ts';
 import { isComplete } from '../engine/mission/state/lifecycle.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
+import { hasPlan } from '../engine/mission/state/mission.ts';
 import { briefPage, needsHumanPage, reportPage, workerLog } from './records.ts';
 import { featuresFile, stateOf } from './state-files.ts';
 import { summaryPage, type WorkerNote } from './summary.ts';
@@ -19,7 +20,7 @@ export function viewsOf(m: Mission, now: number, notes: () => WorkerNote[], mask
     { name: 'state.json', render: () => json(stateOf(m, now)) },
     { name: 'mission-brief.md', render: () => mask(briefPage(m)) },
   ];
-  if (m.planning.plan) views.push({ name: PLAN_VIEW, render: () => json(featuresFile(m)) });
+  if (hasPlan(m)) views.push({ name: PLAN_VIEW, render: () => json(featuresFile(m)) });
   if (hasQuestion(m)) views.push({ name: 'NEEDS_HUMAN.md', render: () => needsHumanPage(m) });
   if (isComplete(m)) views.push({ name: 'summary.md', render: () => mask(summaryPage(m, notes())) });
   for (const [index, report] of m.findings.reports.entries())

@@ -8,6 +8,7 @@ import { allChecks, isSettled, statusOf } from '../engine/mission/state/feature.
 import { blockersOf, openChildren } from '../engine/mission/state/graph.ts';
 import { isActive, isComplete } from '../engine/mission/state/lifecycle.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
+import { hasPlan } from '../engine/mission/state/mission.ts';
 import { union } from '../engine/union.ts';
 import { counted, lines, listed, oneLine } from '../engine/wording.ts';
 import { holderText, stepText } from './next-line.ts';
@@ -48,14 +49,14 @@ function obstacles(m: Mission, tree: string, now: number): string[] {
   return [
     ...m.conversation.questions.map(({ text }) => `A question waits for you: ${oneLine(text, 300)}`),
     ...budgets.map((budget) => `A budget is spent: ${budgetText(budget)}.`),
-    ...(m.planning.plan ? [] : ['There is no plan yet.']),
+    ...(hasPlan(m) ? [] : ['There is no plan yet.']),
     ...m.agents.leases.map((lease) => `The ${holderText(lease)} is running.`),
     ...capped(
       open.map((each) => `${each.spec.id} ${needOf(each, blockersOf(m, each, children))}`),
       'feature',
     ),
     ...capped(checkObstacles(m, tree), 'check'),
-    ...(m.planning.plan && !open.length && m.workspace.passTree !== tree
+    ...(hasPlan(m) && !open.length && m.workspace.passTree !== tree
       ? ['No validator has passed the files as they are now.']
       : []),
   ];

@@ -8,6 +8,7 @@ import type { Answer } from '../engine/mission/state/conversation.ts';
 import { featureOf, isSettled } from '../engine/mission/state/feature.ts';
 import { isComplete, modeOf } from '../engine/mission/state/lifecycle.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
+import { hasPlan } from '../engine/mission/state/mission.ts';
 import { clip, lines, oneLine, spelt } from '../engine/wording.ts';
 import { limitPauseText, limitText } from './usage-limit.ts';
 
@@ -18,7 +19,7 @@ export const holderText = ({ role, features }: Pick<Lease, 'role' | 'features'>)
   `${role}${features.length ? ` on ${features.join(', ')}` : ''}`;
 
 export const progressText = (m: Mission): string =>
-  m.planning.plan ? `${m.features.filter(isSettled).length}/${m.features.length} done` : 'no plan yet';
+  hasPlan(m) ? `${m.features.filter(isSettled).length}/${m.features.length} done` : 'no plan yet';
 
 /** What the orchestrator should do now. `toPerson` words it for someone who only watches. */
 export function stepText(m: Mission, now: number, toPerson = false): string {

@@ -2,6 +2,7 @@ import type { Driver } from '../../engine/journal/events.ts';
 import { hasQuestion } from '../../engine/mission/state/conversation.ts';
 import { isActive, isComplete } from '../../engine/mission/state/lifecycle.ts';
 import type { Mission } from '../../engine/mission/state/mission.ts';
+import { hasPlan } from '../../engine/mission/state/mission.ts';
 import { clip, lines, oneLine } from '../../engine/wording.ts';
 import type { Project } from '../../io/project.ts';
 import { pauseText } from '../../views/next-line.ts';
@@ -47,7 +48,7 @@ export async function onEnter(call: HookCall, words: string): Promise<Reply> {
   const started = await startMission(project, prepared.value, driverOf(call));
   const m = await advance(portsOf(project), started.m);
   const banner = lines(openingText(project, m, 'Started'), started.notes);
-  if (m.planning.plan) return { context: await briefing(project, m), banner };
+  if (hasPlan(m)) return { context: await briefing(project, m), banner };
   const offer =
     started.inherited &&
     `An earlier tool left this plan, now in .mission/archive/. Use what serves the task:\n${clip(JSON.stringify(started.inherited), 6000)}`;

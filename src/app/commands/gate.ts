@@ -1,6 +1,7 @@
 import { isSettled } from '../../engine/mission/state/feature.ts';
 import { isComplete } from '../../engine/mission/state/lifecycle.ts';
 import type { Mission } from '../../engine/mission/state/mission.ts';
+import { hasPlan } from '../../engine/mission/state/mission.ts';
 import type { Project } from '../../io/project.ts';
 import { portsOf } from '../real-ports.ts';
 import { folderOf, history } from '../store/history.ts';
@@ -14,6 +15,6 @@ export async function outlookOf(
   const folder = await folderOf(project, id);
   const archived = folder !== project.dir;
   const m = archived ? history(folder) : await readMission(project);
-  const awaitsFinish = !archived && !isComplete(m) && m.planning.plan && m.features.every(isSettled);
+  const awaitsFinish = !archived && !isComplete(m) && hasPlan(m) && m.features.every(isSettled);
   return { m, archived, tree: awaitsFinish ? await portsOf(project).workspace.snapshot() : m.workspace.tree };
 }

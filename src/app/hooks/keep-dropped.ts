@@ -1,6 +1,7 @@
-import { cpSync, lstatSync } from 'node:fs';
+import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { listed, spelt } from '../../engine/wording.ts';
+import { entryAt } from '../../io/files/entry.ts';
 import { keptFolder } from '../../io/journal/own-folder.ts';
 import type { Project } from '../../io/project.ts';
 import { update } from '../mission/transact.ts';
@@ -8,7 +9,7 @@ import { portsOf } from '../real-ports.ts';
 
 /** Before git drops an agent's own edits. The person may have saved the same file since it began, and nothing shows that. */
 export async function keepDropped(project: Project, paths: string[]): Promise<void> {
-  const files = paths.filter((path) => lstatSync(join(project.root, path), { throwIfNoEntry: false })?.isFile());
+  const files = paths.filter((path) => entryAt(join(project.root, path))?.isFile());
   if (!files.length) return;
   const kept = keptFolder(project);
   for (const path of files) cpSync(join(project.root, path), join(project.dir, kept, path));

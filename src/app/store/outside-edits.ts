@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Event } from '../../engine/journal/events.ts';
 import { reviewPlan } from '../../engine/mission/schedule/plan-review.ts';
 import { isComplete } from '../../engine/mission/state/lifecycle.ts';
-import { type Mission, planOf } from '../../engine/mission/state/mission.ts';
+import { hasPlan, type Mission, planOf } from '../../engine/mission/state/mission.ts';
 import { keep } from '../../io/journal/own-folder.ts';
 import { editedViews, exists, viewText } from '../../io/journal/view-files.ts';
 import type { Project } from '../../io/project.ts';
@@ -25,7 +25,7 @@ function setAside(project: Project, name: string, why: string): Event[] {
 export async function outsideEdits(project: Project, m: Mission, views: View[], byPerson: boolean): Promise<Event[]> {
   const names = editedViews(project, m.id, views);
   const events = names.filter((name) => name !== PLAN_VIEW).flatMap((name) => setAside(project, name, ''));
-  const planEdited = names.includes(PLAN_VIEW) || (!m.planning.plan && exists(project, PLAN_VIEW));
+  const planEdited = names.includes(PLAN_VIEW) || (!hasPlan(m) && exists(project, PLAN_VIEW));
   const ofPlan = planEdited ? await editOfPlan(project, m, byPerson) : [];
   return [
     ...events,

@@ -1,6 +1,7 @@
-import { lstatSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { entryAt } from '../files/entry.ts';
 import { readScratch, stampOf, writeScratch } from '../files/scratch-file.ts';
 import type { Project } from '../project.ts';
 import { backUpFiles } from './backup.ts';
@@ -26,13 +27,12 @@ function stampsOf(project: Project, id: string): Stamps['files'] {
 /** Views that went with the journal were not edited, and are simply written again. */
 export const forgetViews = (project: Project): boolean => writeScratch(stampsPath(project), {});
 
-export const exists = (project: Project, name: string): boolean =>
-  lstatSync(join(project.dir, name), { throwIfNoEntry: false }) !== undefined;
+export const exists = (project: Project, name: string): boolean => entryAt(join(project.dir, name)) !== undefined;
 
 /** The text of a regular file, never of a link's target. */
 export function viewText(project: Project, name: string, maxBytes = MAX_VIEW_BYTES): string | undefined {
   const path = join(project.dir, name);
-  const stats = lstatSync(path, { throwIfNoEntry: false });
+  const stats = entryAt(path);
   return stats?.isFile() && stats.size <= maxBytes ? readFileSync(path, 'utf8') : undefined;
 }
 
