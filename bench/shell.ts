@@ -22,7 +22,7 @@ export async function run(): Promise<string[]> {
     hostDir: `${home}/.claude`,
     pluginRoot: root,
     tempDirs: [tmpdir()],
-    testGlobs: DEFAULT_TEST_GLOBS,
+    layout: { testGlobs: DEFAULT_TEST_GLOBS },
     allowedPaths: [],
     disk: realDisk(root),
   };

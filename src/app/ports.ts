@@ -21,7 +21,9 @@ export type Ports = {
   journal: Journal;
   workspace: WorkspacePort;
   /** Rejects if the mission is stopped meanwhile. */
-  runCheck(command: string, options: { folder: string; timeoutMs: number; mission: string }): Promise<ShellRun>;
+  runCheck(command: string, options: CheckOptions): Promise<ShellRun>;
+  /** Those of these programs that a check would not find. */
+  missingPrograms(names: string[]): Promise<string[]>;
   /** Runs `action` while no other process holds the lock of that name. */
   withLock<T>(name: 'checks' | 'uncommitted', action: () => Promise<T>): Promise<T>;
   approvals: {
@@ -56,6 +58,17 @@ export type Ports = {
   writeReport(): Promise<unknown>;
 };
 
+export type CheckOptions = { folder: string; env?: Record<string, string>; timeoutMs: number; mission: string };
+
+/** A folder outside the project in which checks can run. Nothing that they do there reaches the project. */
+export type ScratchCopy = {
+  folder: string;
+  /** What a check needs in its environment, to test the copy and not the project. */
+  env: Record<string, string>;
+  /** Makes the files those of `tree`, and then, in order, each layer's paths those of the layer's tree. */
+  fill(tree: string, layers: { tree: string; paths: string[] }[]): Promise<void>;
+};
+
 export type Committed<T> = { m: Mission; result: T; events: Event[] };
 
 /** Applies its events to `m`. `edits` follow from changes to the files in `.mission/`, and are not applied yet. */
@@ -78,6 +91,10 @@ export type WorkspacePort = Pick<Trees, 'snapshot' | 'changes' | 'patch'> & {
   stampOf(path: string): string;
   uncommitted(): Promise<Uncommitted[]>;
   committedText(path: string): Promise<string>;
+  /** Every path in a snapshot. */
+  pathsIn(tree: string): Promise<string[]>;
+  /** Gives undefined if no copy can be made or filled. The copy is deleted afterwards. */
+  inCopy<T>(action: (copy: ScratchCopy) => Promise<T>): Promise<T | undefined>;
   textIn(tree: string, path: string): Promise<string>;
   /** Whether this stands in a snapshot for a file with a secret. */
   isStandIn(blob: string): Promise<boolean>;

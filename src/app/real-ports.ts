@@ -30,6 +30,7 @@ export function portsOf(project: Project): Ports {
     },
     workspace: workspaceOf(project),
     runCheck: (command, options) => runCheck(project, command, options),
+    missingPrograms: async () => [],
     withLock(name, action) {
       mkdirSync(project.store, { recursive: true, mode: 0o700 });
       return withLock(join(project.store, `${name}.lock`), Infinity, action);
@@ -78,6 +79,8 @@ function workspaceOf(project: Project): WorkspacePort {
     stampOf: (path) => stampOf(join(root, path)),
     uncommitted: async () => (await import('../io/workspace/disk.ts')).realDisk(root).uncommitted(),
     committedText: async (path) => (await versions()).committedText(project, path),
+    pathsIn: async (tree) => (await versions()).snapshotPaths(project, tree),
+    inCopy: async () => undefined,
     textIn: async (tree, path) => (await versions()).snapshotText(project, tree, path),
     isStandIn: async (blob) => (await versions()).isStandIn(project, blob),
     async restore(tree, paths) {

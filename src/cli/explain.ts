@@ -1,4 +1,4 @@
-import { guardContextOf } from '../app/session/guard-context.ts';
+import { readContextOf } from '../app/session/guard-context.ts';
 import { currentSettings } from '../app/store/settings.ts';
 import { suggestion } from '../engine/document/nearest.ts';
 import { quoted } from '../engine/document/parsed.ts';
@@ -20,7 +20,7 @@ export const run: Subcommand = async ({ project, cwd, words, rest, options: { ro
   if (!command) return complain(["Give the command in quotes: mission explain --role worker 'rm -r test'"]);
   const resolved = currentSettings(project);
   if (!resolved.ok) return complain(resolved.problems);
-  const guardContext = guardContextOf(project, resolved.value.settings);
+  const guardContext = readContextOf(project, resolved.value.settings);
   const earlierWork = (): EarlierWork => earlierWorkOf(project, guardContext.disk);
   const verdict = judgeCommand({ role }, command, cwd, { ...guardContext, earlierWork });
   return print(lines(`${verdict.decision} (${verdict.rule})`, verdict.decision !== 'allow' && verdict.reason));

@@ -65,7 +65,11 @@ function closing(m: Mission, { role, job }: Grant): string {
 }
 
 /** All that an agent is told by the engine. The first line also identifies it to the scripted model. */
-export function briefOf(m: Mission, grant: Grant, leftovers: string[] = []): string {
+export function briefOf(
+  m: Mission,
+  grant: Grant,
+  { leftovers = [], project }: { leftovers?: string[]; project?: string } = {},
+): string {
   const features = featuresOf(m, grant.features);
   const subject =
     grant.role === 'adviser' ? `${grant.job} ${grant.features.join(', ')}`.trim() : grant.features.join(', ');
@@ -86,6 +90,7 @@ export function briefOf(m: Mission, grant: Grant, leftovers: string[] = []): str
     wideChecks(m)
       .slice(0, 10)
       .map((command) => `To pass by the mission’s end: ${checkText(m, command)}`),
+    project,
     isShared && 'Other workers may run beside you: keep to your files.',
     grant.role === 'worker' &&
       m.workspace.unseen.length &&

@@ -1,11 +1,13 @@
 import type { CheckResult } from '../engine/checks/check-result.ts';
 import { failuresFirst } from '../engine/checks/check-result.ts';
-import { inFiles, isTest } from '../engine/guard/areas.ts';
+import { inFiles } from '../engine/ecosystems/globs.ts';
+import { isTest } from '../engine/ecosystems/layout.ts';
 import { DIGEST_CHARS, fitted, isErrorMessage, withoutCodeBlocks, withoutFolders } from '../engine/jev/outbound.ts';
 import { latestChecks } from '../engine/mission/state/checks.ts';
 import type { Feature } from '../engine/mission/state/feature.ts';
 import { isSettled, statusOf } from '../engine/mission/state/feature.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
+import { layoutOf } from '../engine/mission/state/mission.ts';
 import { redact } from '../engine/secrets/redact.ts';
 import { union } from '../engine/union.ts';
 import type { Change } from '../engine/workspace/change.ts';
@@ -62,7 +64,7 @@ function attemptsAt(
 function outsideScope(m: Mission, { features, changes }: Observed): string[] {
   if (!features.length || !features.every(({ spec }) => spec.files?.length)) return [];
   const scope = features.flatMap(({ spec }) => spec.files ?? []);
-  return changes.map(({ path }) => path).filter((path) => !inFiles(path, scope) && !isTest(path, m.settings.testGlobs));
+  return changes.map(({ path }) => path).filter((path) => !inFiles(path, scope) && !isTest(path, layoutOf(m)));
 }
 
 /** The facts that Jev is given: all computed in code, but for the tail of the last message. */

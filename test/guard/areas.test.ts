@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { inFiles, isTest, mayOverlap } from '../../src/engine/guard/areas.ts';
+import { inFiles, mayOverlap } from '../../src/engine/ecosystems/globs.ts';
+import { isTest } from '../../src/engine/ecosystems/layout.ts';
 
 test('a test glob without a slash matches in any folder, and one with a slash from the root', () => {
   expect(isTest('a/b/CartTest.java', ['*Test.java'])).toBe(true);

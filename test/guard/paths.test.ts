@@ -38,7 +38,7 @@ describe('who may write', () => {
     ['test/server.key', []],
   ])('%s is for %j, to the guard and the audit alike', (path, roles) => {
     expect(writers(path)).toEqual(roles);
-    expect(ROLES.filter((role) => mayChange({ role }, path, place.testGlobs))).toEqual(roles);
+    expect(ROLES.filter((role) => mayChange({ role }, path, place.layout))).toEqual(roles);
   });
 
   test.each(['dist/app.js', 'run.log', '/tmp/a.test.js', '~/.claude/plans/p.md', '~/.claude/projects/x/memory/M.md'])(

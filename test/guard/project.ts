@@ -38,7 +38,7 @@ export function makeProject(folder = 'tests/my project') {
     hostDir: join(base, 'home/.claude'),
     pluginRoot: join(base, 'the plugin'),
     tempDirs: [tmpdir(), '/tmp'],
-    testGlobs: DEFAULT_TEST_GLOBS,
+    layout: { testGlobs: DEFAULT_TEST_GLOBS },
     allowedPaths: [],
     disk: realDisk(root),
   };

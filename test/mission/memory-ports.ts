@@ -59,6 +59,9 @@ function memoryWorkspace() {
           removed: 0,
         })),
     patch: async () => '',
+    pathsIn: async (tree) => [...trees.get(tree).keys()],
+    textIn: async () => '',
+    inCopy: async () => undefined,
     branch: async () => workspace.checkedOut,
     stampOf: (path) => files.get(path),
     uncommitted: async () => [],
@@ -99,6 +102,7 @@ export function memoryPorts(settings) {
       world.onCheck();
       return { code: red ? 1 : 0, timedOut: false, ms: 1, output: red ? `Error: ${command}` : '' };
     },
+    missingPrograms: async () => [],
     withLock: (_, action) => action(),
     approvals: {
       isApproved: () => (command) => approved.has(command),

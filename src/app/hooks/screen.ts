@@ -4,7 +4,7 @@ import type { Project } from '../../io/project.ts';
 import { screenCommand, screenText } from '../jev/screen.ts';
 import { portsOf } from '../real-ports.ts';
 import type { Reply } from '../reply.ts';
-import { guardContextOf } from '../session/guard-context.ts';
+import { readContextOf } from '../session/guard-context.ts';
 import { readMission } from '../store/open.ts';
 import { settingsOf } from '../store/settings.ts';
 import type { ToolResult } from './hook-call.ts';
@@ -28,7 +28,7 @@ export async function screenContent(
   const m = await readMission(project);
   const settings = settingsOf(project, m);
   if (!settings.gates.injection) return undefined;
-  if (tool === 'Read' && projectPath(String(input.file_path), cwd, guardContextOf(project, settings)) !== undefined)
+  if (tool === 'Read' && projectPath(String(input.file_path), cwd, readContextOf(project, settings)) !== undefined)
     return undefined;
 
   const text = textIn(response);

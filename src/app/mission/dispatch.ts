@@ -10,6 +10,7 @@ import { followBranch } from '../workspace/branch.ts';
 import { accountForChanges } from '../workspace/changes.ts';
 import { leftoversAtDispatch } from '../workspace/leftovers.ts';
 import { noteUncommitted } from '../workspace/persons-work.ts';
+import { describeProject, surveyProject } from '../workspace/survey.ts';
 import { transact, update } from './transact.ts';
 
 export type Dispatched = { m: Mission } & (
@@ -31,7 +32,7 @@ export async function dispatch(ports: Ports, id: string, request: DispatchReques
       if (admission.offer.job !== early.offer.job) return { ok: false, refusal: { kind: 'reopened' } } as const;
       const { model, effort } = modelFor(now, request.role);
       const grant: Grant = { ...admission.offer, id, tree, model: request.model ?? model };
-      const brief = briefOf(now, grant, leftovers);
+      const brief = briefOf(now, grant, { leftovers, project: describeProject(ports, now, grant) });
       record([{ type: 'leased', grant }]);
       return { ok: true as const, grant, brief, effort };
     });
@@ -43,6 +44,7 @@ export async function dispatch(ports: Ports, id: string, request: DispatchReques
 /** Gives the tree that the agent starts from. */
 async function checkBefore(ports: Ports, features: string[]): Promise<string> {
   const checkout = await projectNow(ports);
-  const m = await accountForChanges(ports, await ports.journal.read(), checkout.tree);
+  const surveyed = await surveyProject(ports, await ports.journal.read(), checkout.tree);
+  const m = await accountForChanges(ports, surveyed, checkout.tree);
   return (await runChecks(ports, m, planChecks(m, { kind: 'dispatch', features }), checkout)).after;
 }

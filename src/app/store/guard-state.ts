@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { Layout } from '../../engine/ecosystems/layout.ts';
 import type { Roster } from '../../engine/host/caller.ts';
 import { VERSION } from '../../engine/version.ts';
 import { stampOf } from '../../io/files/scratch-file.ts';
@@ -10,7 +11,7 @@ export type GuardState = Roster & {
   stamp: string;
   damage?: string;
   resumedAt: number;
-  testGlobs: string[];
+  layout: Layout;
   allowedPaths: string[];
   preTool: boolean;
   /** The model that the orchestrator should be. */

@@ -2,6 +2,7 @@ import { inOrders } from '../../engine/journal/redact-event.ts';
 import { actorOf } from '../../engine/mission/state/agents.ts';
 import { isActive, modeOf, ownerOf } from '../../engine/mission/state/lifecycle.ts';
 import type { Mission } from '../../engine/mission/state/mission.ts';
+import { layoutOf } from '../../engine/mission/state/mission.ts';
 import { redact } from '../../engine/secrets/redact.ts';
 import { DEFAULT_SETTINGS } from '../../engine/settings/settings.ts';
 import { writeScratch } from '../../io/files/scratch-file.ts';
@@ -51,7 +52,7 @@ function writeGuardState(project: Project, { mission: m, damage, end }: Stored):
     damage: damage && damageText(damage),
     holders: sound ? holdersOf(sound) : [],
     resumedAt: m?.lifecycle.resumedAt ?? 0,
-    testGlobs: settings.testGlobs,
+    layout: m ? layoutOf(m) : { testGlobs: settings.testGlobs },
     allowedPaths: settings.allowedPaths,
     preTool: settings.gates.preTool,
     model:

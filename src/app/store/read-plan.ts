@@ -12,7 +12,7 @@ import { readText } from '../../io/files/text-file.ts';
 import { jevKey } from '../../io/jev/key.ts';
 import type { Project } from '../../io/project.ts';
 import { remember, secretsOf } from '../../io/secrets/secrets.ts';
-import { guardContextOf } from '../session/guard-context.ts';
+import { readContextOf } from '../session/guard-context.ts';
 import { currentSettings } from './settings.ts';
 
 const SECRET_IN_CHECK =
@@ -41,7 +41,7 @@ export function planFromText(project: Project, text: string, file = ''): Parsed<
   if (!read.ok) return refusedFor(read.problems);
   const { plan } = read.value;
   const settings = currentSettings(project, read.value.settings);
-  const guardContext = guardContextOf(project, settings.ok ? settings.value.settings : DEFAULT_SETTINGS);
+  const guardContext = readContextOf(project, settings.ok ? settings.value.settings : DEFAULT_SETTINGS);
   const denied = checksOf(plan).flatMap((command) => {
     if (holdsSecret(command, secrets)) return [`The check ${quoted(redact(command, secrets))} ${SECRET_IN_CHECK}`];
     const verdict = judgeCheck(command, guardContext);

@@ -1,8 +1,8 @@
-import { isTest } from '../../engine/guard/areas.ts';
+import { isTest } from '../../engine/ecosystems/layout.ts';
 import type { Event } from '../../engine/journal/events.ts';
 import { writersOf } from '../../engine/mission/state/agents.ts';
 import type { Mission } from '../../engine/mission/state/mission.ts';
-import { planOf } from '../../engine/mission/state/mission.ts';
+import { layoutOf, planOf } from '../../engine/mission/state/mission.ts';
 import { checksOf } from '../../engine/plan/plan.ts';
 import { changedCheckScripts, pathsToInspect, weakenings } from '../../engine/proof/weakening.ts';
 import { observation } from '../../engine/workspace/audit.ts';
@@ -27,7 +27,7 @@ export async function weakeningsIn(
   to: string,
   changes: Change[],
 ): Promise<string[]> {
-  const isTestPath = (path: string): boolean => isTest(path, m.settings.testGlobs);
+  const isTestPath = (path: string): boolean => isTest(path, layoutOf(m));
   const paths = pathsToInspect(changes, isTestPath);
   const patch = paths.length ? await ports.workspace.patch(from, to, paths, MAX_PATCH_CHARS) : '';
   const plan = planOf(m);

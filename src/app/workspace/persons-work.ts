@@ -3,6 +3,7 @@ import { memoized } from '../../engine/memoized.ts';
 import type { Lease } from '../../engine/mission/state/agents.ts';
 import { actorOf, leaseOf } from '../../engine/mission/state/agents.ts';
 import type { Mission } from '../../engine/mission/state/mission.ts';
+import { layoutOf } from '../../engine/mission/state/mission.ts';
 import { listed, spelt } from '../../engine/wording.ts';
 import { auditOf } from '../../engine/workspace/audit.ts';
 import type { Change } from '../../engine/workspace/change.ts';
@@ -90,7 +91,7 @@ async function caughtUp(ports: Ports, m: Mission, last: WorkNote, tree: string):
     note = await rescue(ports, m, note, actor.role, { from, to: tree, changes: await changed(ports, from, tree) });
   const byChecks = new Set(m.workspace.madeByChecks);
   const byPerson = pathsOf(await changed(ports, note.tree, tree)).filter(
-    (path) => !byChecks.has(path) && !last.leases.some(({ actor }) => mayChange(actor, path, m.settings.testGlobs)),
+    (path) => !byChecks.has(path) && !last.leases.some(({ actor }) => mayChange(actor, path, layoutOf(m))),
   );
   return { ...claimed(note, byPerson, tree), leases: last.leases.filter(({ id }) => leaseOf(m, id)) };
 }

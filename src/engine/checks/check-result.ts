@@ -6,7 +6,9 @@ import { redact } from '../secrets/redact.ts';
 
 export const checkResultSchema = z.object({
   command: z.string(),
-  outcome: z.enum(['pass', 'fail', 'timeout', 'no-tests']),
+  outcome: z.enum(['pass', 'known-failures', 'fail', 'timeout', 'no-tests', 'watches']),
+  /** The exit code, if it ended by itself. */
+  code: z.optional(z.number()),
   ms: z.number(),
   /** The most telling part; empty on a pass. */
   output: z.string(),
@@ -14,11 +16,27 @@ export const checkResultSchema = z.object({
   errors: z.array(z.string()),
   /** Equal for two runs that failed in the same way; empty on a pass. */
   signature: z.string(),
+  /** Absent when no runner's results could be read. */
+  tests: z.optional(z.object({ passed: z.number(), failed: z.number(), skipped: z.number() })),
+  /**
+   * Present only when these failing tests are all that is wrong: the runner finished, and named each one.
+   * A signature is equal for two runs in which the test failed in the same way.
+   */
+  failures: z.optional(z.array(z.object({ name: z.string(), signature: z.string() }))),
+  /** The other tests, where the runner names them. Only a baseline's are stored. */
+  names: z.optional(z.object({ passed: z.array(z.string()), skipped: z.array(z.string()) })),
 });
 
 export type CheckResult = z.infer<typeof checkResultSchema>;
 
-export type ShellRun = { code: number | null; timedOut: boolean; output: string; ms: number };
+export type ShellRun = {
+  code: number | null;
+  timedOut: boolean;
+  output: string;
+  ms: number;
+  /** It was ended because it waited for files to change. */
+  watching?: boolean;
+};
 
 const MAX_OUTPUT = 1500;
 const MAX_LISTED = 20;
@@ -32,6 +50,7 @@ const TERMINAL_CODES =
   /\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]/g;
 
 function outcomeOf(command: string, run: ShellRun, lines: string[], hasErrors: boolean): CheckResult['outcome'] {
+  if (run.watching) return 'watches';
   if (run.timedOut) return 'timeout';
   const tests = countTests(lines);
   // A test file that fails to load also runs nothing, but its error is the news.
@@ -57,6 +76,7 @@ export function readCheck(command: string, run: ShellRun, secrets: readonly stri
   return {
     command,
     outcome,
+    code: run.code ?? undefined,
     ms: run.ms,
     output: preface + excerpt(lines, MAX_OUTPUT - preface.length),
     failing: failing.slice(0, MAX_LISTED),
@@ -65,8 +85,9 @@ export function readCheck(command: string, run: ShellRun, secrets: readonly stri
   };
 }
 
-export const failedOf = (results: CheckResult[]): CheckResult[] =>
-  results.filter((result) => result.outcome !== 'pass');
+/** `known-failures` is never read from a run: the engine gives it when only tests that failed at the baseline fail. */
+export const passes = ({ outcome }: CheckResult): boolean => outcome === 'pass' || outcome === 'known-failures';
+export const failedOf = (results: CheckResult[]): CheckResult[] => results.filter((result) => !passes(result));
 export const commandsOf = (results: CheckResult[]): string[] => results.map((result) => result.command);
 export const failuresFirst = (results: CheckResult[]): CheckResult[] =>
-  results.toSorted((a, b) => Number(a.outcome === 'pass') - Number(b.outcome === 'pass'));
+  results.toSorted((a, b) => Number(passes(a)) - Number(passes(b)));

@@ -4,6 +4,7 @@ import type { Event } from '../journal/events.ts';
 import { outputQuestion } from '../mission/conversation/questions.ts';
 import { actorOf, writersOf } from '../mission/state/agents.ts';
 import type { Mission } from '../mission/state/mission.ts';
+import { layoutOf } from '../mission/state/mission.ts';
 import type { Change } from '../workspace/change.ts';
 
 // A file that changes while checks run may be their output, or a person's edit that nothing has judged. A second run
@@ -20,9 +21,7 @@ export function outputsOf(m: Mission): (path: string) => boolean {
 /** The changes that no other agent at work can have made. `holder` is the lease whose gate this is. */
 export function madeDuringChecks(m: Mission, holder: string | undefined, changes: Change[]): Change[] {
   const others = writersOf(m).filter((lease) => lease.id !== holder);
-  return changes.filter(
-    ({ path }) => !others.some((other) => mayChange(actorOf(m, other), path, m.settings.testGlobs)),
-  );
+  return changes.filter(({ path }) => !others.some((other) => mayChange(actorOf(m, other), path, layoutOf(m))));
 }
 
 export type SecondRun = {

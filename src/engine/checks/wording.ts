@@ -4,6 +4,8 @@ import type { CheckResult } from './check-result.ts';
 const FAILURES_SHOWN = 3;
 const VERBS = {
   pass: 'passes',
+  'known-failures': 'passes',
+  watches: 'waits for files to change, and so never ends',
   fail: 'fails',
   timeout: 'ran out of time',
   'no-tests': 'ran no tests, which is not a pass',

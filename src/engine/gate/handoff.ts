@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { commandsOf, failedOf } from '../checks/check-result.ts';
 import { regressions } from '../checks/regressions.ts';
-import { inFiles } from '../guard/areas.ts';
+import { inFiles } from '../ecosystems/globs.ts';
 import { type Consultation, ESCALATIONS, type Escalation, type GateFacts } from '../jev/receipt.ts';
 import { outcomeOf, type Ruling, ruleOn } from '../jev/ruling.ts';
 import type { Event } from '../journal/events.ts';

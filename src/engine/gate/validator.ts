@@ -1,13 +1,15 @@
 import type { CheckResult } from '../checks/check-result.ts';
 import { commandsOf, failedOf } from '../checks/check-result.ts';
 import { failureText } from '../checks/wording.ts';
-import { inFiles, isTest } from '../guard/areas.ts';
+import { inFiles } from '../ecosystems/globs.ts';
+import { isTest } from '../ecosystems/layout.ts';
 import type { Event, Reported } from '../journal/events.ts';
 import { JOBS, onlyWritesTests } from '../mission/jobs.ts';
 import type { Lease } from '../mission/state/agents.ts';
 import { writersOf } from '../mission/state/agents.ts';
 import { featureOf, featuresOf, idsOf, isCompleted, isFailed, isImplemented } from '../mission/state/feature.ts';
 import type { Mission } from '../mission/state/mission.ts';
+import { layoutOf } from '../mission/state/mission.ts';
 import { clip, lines, oneLine } from '../wording.ts';
 import { type Assessment, type Evidence, faulted, signatureOf } from './evidence.ts';
 import { PASS_WITH_BLOCKERS, validatorChecksFail } from './refusals.ts';
@@ -105,8 +107,7 @@ function failure(m: Mission, report: Reported, failed: CheckResult[]): Assessmen
     );
     // Beside other workers, the next one would be refused the very file that it is sent to mend.
     const files = featureOf(m, id)?.spec.files;
-    const alone =
-      files && issues.some(({ file }) => file && !inFiles(file, files) && !isTest(file, m.settings.testGlobs));
+    const alone = files && issues.some(({ file }) => file && !inFiles(file, files) && !isTest(file, layoutOf(m)));
     return {
       type: 'failed',
       feature: id,

@@ -1,3 +1,4 @@
+import type { Layout } from '../ecosystems/layout.ts';
 import type { Reach } from '../shell/effects.ts';
 
 export type Role = 'orchestrator' | 'worker' | 'validator' | 'other';
@@ -45,7 +46,7 @@ export interface GuardContext {
   tempDirs: string[];
   /** Claude Code's configuration folder, usually `~/.claude`. */
   hostDir: string;
-  testGlobs: string[];
+  layout: Layout;
   allowedPaths: string[];
   disk: Disk;
   /** For an agent that holds a lease. Read only when a command would take uncommitted work. */

@@ -51,7 +51,7 @@ export function judgeTaking(actor: Actor, effect: Take, resolved: ResolvedContex
   const earlier = new Set(resolved.earlierWork?.()[act === 'commit' ? 'persons' : 'anyones']);
   if (act !== 'drop' && earlier.size === 0) return allow('git');
   const isOthers = (path: string): boolean =>
-    earlier.has(path) || (act === 'drop' && (path.startsWith('../') || !mayChange(actor, path, resolved.testGlobs)));
+    earlier.has(path) || (act === 'drop' && (path.startsWith('../') || !mayChange(actor, path, resolved.layout)));
   const spared = effect.except.map((path) => extentOf(path, resolved));
   const drops: string[] = [];
 

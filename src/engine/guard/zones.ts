@@ -1,4 +1,5 @@
-import { areaRule, inFiles, outOfWorktree } from './areas.ts';
+import { inFiles } from '../ecosystems/globs.ts';
+import { areaRule, outOfWorktree } from './areas.ts';
 import type { Actor } from './context.ts';
 import { isCredential, isHomeCredential } from './credentials.ts';
 import { refusal } from './refusals.ts';
@@ -52,7 +53,7 @@ function judgeZone(
   const inHome = resolved.below(resolved.home, path)?.toLowerCase();
   if (inHome === '.claude.json') return { verdict: refusal('host-settings', actor, name) };
   if (inProject !== undefined) {
-    const rule = areaRule(actor, inProject, resolved.testGlobs, true);
+    const rule = areaRule(actor, inProject, resolved.layout, true);
     if (!rule) return { verdict: allow(inProject === '.mission/features.json' ? 'plan' : 'own-area') };
     const verdict = refusal(rule, actor, name);
     return rule === 'role' || rule === 'feature-files' ? { verdict, unlessIgnored: outOfWorktree(name) } : { verdict };

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { checkResultSchema } from '../checks/check-result.ts';
+import { surveySchema } from '../ecosystems/survey.ts';
 import { assertionSchema, issueSchema } from '../gate/replies.ts';
 import { ESCALATIONS, receiptSchema } from '../jev/receipt.ts';
 import { AGENT_ROLES, JOB_NAMES } from '../mission/jobs.ts';
@@ -106,6 +107,9 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('checked-elsewhere', { tree, results: z.array(checkResultSchema) }),
   // Changes that the person made through Mission itself, for which no agent answers.
   event('person-changed', { changes }),
+  // What a formatter alone changed, for which no agent answers.
+  event('formatted', { changes }),
+  event('surveyed', { tree, survey: surveySchema }),
   event('attached', { file: text }),
   event('judged', { receipt: receiptSchema }),
   event('failure-noted', { feature: text, failure: failureSchema }),

@@ -1,10 +1,12 @@
 import { outputsOf } from '../checks/output-files.ts';
+import { isTest } from '../ecosystems/layout.ts';
 import { isLockFile } from '../ecosystems/lock-files.ts';
-import { isTest, mayChange } from '../guard/areas.ts';
+import { mayChange } from '../guard/areas.ts';
 import type { EventOf } from '../journal/events.ts';
 import type { Lease } from '../mission/state/agents.ts';
 import { actorOf, writersOf } from '../mission/state/agents.ts';
 import type { Mission } from '../mission/state/mission.ts';
+import { layoutOf } from '../mission/state/mission.ts';
 import type { Change } from './change.ts';
 
 export type Audit = {
@@ -17,7 +19,7 @@ export type Audit = {
 /** Less what the checks keep writing, such as a coverage file: whoever runs them rewrites it. */
 function lessOutput(m: Mission, changes: Change[]): Change[] {
   const isOutput = outputsOf(m);
-  return changes.filter(({ path }) => !isOutput(path) || isTest(path, m.settings.testGlobs));
+  return changes.filter(({ path }) => !isOutput(path) || isTest(path, layoutOf(m)));
 }
 
 const unaccounted = (m: Mission, changes: Change[]): Change[] =>
@@ -29,11 +31,11 @@ const unaccounted = (m: Mission, changes: Change[]): Change[] =>
  */
 export function auditOf(m: Mission, lease: Lease, changes: Change[], admitted: string[]): Audit {
   const actor = actorOf(m, lease);
-  const { testGlobs } = m.settings;
+  const layout = layoutOf(m);
   const own: Change[] = [];
   const strays: string[] = [];
   for (const change of unaccounted(m, changes)) {
-    if (mayChange(actor, change.path, testGlobs)) own.push(change);
+    if (mayChange(actor, change.path, layout)) own.push(change);
     // Anyone may install dependencies. The change is still reported, as nobody's.
     else if (isLockFile(change.path)) continue;
     else if (!lease.beside.length || (admitted.includes(change.path) && !isSiblings(m, lease, change.path)))
@@ -43,7 +45,7 @@ export function auditOf(m: Mission, lease: Lease, changes: Change[], admitted: s
 }
 
 const isSiblings = (m: Mission, lease: Lease, path: string): boolean =>
-  lease.beside.some((other) => mayChange(other, path, m.settings.testGlobs));
+  lease.beside.some((other) => mayChange(other, path, layoutOf(m)));
 
 /** Accounts for everything since `base`. Only while nobody holds a lease to write is a change known to be nobody's. */
 export function observation(m: Mission, tree: string, changes: Change[]): EventOf<'observed'>[] {

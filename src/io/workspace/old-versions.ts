@@ -23,6 +23,9 @@ function snapshotBytes(project: Project, tree: string, path: string, maxBytes?: 
 export const snapshotText = async (project: Project, tree: string, path: string): Promise<string> =>
   compared(await snapshotBytes(project, tree, path, MAX_COMPARED));
 
+export const snapshotPaths = async (project: Project, tree: string): Promise<string[]> =>
+  (await storeGit(storeOf(project), ['ls-tree', '-r', '-z', '--name-only', tree])).toString().split('\0').slice(0, -1);
+
 /** A file in the last commit of its nearest repository. Empty if it is not there, or git will not say. */
 export async function committedText({ root }: Project, path: string): Promise<string> {
   const file = join(root, path);

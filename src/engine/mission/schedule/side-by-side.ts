@@ -1,4 +1,4 @@
-import { mayOverlap } from '../../guard/areas.ts';
+import { mayOverlap } from '../../ecosystems/globs.ts';
 import type { Lease } from '../state/agents.ts';
 import type { Feature } from '../state/feature.ts';
 import { featuresOf } from '../state/feature.ts';

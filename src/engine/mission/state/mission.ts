@@ -1,3 +1,4 @@
+import type { Layout } from '../../ecosystems/layout.ts';
 import type { Plan } from '../../plan/plan.ts';
 import type { Pinned, SettingsLayer } from '../../settings/settings.ts';
 import type { Job } from '../jobs.ts';
@@ -48,3 +49,8 @@ export function planOf({ planning: { plan }, features }: Mission): Plan | undefi
 
 /** Whether this job's reply is taken as the plan. */
 export const makesPlan = (m: Mission, job: Job): boolean => JOBS[job].completes === 'plan' && modeOf(m) === 'direct';
+
+export const layoutOf = ({ settings, workspace }: Mission): Layout => ({
+  testGlobs: settings.testGlobs,
+  survey: workspace.surveyed?.survey,
+});

@@ -1,3 +1,4 @@
+import type { Survey } from '../../ecosystems/survey.ts';
 import type { Event } from '../../journal/events.ts';
 import { union } from '../../union.ts';
 import type { Change } from '../../workspace/change.ts';
@@ -22,6 +23,8 @@ export type Workspace = {
   madeByChecks: string[];
   /** The paths, and patterns of paths, that the checks are known to write. */
   outputs: string[];
+  /** The project's ecosystems, and the tree in which they were found. */
+  surveyed?: { tree: string; survey: Survey };
 };
 
 export const workspaceAt = (tree: string): Workspace => ({
@@ -53,12 +56,16 @@ export function evolveWorkspace({ workspace }: { workspace: Workspace }, event: 
       return;
     case 'released':
     case 'person-changed':
+    case 'formatted':
       accountFor(workspace, event.changes ?? []);
       return;
     case 'reported':
       if (event.report.verdict !== 'PASS' || onlyWritesTests(event.report.job)) return;
       workspace.passTree = event.report.tree;
       workspace.unseen = [];
+      return;
+    case 'surveyed':
+      workspace.surveyed = { tree: event.tree, survey: event.survey };
       return;
     case 'on-branch':
       workspace.branch = event.branch;
