@@ -1,6 +1,17 @@
 import { cpus } from 'node:os';
 
-const USUAL = ['prompts', 'tool-call', 'interfaces', 'gate', 'shell', 'snapshot', 'plan', 'parallel', 'runner'];
+const USUAL = [
+  'prompts',
+  'tool-call',
+  'interfaces',
+  'gate',
+  'check-runs',
+  'shell',
+  'snapshot',
+  'plan',
+  'parallel',
+  'runner',
+];
 /** These take long, and measure safety and not speed. */
 const ON_REQUEST = ['crash', 'soak'];
 

@@ -1,4 +1,5 @@
-import { resultText } from '../engine/checks/wording.ts';
+import { oldFailuresIn } from '../engine/checks/old-failures.ts';
+import { resultText, testsText } from '../engine/checks/wording.ts';
 import { REPLY_FORMATS } from '../engine/gate/refusals.ts';
 import type { Grant } from '../engine/journal/events.ts';
 import { JOBS, onlyWritesTests } from '../engine/mission/jobs.ts';
@@ -7,8 +8,9 @@ import { latestCheck } from '../engine/mission/state/checks.ts';
 import type { Feature } from '../engine/mission/state/feature.ts';
 import { allChecks, featuresOf } from '../engine/mission/state/feature.ts';
 import { readyFeatures } from '../engine/mission/state/graph.ts';
-import { type Mission, makesPlan, wideChecks } from '../engine/mission/state/mission.ts';
+import { type Mission, makesPlan, planOf, wideChecks } from '../engine/mission/state/mission.ts';
 import { clip, lines, listed, oneLine } from '../engine/wording.ts';
+import { mendChecksText } from './baseline.ts';
 import { flagsOn } from './flags.ts';
 import { answerText, BRIEF_FILE, imagesText } from './next-line.ts';
 
@@ -81,6 +83,7 @@ export function briefOf(
     [...readyFeatures(m), ...featuresBuiltBy(m, m.agents.leases)].some(
       (other) => other !== built && canRunBeside(built, other),
     );
+  const old = oldFailuresIn(wideChecks(m).flatMap((command) => latestCheck(m, command)?.result ?? []));
   return lines(
     `[MISSION BRIEF] ${grant.role}: ${subject}`,
     `Goal: ${m.task}`,
@@ -90,6 +93,11 @@ export function briefOf(
     wideChecks(m)
       .slice(0, 10)
       .map((command) => `To pass by the mission’s end: ${checkText(m, command)}`),
+    old.length &&
+      `These tests failed before the mission, and count against no agent: ${testsText(old)}.${grant.role === 'validator' ? ' If one of your features was to mend one, report FAIL.' : ''}`,
+    grant.job === 'plan' &&
+      m.baseline.faults.length &&
+      `The last plan cannot be used. ${mendChecksText(m)}\nIt was: ${clip(JSON.stringify(planOf(m)), 8000)}`,
     project,
     isShared && 'Other workers may run beside you: keep to your files.',
     grant.role === 'worker' &&

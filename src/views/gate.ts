@@ -1,5 +1,6 @@
+import { passes } from '../engine/checks/check-result.ts';
 import { standingChecks } from '../engine/checks/standing.ts';
-import { resultText } from '../engine/checks/wording.ts';
+import { faultsText, resultText } from '../engine/checks/wording.ts';
 import { budgetText, spentBudgets } from '../engine/mission/schedule/budgets.ts';
 import { latestCheck } from '../engine/mission/state/checks.ts';
 import { hasQuestion } from '../engine/mission/state/conversation.ts';
@@ -35,7 +36,7 @@ function checkObstacles(m: Mission, tree: string): string[] {
   return union(standingChecks(m), awaited).flatMap((command) => {
     const known = latestCheck(m, command);
     if (!known) return `\`${oneLine(command, 160)}\` has not run yet.`;
-    if (known.result.outcome === 'pass') return [];
+    if (passes(known.result)) return [];
     const { failing } = known.result;
     const text = `${resultText(known.result)}${failing.length ? `: ${listed(failing, 3)}` : ''}`;
     return `${oneLine(text, 300)}${known.tree === tree ? '' : ' (files have changed since)'}.`;
@@ -49,6 +50,9 @@ function obstacles(m: Mission, tree: string, now: number): string[] {
   return [
     ...m.conversation.questions.map(({ text }) => `A question waits for you: ${oneLine(text, 300)}`),
     ...budgets.map((budget) => `A budget is spent: ${budgetText(budget)}.`),
+    ...(m.baseline.faults.length && !hasQuestion(m)
+      ? [faultsText(m.baseline.faults, m.settings.checkTimeoutSeconds)]
+      : []),
     ...(hasPlan(m) ? [] : ['There is no plan yet.']),
     ...m.agents.leases.map((lease) => `The ${holderText(lease)} is running.`),
     ...capped(

@@ -1,5 +1,5 @@
 import type { CheckResult } from '../engine/checks/check-result.ts';
-import { failuresFirst } from '../engine/checks/check-result.ts';
+import { failuresFirst, passes } from '../engine/checks/check-result.ts';
 import { inFiles } from '../engine/ecosystems/globs.ts';
 import { isTest } from '../engine/ecosystems/layout.ts';
 import { DIGEST_CHARS, fitted, isErrorMessage, withoutCodeBlocks, withoutFolders } from '../engine/jev/outbound.ts';
@@ -89,6 +89,7 @@ export function digestOf(m: Mission, seen: Observed, secrets: readonly string[] 
     ),
     checks: failuresFirst(results)
       .slice(0, MAX_ITEMS)
+      .map((result): CheckResult => (passes(result) ? { ...result, outcome: 'pass' } : result))
       .map(({ command, outcome, failing, errors }) => ({
         command: fitted(command, 200, secrets),
         outcome,

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { failuresFirst } from '../engine/checks/check-result.ts';
+import { failuresFirst, passes } from '../engine/checks/check-result.ts';
 import { resultText } from '../engine/checks/wording.ts';
 import { choicesOf } from '../engine/mission/conversation/choices.ts';
 import { limitOn } from '../engine/mission/schedule/usage-limit.ts';
@@ -11,6 +11,7 @@ import { isSettled, statusOf } from '../engine/mission/state/feature.ts';
 import { isActive, isComplete, phaseOf } from '../engine/mission/state/lifecycle.ts';
 import { type Mission, roundOf } from '../engine/mission/state/mission.ts';
 import { duration, oneLine } from '../engine/wording.ts';
+import { runningText } from './baseline.ts';
 import { holderText, pauseReason, progressText } from './next-line.ts';
 import { actionText } from './outcomes.ts';
 import { plain } from './plain.ts';
@@ -129,6 +130,7 @@ function bandOf(m: Mission, now: number): Line {
     span('Mission ', 'strong'),
     ...headline(m, now),
     ...(limit ? [span(` · usage limit ${limit}`, 'waiting')] : []),
+    ...(m.baseline.running ? [span(` · ${runningText(m)}`)] : []),
     ...(m.agents.leases.length ? [span(` · ${short(m.agents.leases.map(holderText).join('; '), 80)}`)] : []),
     ...(gate ? [span(` · last gate: ${gate}`, 'quiet')] : []),
   ];
@@ -159,10 +161,7 @@ function checkLines(m: Mission): Line[] {
   const results = latestChecks(m).map(({ result }) => result);
   const rows = failuresFirst(results)
     .slice(0, CHECKS_SHOWN)
-    .map((result) => [
-      result.outcome === 'pass' ? span('✓ ', 'good') : span('✗ ', 'bad'),
-      span(short(resultText(result), 160)),
-    ]);
+    .map((result) => [passes(result) ? span('✓ ', 'good') : span('✗ ', 'bad'), span(short(resultText(result), 160))]);
   return [...rows, ...more(results.length - rows.length)];
 }
 
@@ -192,7 +191,12 @@ export function liveView(m: Mission, now: number): LiveView {
       wrap: true,
     },
     { title: 'Features', lines: featureLines(m) },
-    { title: 'Running', lines: agentLines(m, now) },
+    {
+      title: 'Running',
+      lines: m.baseline.running
+        ? [[span(`${short(m.baseline.running, 160)}`), span('  for the baseline', 'quiet')]]
+        : agentLines(m, now),
+    },
     { title: 'Checks', lines: checkLines(m) },
     { title: 'Issues by round', lines: trendLines(m) },
     { title: 'Jev', lines: [jevLine(m)], wrap: true },

@@ -4,12 +4,14 @@ import { choicesOf } from '../engine/mission/conversation/choices.ts';
 import type { Offer } from '../engine/mission/schedule/eligibility.ts';
 import { nextStep } from '../engine/mission/schedule/next-step.ts';
 import type { Lease } from '../engine/mission/state/agents.ts';
+import { hasBegun } from '../engine/mission/state/agents.ts';
 import type { Answer } from '../engine/mission/state/conversation.ts';
 import { featureOf, isSettled } from '../engine/mission/state/feature.ts';
 import { isComplete, modeOf } from '../engine/mission/state/lifecycle.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
 import { hasPlan } from '../engine/mission/state/mission.ts';
 import { clip, lines, oneLine, spelt } from '../engine/wording.ts';
+import { baselineForPlanner, mendChecksText } from './baseline.ts';
 import { limitPauseText, limitText } from './usage-limit.ts';
 
 const offerText = ({ role, features }: Offer): string =>
@@ -43,6 +45,8 @@ export function stepText(m: Mission, now: number, toPerson = false): string {
       return 'write the plan to .mission/features.json.';
     case 'replan':
       return `${step.feature} keeps failing the same way. In .mission/features.json, add smaller features with "parent": "${step.feature}".`;
+    case 'mend-checks':
+      return `write the plan to .mission/features.json again, with checks that can pass. ${mendChecksText(m)} If only the person can mend that, ${endTurn}.`;
     case 'recheck':
     case 'decide':
       return `${endTurn}. The engine has the next move.`;
@@ -64,7 +68,10 @@ export const nextText = (m: Mission, now: number): string => `Next: ${stepText(m
 
 /** The orchestrator's one line: what just happened, where the mission stands and what to do. */
 export const nextLine = (m: Mission, now: number, news?: string): string =>
-  `[MISSION] ${news ? `${news} ` : ''}(${progressText(m)}) ${nextText(m, now)}`;
+  lines(
+    !hasBegun(m) && m.planning.file === undefined && baselineForPlanner(m),
+    `[MISSION] ${news ? `${news} ` : ''}(${progressText(m)}) ${nextText(m, now)}`,
+  );
 
 function howToAnswer(m: Mission, question: Question): string {
   const choices = choicesOf(question);

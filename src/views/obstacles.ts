@@ -54,6 +54,8 @@ export function refusalOf(refusal: DispatchRefusal): [rule: string, reason: stri
       return ['max-parallel', `${listed(refusal.running)} fill maxParallel.`];
     case 'overlap':
       return ['overlap', `${id} cannot run beside ${refusal.with.spec.id}: they may need the same files.`];
+    case 'unusable-check':
+      return ['check', 'The plan has a check that no agent could make pass.'];
     case 'reopened':
       return ['reopened', 'A finished feature’s check fails now, so it needs a worker first.'];
   }

@@ -7,6 +7,7 @@ import type { Lease } from '../engine/mission/state/agents.ts';
 import { featuresOf, isCompleted, isLeftOut } from '../engine/mission/state/feature.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
 import { counted, duration, lines, listed } from '../engine/wording.ts';
+import { stillFailing } from './baseline.ts';
 import { flagsOn } from './flags.ts';
 import { holderText, progressText } from './next-line.ts';
 import { elapsedOf } from './status.ts';
@@ -91,7 +92,8 @@ export function newWorkText(m: Mission, now: number): string {
 export function completionText(m: Mission, now: number): string {
   const flags = flagsOn(m, m.features, m.workspace.outside).length;
   const toRead = flags ? `, which lists ${counted(flags, 'thing')} worth a look` : '';
+  const old = stillFailing(m).length;
   const left = m.features.filter(isLeftOut).length;
   const done = counted(m.features.filter(isCompleted).length, 'feature');
-  return `[MISSION] ✓ Complete: ${done}${left ? ` (and ${left} that you left out)` : ''} in ${duration(elapsedOf(m, now))}. Read .mission/summary.md${toRead}.`;
+  return `[MISSION] ✓ Complete: ${done}${left ? ` (and ${left} that you left out)` : ''} in ${duration(elapsedOf(m, now))}.${old ? ` ${counted(old, 'test that failed before it still fails', 'tests that failed before it still fail')}.` : ''} Read .mission/summary.md${toRead}.`;
 }

@@ -5,6 +5,7 @@ import type { Mission } from '../engine/mission/state/mission.ts';
 import type { Halt } from '../engine/run/halt.ts';
 import { shellQuoted } from '../engine/shell/spelling.ts';
 import { counted, duration, lines, listed, oneLine } from '../engine/wording.ts';
+import { runningText } from './baseline.ts';
 import { holderText, progressText, questionText } from './next-line.ts';
 import { runOutcomeText } from './outcomes.ts';
 import { dollars } from './usage.ts';
@@ -25,6 +26,8 @@ export function progressOf(event: Event, m: Mission): Progress | undefined {
       const features = event.plan.features.map(({ id }) => id);
       return told(`Plan: ${listed(features)}`, { features });
     }
+    case 'baseline-running':
+      return told(`Baseline: running \`${oneLine(event.command, 160)}\``, { command: event.command });
     case 'leased': {
       const { role, features, model } = event.grant;
       return told(`▶ ${holderText(event.grant)} (${model})`, { role, features, model });
@@ -55,9 +58,12 @@ export function progressOf(event: Event, m: Mission): Progress | undefined {
 export function pulseText(m: Mission, now: number): string {
   const limit = limitOn(m.spending, now);
   const waiting = limit ? [`${limit.name} usage limit, ${duration(limit.until - now)} left`] : [];
-  return [progressText(m), duration(now - m.lifecycle.startedAt), ...waiting, ...m.agents.leases.map(holderText)].join(
-    ' · ',
-  );
+  return [
+    progressText(m),
+    duration(now - m.lifecycle.startedAt),
+    ...waiting,
+    ...(m.baseline.running ? [runningText(m)] : m.agents.leases.map(holderText)),
+  ].join(' · ');
 }
 
 export const totalsText = ({ requests, costUsd, restarts }: Totals): string =>

@@ -11,6 +11,7 @@ import { isActive, isComplete, phaseOf } from '../engine/mission/state/lifecycle
 import { type Mission, roundOf } from '../engine/mission/state/mission.ts';
 import { redact } from '../engine/secrets/redact.ts';
 import { duration, lines, oneLine } from '../engine/wording.ts';
+import { runningText } from './baseline.ts';
 import { holderText, pauseText, progressText, stepText } from './next-line.ts';
 import { plain } from './plain.ts';
 import { issuesTrend, stateOf } from './state-files.ts';
@@ -116,6 +117,7 @@ export const statusText = (m: Mission, now: number, jevOff: string | undefined):
 function closingLine(m: Mission, now: number): string {
   if (isComplete(m)) return 'Read .mission/summary.md, or open .mission/report.html.';
   if (!isActive(m)) return 'Resume it with /enter-mission or `mission run`.';
+  if (m.baseline.running) return `Now ${runningText(m)}.`;
   return waitsForPerson(m) ? pauseText(m) : `Next: ${stepText(m, now, true)}`;
 }
 

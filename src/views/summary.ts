@@ -1,11 +1,12 @@
 import { standingChecks } from '../engine/checks/standing.ts';
-import { resultText } from '../engine/checks/wording.ts';
+import { countsText, resultText } from '../engine/checks/wording.ts';
 import { type Issue, issueText } from '../engine/gate/replies.ts';
 import { JOBS, onlyWritesTests } from '../engine/mission/jobs.ts';
 import { latestCheck } from '../engine/mission/state/checks.ts';
 import { isLeftOut } from '../engine/mission/state/feature.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
 import { counted, duration, oneLine } from '../engine/wording.ts';
+import { stillFailing } from './baseline.ts';
 import { flagsOn } from './flags.ts';
 import { block, bullets, inline, page, section } from './markdown.ts';
 import { handoffLines } from './records.ts';
@@ -55,9 +56,10 @@ export function summaryPage(m: Mission, notes: WorkerNote[]): string {
       bullets(
         standingChecks(m)
           .flatMap((command) => latestCheck(m, command)?.result ?? [])
-          .map(resultText),
+          .map((result) => [resultText(result), countsText(result)].filter(Boolean).join(': ')),
       ) || 'The plan has none.',
     ),
+    section('Tests that failed before the mission, and still do', bullets(stillFailing(m))),
     section(
       'Open issues',
       bullets(openIssues(m).map((issue) => `${issue.feature ? `${issue.feature}: ` : ''}${issueText(issue)}`)),

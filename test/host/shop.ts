@@ -39,7 +39,7 @@ export const castOf = (cast = {}) => ({ main: obedient(ONE), worker, validator, 
 export async function mission(cast = {}, { settings = {}, files = {}, ...options } = {}) {
   const place = { ...setting(settings, files), ...options };
   const run = await runClaude({ prompt: '/enter-mission Build the shop', cast: castOf(cast), ...place });
-  return { ...run, cwd: place.cwd };
+  return { ...run, cwd: place.cwd, home: place.home };
 }
 
 export const fileIn = (cwd: string, path: string) => readFileSync(join(cwd, path), 'utf8');

@@ -22,3 +22,17 @@ export async function cooperate(w, beforeFinish = () => {}) {
   }
   return asked;
 }
+
+/** A worker and a validator finish one feature. The worker also changes `more`. */
+export async function build(w, id: string, ...more: string[]) {
+  for (const [role, paths] of [
+    ['worker', [`src/${id}.js`, ...more]],
+    ['validator', [`test/${id}.test.js`]],
+  ]) {
+    const sent = await w.dispatch(role, [id]);
+    if (!sent.ok) throw new Error(`The ${role} on ${id} was refused: ${JSON.stringify(sent.refusal)}`);
+    for (const path of paths) w.edit(path);
+    const { refusal } = await w.reply(sent.lease, {});
+    if (refusal) throw new Error(refusal);
+  }
+}

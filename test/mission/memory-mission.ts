@@ -30,8 +30,9 @@ function messageOf({ role }, fields) {
   return `${role === 'worker' ? 'HANDOFF' : 'REPORT'}: ${JSON.stringify({ summary: 'Done.', verdict: 'PASS', ...fields })}`;
 }
 
-export async function missionWith(plan, chosen = {}) {
+export async function missionWith(plan, chosen = {}, world = {}) {
   const memory = memoryPorts(chosen);
+  Object.assign(memory.world, world);
   const { ports, settings } = memory;
   const started = { type: 'started', id: 'm', task: 'The task', tree: ports.workspace.tree(), own: {}, ...DRIVER };
   ports.journal.keep(firstEntry(ports, { ...started, settings: withoutUserOnly(settings) }, [], 0), 0);

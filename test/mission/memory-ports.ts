@@ -38,6 +38,7 @@ function memoryWorkspace() {
     folder: FOLDER,
     checkedOut: 'main',
     filesIn: (tree) => trees.get(tree),
+    files,
     write: (path) => void files.set(path, `blob${++writes}`),
     tree() {
       const id = createHash('sha1')
@@ -61,7 +62,18 @@ function memoryWorkspace() {
     patch: async () => '',
     pathsIn: async (tree) => [...trees.get(tree).keys()],
     textIn: async () => '',
-    inCopy: async () => undefined,
+    /** The files of the scratch copy, as it was last filled. */
+    copied: new Map(),
+    inCopy: (action) =>
+      action({
+        folder: '/copy',
+        env: {},
+        async fill(tree, layers) {
+          workspace.copied = new Map(trees.get(tree));
+          for (const layer of layers)
+            for (const path of layer.paths) workspace.copied.set(path, trees.get(layer.tree).get(path));
+        },
+      }),
     branch: async () => workspace.checkedOut,
     stampOf: (path) => files.get(path),
     uncommitted: async () => [],
@@ -81,10 +93,20 @@ function note() {
 
 /**
  * The ports of `src/app/ports.ts` for a project that exists only in memory. `world` is what a test may change:
- * `red` holds the commands that fail, `opinion` is Jev's, and `onCheck` and `onJev` happen while those are waited for.
+ * `red` holds the commands that fail, `run` gives a check's result from the files that it finds, `missing` are the
+ * programs that there aren't, `opinion` is Jev's, and `onCheck` and `onJev` happen while those are waited for.
  */
 export function memoryPorts(settings) {
-  const world = { now: 0, red: new Set(), opinion: undefined, ran: [], onCheck() {}, onJev() {} };
+  const world = {
+    now: 0,
+    red: new Set(),
+    opinion: undefined,
+    ran: [],
+    missing: [],
+    run() {},
+    onCheck() {},
+    onJev() {},
+  };
   const approved = new Set();
   const banners = new Map();
   const current = {
@@ -100,9 +122,11 @@ export function memoryPorts(settings) {
       const red = world.red.has(command);
       world.ran.push({ command, folder });
       world.onCheck();
-      return { code: red ? 1 : 0, timedOut: false, ms: 1, output: red ? `Error: ${command}` : '' };
+      const files = folder === FOLDER ? ports.workspace.files : ports.workspace.copied;
+      const usual = { code: red ? 1 : 0, timedOut: false, ms: 1, output: red ? `Error: ${command}` : '' };
+      return { ...usual, ...world.run(command, files) };
     },
-    missingPrograms: async () => [],
+    missingPrograms: async (names) => names.filter((name) => world.missing.includes(name)),
     withLock: (_, action) => action(),
     approvals: {
       isApproved: () => (command) => approved.has(command),

@@ -1,10 +1,12 @@
 import type { CheckResult } from '../../engine/checks/check-result.ts';
 import { commandsOf, readCheck } from '../../engine/checks/check-result.ts';
+import type { Judged } from '../../engine/checks/old-failures.ts';
+import { judged } from '../../engine/checks/old-failures.ts';
 import type { SecondRun } from '../../engine/checks/output-files.ts';
 import { madeDuringChecks, outputFound, outputsOf } from '../../engine/checks/output-files.ts';
 import type { CheckPlan } from '../../engine/checks/plan.ts';
 import { reusable } from '../../engine/checks/plan.ts';
-import { regressions } from '../../engine/checks/regressions.ts';
+import type { EventOf } from '../../engine/journal/events.ts';
 import { resultOn } from '../../engine/mission/state/checks.ts';
 import { isActive } from '../../engine/mission/state/lifecycle.ts';
 import type { Mission } from '../../engine/mission/state/mission.ts';
@@ -15,10 +17,10 @@ import { changesBetween } from '../workspace/changes.ts';
 import { unapproved } from './consent.ts';
 
 /** A folder in which work is checked, and the tree that it holds now. It need not be the project's own. */
-export type Checkout = { folder: string; tree: string };
+export type Checkout = { folder: string; tree: string; env?: Record<string, string> };
 
 /** `tree` is the one that the results vouch for, and `after` the one that the checks left. */
-export type Checked = { m: Mission; results: CheckResult[]; tree: string; after: string };
+export type Checked = { m: Mission; results: Judged[]; tree: string; after: string };
 
 export const projectAtTree = ({ workspace }: Ports, tree: string): Checkout => ({ folder: workspace.folder, tree });
 
@@ -31,7 +33,7 @@ export const withCheckLock = <T>(ports: Ports, action: () => Promise<T>): Promis
 
 /**
  * The one place that runs checks, and records what came of them. `holder` is the lease whose gate this is.
- * A run in any folder but the project's is only recorded: it reopens nothing, and never stands in for a run in the project.
+ * A run in any folder but the project's is only recorded: it never stands in for a run in the project.
  */
 export async function runChecks(
   ports: Ports,
@@ -47,36 +49,34 @@ export async function runChecks(
   const ran: CheckResult[] = [];
   for (const command of plan.commands) {
     const known = refused.has(command) ? notRun(command) : reusable(plan, resultOn(m, command, tree, where));
-    const result = known ?? (await runOne(ports, m, command, folder));
+    const { names, ...result } = known ?? (await runOne(ports, m, command, checkout));
     results.push(result);
-    if (!known) ran.push(result);
+    if (!known) ran.push(plan.baseline ? { ...result, names } : result);
   }
-  const unchanged = { m, results, tree, after: tree };
-  if (where === 'elsewhere')
-    return ran.length
-      ? { ...unchanged, m: await update(ports, () => [{ type: 'checked-elsewhere', tree, results: ran }]) }
-      : unchanged;
-  const checked = ran.length ? { ...(await recordRun(ports, m, tree, ran, holder)), results } : unchanged;
-  return plan.reopens && regressions(checked.m, results).length
-    ? { ...checked, m: await update(ports, (now) => regressions(now, results)) }
-    : checked;
+  const unchanged = { m, tree, after: tree };
+  const checked = !ran.length
+    ? unchanged
+    : where === 'project'
+      ? await recordRun(ports, m, tree, { results: ran, baseline: plan.baseline }, holder)
+      : { ...unchanged, m: await update(ports, () => [{ type: 'checked-elsewhere', tree, results: ran }]) };
+  return { ...checked, results: results.map((result) => judged(checked.m, result)) };
 }
 
 async function recordRun(
   ports: Ports,
   m: Mission,
   before: string,
-  results: CheckResult[],
+  run: Pick<EventOf<'checked'>, 'results' | 'baseline'>,
   holder: string | undefined,
 ): Promise<Omit<Checked, 'results'>> {
-  const { after, changes, second } = await leftBehind(ports, m, before, commandsOf(results), holder);
+  const { after, changes, second } = await leftBehind(ports, m, before, commandsOf(run.results), holder);
   const { m: updated, result: tree } = await transact(ports, (now, record) => {
     if (!isActive(now)) return before;
     if (second) record(outputFound(now, second));
     const isOutput = outputsOf(now);
     // The results vouch for the files after the run only if all that changed is the checks' own output.
     const vouched = changes.every(({ path }) => isOutput(path)) ? after : before;
-    record([{ type: 'checked', before, tree: vouched, after, made: madeDuringChecks(now, holder, changes), results }]);
+    record([{ type: 'checked', before, tree: vouched, after, made: madeDuringChecks(now, holder, changes), ...run }]);
     return vouched;
   });
   return { m: updated, tree, after };
@@ -97,7 +97,7 @@ async function leftBehind(
   const first = madeDuringChecks(m, holder, changes).filter(({ path }) => !isOutput(path));
   if (!first.length) return { after: between, changes };
   const stamps = new Map(first.map(({ path }) => [path, workspace.stampOf(path)]));
-  for (const command of commands) await runOne(ports, m, command, workspace.folder);
+  for (const command of commands) await runOne(ports, m, command, { folder: workspace.folder });
   const rewritten = [...stamps].flatMap(([path, stamp]) => (workspace.stampOf(path) === stamp ? [] : [path]));
   const after = await workspace.snapshot();
   const second = { first, rewritten, second: await changesBetween(ports, between, after) };
@@ -112,7 +112,16 @@ const notRun = (command: string): CheckResult =>
     output: 'It was not run: the person has not approved this command.',
   });
 
-async function runOne(ports: Ports, m: Mission, command: string, folder: string): Promise<CheckResult> {
+async function runOne(
+  ports: Ports,
+  m: Mission,
+  command: string,
+  { folder, env }: Omit<Checkout, 'tree'>,
+): Promise<CheckResult> {
   const timeoutMs = m.settings.checkTimeoutSeconds * 1000;
-  return readCheck(command, await ports.runCheck(command, { folder, timeoutMs, mission: m.id }), ports.secrets.all());
+  return readCheck(
+    command,
+    await ports.runCheck(command, { folder, env, timeoutMs, mission: m.id }),
+    ports.secrets.all(),
+  );
 }

@@ -6,12 +6,14 @@ import { hasQuestion } from '../../engine/mission/state/conversation.ts';
 import { isActive, isComplete, ownerOf } from '../../engine/mission/state/lifecycle.ts';
 import type { Mission } from '../../engine/mission/state/mission.ts';
 import type { FinalRun } from '../../engine/proof/completion.ts';
+import { forThePerson } from '../../engine/proof/completion.ts';
 import { lines } from '../../engine/wording.ts';
-import { projectNow, runChecks, withCheckLock } from '../checks/run-checks.ts';
+import { projectNow, withCheckLock } from '../checks/run-checks.ts';
+import { checkAndReopen } from '../checks/trace.ts';
 import type { LastMessage } from '../jev/consult.ts';
 import { consultAtGate, jevNotice } from '../jev/consult.ts';
 import { advance } from '../mission/advance.ts';
-import { transact } from '../mission/transact.ts';
+import { transact, update } from '../mission/transact.ts';
 import type { Ports } from '../ports.ts';
 import { followBranch, isOffBranch } from '../workspace/branch.ts';
 import { accountForChanges } from '../workspace/changes.ts';
@@ -48,8 +50,10 @@ async function gather(ports: Ports): Promise<{ m: Mission; results: CheckResult[
   const m = await accountForChanges(ports, await ports.journal.read(), checkout.tree);
   if (!isActive(m)) return { m, results: [] };
   const kind = nextStep(m, ports.now()).kind === 'finish' ? 'completion' : 'stop';
-  const checked = await runChecks(ports, m, planChecks(m, { kind }), checkout);
-  return { ...checked, finalRun: kind === 'completion' ? checked : undefined };
+  const checked = await checkAndReopen(ports, m, planChecks(m, { kind }), checkout);
+  if (kind === 'stop') return checked;
+  const events = forThePerson(checked.m, checked.results);
+  return events.length ? { ...checked, m: await update(ports, () => events) } : { ...checked, finalRun: checked };
 }
 
 /** Gives what went wrong, if anything did. */

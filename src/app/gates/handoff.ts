@@ -15,6 +15,7 @@ import { pathsOf } from '../../engine/workspace/change.ts';
 import { handoffBanner, sentBackText } from '../../views/outcomes.ts';
 import { unapproved } from '../checks/consent.ts';
 import { projectAtTree, runChecks, withCheckLock } from '../checks/run-checks.ts';
+import { withoutEarlierFailures } from '../checks/trace.ts';
 import type { LastMessage } from '../jev/consult.ts';
 import { consultAtGate, jevNotice } from '../jev/consult.ts';
 import { advance } from '../mission/advance.ts';
@@ -95,7 +96,7 @@ async function gather(ports: Ports, m: Mission, lease: Lease, message: string): 
   };
   const ended = await endLeftovers(ports, m, lease);
   const [left, now] = await Promise.all([readFiles(), followBranch(ports, m)]);
-  const checks = planChecks(m, { kind: 'handoff', lease });
+  const checks = planChecks(m, { kind: 'handoff', lease, changed: pathsOf(left.changes) });
   const interruption = isOffBranch(now)
     ? 'branch-switched'
     : unapproved(ports, m, checks.commands).commands.length > 0 && 'checks-unapproved';
@@ -108,13 +109,8 @@ async function gather(ports: Ports, m: Mission, lease: Lease, message: string): 
   const { own, unexplained } = auditFor(m, lease, found);
   const worthChecking =
     claim.ok && !unexplained.length && !('status' in claim.value && claim.value.status === 'blocked');
-  const checked = await runChecks(
-    ports,
-    m,
-    worthChecking ? checks : NO_CHECKS,
-    projectAtTree(ports, found.tree),
-    lease.id,
-  );
+  const ran = await runChecks(ports, m, worthChecking ? checks : NO_CHECKS, projectAtTree(ports, found.tree), lease.id);
+  const checked = await withoutEarlierFailures(ports, lease, ran);
   const flags = await weakeningsIn(ports, m, lease.tree, found.tree, own);
   const evidence = { ...found, tree: checked.tree, results: checked.results, busy: writersOf(m).length > 1, flags };
   return { m: checked.m, lease, evidence, found: found.tree, after: checked.after, ended };

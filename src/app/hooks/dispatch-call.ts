@@ -1,9 +1,8 @@
 import { featuresNamed } from '../../engine/host/features-named.ts';
 import type { AgentRole } from '../../engine/mission/jobs.ts';
-import { latestCheck } from '../../engine/mission/state/checks.ts';
-import { type Mission, wideChecks } from '../../engine/mission/state/mission.ts';
-import { lines, oneLine } from '../../engine/wording.ts';
+import { lines } from '../../engine/wording.ts';
 import type { Project } from '../../io/project.ts';
+import { baselineForPerson } from '../../views/baseline.ts';
 import { holderText, nextText, progressText } from '../../views/next-line.ts';
 import { refusalOf } from '../../views/obstacles.ts';
 import { bannerOf } from '../mission/banners.ts';
@@ -29,6 +28,7 @@ export async function onDispatch(project: Project, call: ToolCall, role: AgentRo
     return denial(rule, `${reason}\n${nextText(m, Date.now())}`);
   }
   const { grant, brief, effort } = sent;
+  const isFirstWriter = m.agents.runs.find((run) => run.role !== 'adviser')?.id === grant.id;
   return {
     input: {
       effort,
@@ -36,20 +36,11 @@ export async function onDispatch(project: Project, call: ToolCall, role: AgentRo
       ...(grant.model === 'inherit' ? {} : { model: grant.model }),
       prompt: `${prompt}\n\n${brief}`,
     },
-    banner: lines(bannerOf(m, `▶ ${holderText(grant)} (${grant.model}) · ${progressText(m)}`), redAtStart(m)),
+    banner: lines(
+      bannerOf(m, `▶ ${holderText(grant)} (${grant.model}) · ${progressText(m)}`),
+      isFirstWriter ? baselineForPerson(m) : [],
+    ),
   };
-}
-
-/** An old failure that no feature will mend would otherwise show only at the very end. */
-function redAtStart(m: Mission): string[] {
-  const red =
-    m.agents.runs.length > 1
-      ? []
-      : wideChecks(m).filter((command) => latestCheck(m, command)?.result.outcome === 'fail');
-  return red.map(
-    (command) =>
-      `[MISSION] \`${oneLine(command, 200)}\` fails before any work, and must pass for the mission to complete.`,
-  );
 }
 
 export async function onMessage(project: Project, call: ToolCall): Promise<Reply | undefined> {

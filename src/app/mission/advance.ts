@@ -9,6 +9,7 @@ import type { Mission } from '../../engine/mission/state/mission.ts';
 import { wideChecks } from '../../engine/mission/state/mission.ts';
 import { union } from '../../engine/union.ts';
 import { digestOf } from '../../views/jev-digest.ts';
+import { takeBaseline } from '../checks/baseline.ts';
 import { projectNow, runChecks, withCheckLock } from '../checks/run-checks.ts';
 import { consult } from '../jev/consult.ts';
 import type { Ports } from '../ports.ts';
@@ -16,7 +17,7 @@ import { update } from './transact.ts';
 
 /** Carries out the steps that need no model, so that no turn is spent on them. */
 export async function advance(ports: Ports, from: Mission): Promise<Mission> {
-  for (let m = from; ; ) {
+  for (let m = await takeBaseline(ports, from); ; ) {
     const step = nextStep(m, ports.now());
     if (step.kind === 'recheck') m = await judgeDeferred(ports, step.features);
     else if (step.kind === 'decide') m = await decide(ports, m, step.feature);

@@ -4,7 +4,8 @@ import type { DispatchRefusal, DispatchRequest } from '../../engine/mission/sche
 import { admit, modelFor } from '../../engine/mission/schedule/admit.ts';
 import type { Mission } from '../../engine/mission/state/mission.ts';
 import { briefOf } from '../../views/brief.ts';
-import { projectNow, runChecks, withCheckLock } from '../checks/run-checks.ts';
+import { checkBeforeWork, takeBaseline } from '../checks/baseline.ts';
+import { projectNow, withCheckLock } from '../checks/run-checks.ts';
 import type { Ports } from '../ports.ts';
 import { followBranch } from '../workspace/branch.ts';
 import { accountForChanges } from '../workspace/changes.ts';
@@ -20,7 +21,7 @@ export type Dispatched = { m: Mission } & (
 
 /** Takes the lease `id`, after finding which checks pass now: those are the ones that the agent must not break. */
 export async function dispatch(ports: Ports, id: string, request: DispatchRequest): Promise<Dispatched> {
-  const current = await followBranch(ports, await update(ports, () => []));
+  const current = await takeBaseline(ports, await followBranch(ports, await update(ports, () => [])));
   const early = admit(current, request, ports.now());
   if (!early.ok) return { m: current, ...early };
   return withCheckLock(ports, async () => {
@@ -46,5 +47,5 @@ async function checkBefore(ports: Ports, features: string[]): Promise<string> {
   const checkout = await projectNow(ports);
   const surveyed = await surveyProject(ports, await ports.journal.read(), checkout.tree);
   const m = await accountForChanges(ports, surveyed, checkout.tree);
-  return (await runChecks(ports, m, planChecks(m, { kind: 'dispatch', features }), checkout)).after;
+  return (await checkBeforeWork(ports, m, planChecks(m, { kind: 'dispatch', features }), checkout)).after;
 }

@@ -93,7 +93,8 @@ export function decideHandoff(
     fault: fault?.rule,
     success: isSuccess(assessment),
     failure: signature !== undefined,
-    repeat: last !== undefined && last.signature === signature && last.tree === evidence.tree,
+    // Whatever the tree: an edit that leaves the failure as it was is no progress, and nor is failing in turn in two ways.
+    repeat: subject?.failures.some((earlier) => earlier.signature === signature) ?? false,
     streak: last?.streak ?? 0,
     refusalsLeft: MAX_REFUSALS - lease.refusals,
     jevSpent: lease.jevSpent,
@@ -133,7 +134,7 @@ export function decideHandoff(
       withAdviceToChange(event, ruling),
     ),
     ...[...evidence.flags, ...doubts].map((text): Event => ({ type: 'flagged', feature: flagged, text })),
-    { type: 'released', lease: lease.id, outcome, changes: own },
+    { type: 'released', lease: lease.id, outcome, changes: own, tree: evidence.tree },
   );
   if (ruling.escalation && subject) events.push({ type: 'escalated', feature: subject.spec.id, to: ruling.escalation });
   if (disowned.length) events.push({ type: 'asked', question: notMineQuestion(lease.role, disowned) });

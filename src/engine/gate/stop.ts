@@ -1,7 +1,7 @@
 import type { Consultation, GateFacts } from '../jev/receipt.ts';
 import { outcomeOf, ruleOn } from '../jev/ruling.ts';
 import type { Event, Question } from '../journal/events.ts';
-import { consentQuestion } from '../mission/conversation/questions.ts';
+import { consentQuestion, unusableCheckQuestion } from '../mission/conversation/questions.ts';
 import { cutShort } from '../mission/schedule/endings.ts';
 import { hasQuestion } from '../mission/state/conversation.ts';
 import { isSettled } from '../mission/state/feature.ts';
@@ -39,6 +39,7 @@ function questionAtStop(m: Mission, text: string | undefined, waits: boolean): Q
       sandbox,
       concerns: text ? [...concerns, `The orchestrator says: ${text}`] : concerns,
     });
+  if (!waits && !hasQuestion(m) && m.baseline.faults.length) return unusableCheckQuestion(m);
   return text && !hasQuestion(m) ? { kind: 'model', text } : undefined;
 }
 

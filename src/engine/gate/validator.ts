@@ -129,10 +129,11 @@ function failure(m: Mission, report: Reported, failed: CheckResult[]): Assessmen
       type: 'asked',
       question: { kind: 'critical', text: `The validator found: ${clip(issueText(critical), 600)}` },
     });
-  // Each validator words its findings anew, so their words are no part of the signature.
+  // Each validator words its findings anew, so their words are no part of the signature. With no failing check,
+  // only unchanged files show that it is the same failure.
   return {
     outcome: 'fail',
-    signature: `FAIL ${signatureOf(failed)}`,
+    signature: `FAIL ${signatureOf(failed) || report.tree}`,
     failing,
     events: [{ type: 'reported', report }, ...events],
   };

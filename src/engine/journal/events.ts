@@ -10,7 +10,7 @@ import { changeSchema } from '../workspace/change.ts';
 import { runOutcomeSchema } from './run-outcome.ts';
 
 /** Raise it with any change to an event, and add the step from the old shape to `upgrade.ts`. */
-export const JOURNAL_VERSION = 3;
+export const JOURNAL_VERSION = 4;
 
 const text = z.string();
 const names = z.array(text);
@@ -35,6 +35,8 @@ const questionSchema = z.object({
     'side-effect',
     'branch',
     'output',
+    'unusable-check',
+    'old-failures',
   ]),
   feature: maybe(text),
   text,
@@ -57,6 +59,9 @@ const grantSchema = z.object({
 });
 
 const failureSchema = z.object({ signature: text, tree, streak: z.number() });
+
+/** A planned check that no agent could make pass. `detail` is the missing program, or what the check printed. */
+const checkFaultSchema = z.object({ command: text, kind: z.enum(['no-command', 'watches', 'too-slow']), detail: text });
 
 const usageSchema = z.object({
   model: maybe(text),
@@ -97,12 +102,22 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('leased', { grant: grantSchema }),
   event('bound', { lease: text, agent: text, background: z.boolean() }),
   event('used', { lease: maybe(text), usage: usageSchema }),
-  // `changes` are the agent's own. Without them, no gate saw its reply.
-  event('released', { lease: text, outcome: runOutcomeSchema, changes: maybe(changes) }),
+  // `changes` are the agent's own, and `tree` is the one that it left. Without `changes`, no gate saw its reply.
+  event('released', { lease: text, outcome: runOutcomeSchema, changes: maybe(changes), tree: maybe(tree) }),
   event('notified', { agents: names }),
   event('observed', { tree, changes, onlyOutput: maybe(z.boolean()) }),
   // `tree` is the one that the results vouch for: `after` if the checks left only output behind, else `before`.
-  event('checked', { before: tree, tree, after: tree, made: changes, results: z.array(checkResultSchema) }),
+  event('checked', {
+    before: tree,
+    tree,
+    after: tree,
+    made: changes,
+    results: z.array(checkResultSchema),
+    baseline: maybe(z.boolean()),
+  }),
+  event('baseline-running', { command: text }),
+  // The plan's checks were looked over, or some ran for the first time.
+  event('vetted', { faults: z.array(checkFaultSchema) }),
   // A run outside the project's folder, such as one that is meant to fail. It says nothing about the project.
   event('checked-elsewhere', { tree, results: z.array(checkResultSchema) }),
   // Changes that the person made through Mission itself, for which no agent answers.
@@ -172,6 +187,7 @@ export type Entry = z.infer<typeof entrySchema>;
 export type Question = z.infer<typeof questionSchema>;
 export type Grant = z.infer<typeof grantSchema>;
 export type Failure = z.infer<typeof failureSchema>;
+export type CheckFault = z.infer<typeof checkFaultSchema>;
 export type Usage = z.infer<typeof usageSchema>;
 export type Reported = z.infer<typeof reportedSchema>;
 export type Driver = Pick<EventOf<'started'>, 'owner' | 'hostPid' | 'mode'>;

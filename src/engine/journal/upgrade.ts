@@ -81,6 +81,7 @@ const STEPS: Record<number, Step> = {
     'second-look': ({ feature, look }) => ({ type: 'escalated', feature, to: look }),
     held: ({ question }) => ({ type: 'route-unclear', feature: isFields(question) ? question.feature : undefined }),
   },
+  3: {},
 };
 
 function upgradeEvent(step: Step, event: unknown): unknown {

@@ -4,7 +4,8 @@ export type AgentRole = (typeof AGENT_ROLES)[number];
 
 /** How far the features that a dispatch names have come. */
 export type Subject = {
-  hasPlan: boolean;
+  /** There is no plan, or its checks are unusable. */
+  needsPlan: boolean;
   anyWaiting: boolean;
   anyFailed: boolean;
   allSettled: boolean;
@@ -13,7 +14,7 @@ export type Subject = {
 };
 
 /** `checks/plan.ts` says which commands are in each group. */
-export type CheckGroup = 'features' | 'closing' | 'passed-at-dispatch';
+export type CheckGroup = 'features' | 'closing' | 'at-risk';
 
 /** What a reply that is accepted brings about. Each role's gate knows only its own values. */
 type Completion =
@@ -47,7 +48,7 @@ const TABLE = {
     role: 'worker',
     when: otherwise,
     brief: '',
-    checks: ['features', 'passed-at-dispatch'],
+    checks: ['features', 'at-risk'],
     completes: 'implementation',
   },
   'tests-first': {
@@ -55,26 +56,26 @@ const TABLE = {
     when: ({ anyWaiting }) => anyWaiting,
     brief:
       'This is not finished yet. Write or mend its tests, so that they pass exactly when it is done, and say what you did. Your verdict completes nothing.',
-    checks: ['features', 'passed-at-dispatch'],
+    checks: ['features', 'at-risk'],
     completes: 'tests',
   },
   revalidate: {
     role: 'validator',
     when: ({ allSettled }) => allSettled,
     brief: 'Files changed after the last PASS. Judge whether the goal and these features still hold.',
-    checks: ['features', 'closing', 'passed-at-dispatch'],
+    checks: ['features', 'closing', 'at-risk'],
     completes: 'files',
   },
   judge: {
     role: 'validator',
     when: otherwise,
     brief: '',
-    checks: ['features', 'closing', 'passed-at-dispatch'],
+    checks: ['features', 'closing', 'at-risk'],
     completes: 'features',
   },
   plan: {
     role: 'adviser',
-    when: ({ hasPlan }) => !hasPlan,
+    when: ({ needsPlan }) => needsPlan,
     brief: 'Read the project and propose a plan: small features, each with a command that proves it.',
     checks: [],
     completes: 'plan',

@@ -22,7 +22,7 @@ export function readPlanFile(text: string): Parsed<PlanFile> {
 
   const parsed = checkValue(value, writtenPlanSchema, place);
   if (!parsed.ok) return parsed;
-  const { goal, version, checks, features } = parsed.value;
+  const { goal, version, checks, knownFailures, features } = parsed.value;
   const settings = parsed.value.settings ?? {};
   const userOnly = flatten(settings).filter(([key]) => isUserOnly(key));
   if (userOnly.length > 0) {
@@ -33,5 +33,8 @@ export function readPlanFile(text: string): Parsed<PlanFile> {
       ),
     );
   }
-  return { ok: true, value: { goal, version, checks: checks ?? [], features, settings, notes: [], place } };
+  return {
+    ok: true,
+    value: { goal, version, checks: checks ?? [], knownFailures, features, settings, notes: [], place },
+  };
 }

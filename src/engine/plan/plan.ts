@@ -27,6 +27,8 @@ export const planSchema = z.object({
   goal: z.optional(z.string()),
   version: z.optional(z.string()),
   checks: z.array(z.string()),
+  /** Tests that failed at the baseline and are not this mission's to mend. */
+  knownFailures: z.optional(z.array(z.string())),
   features: z.array(featureSchema),
 });
 export type Plan = z.infer<typeof planSchema>;

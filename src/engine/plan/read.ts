@@ -26,10 +26,12 @@ export function readPlan(text: string, load: Load, file = ''): Parsed<ReadPlan> 
   if (cycle) return refused([cycleProblem(cycle, placed)]);
 
   const { goal, version, checks, settings } = top.value;
+  const { knownFailures } = unfolded.value;
   const plan: Plan = {
     ...(goal && { goal }),
     ...(version !== undefined && version !== null && { version: String(version) }),
     checks: [...new Set(checks)],
+    ...(knownFailures.length > 0 && { knownFailures }),
     features,
   };
   return { ok: true, value: { plan, settings, notes: unfolded.value.notes } };

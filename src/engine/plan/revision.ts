@@ -1,3 +1,4 @@
+import { listed } from '../wording.ts';
 import { type FeatureSpec, handlersOf, type Plan, routeTargetsOf } from './plan.ts';
 
 export type Latitude = {
@@ -26,7 +27,7 @@ const same = (a: unknown, b: unknown): boolean => canonical(a) === canonical(b);
 
 function* skeletonChanges(current: Plan, next: Plan, { open }: Latitude): Generator<string> {
   const fixed = 'A person named this plan, so it is fixed';
-  for (const key of ['goal', 'version', 'checks'] as const) {
+  for (const key of ['goal', 'version', 'checks', 'knownFailures'] as const) {
     if (!same(current[key], next[key])) yield `${fixed}: put "${key}" back as it was.`;
   }
   const [before, after] = [byId(current), byId(next)];
@@ -80,6 +81,9 @@ function* weakenings(current: Plan, next: Plan): Generator<string> {
   for (const check of current.checks) {
     if (!checks.has(check)) yield `remove or change the mission-wide check ${JSON.stringify(check)}`;
   }
+  const known = new Set(current.knownFailures);
+  const excused = next.knownFailures?.filter((name) => !known.has(name)) ?? [];
+  if (excused.length) yield `leave these tests failing: ${listed(excused.map((name) => JSON.stringify(name)))}`;
   const after = byId(next);
   const [couldSkip, canSkip] = [skippable(current), skippable(next)];
   const [wasGuarded, isGuarded] = [guarded(current), guarded(next)];

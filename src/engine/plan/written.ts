@@ -49,6 +49,7 @@ export const writtenPlanSchema = z.strictObject({
   version: z.nullish(versionLabel),
   settings: z.nullish(layerSchema),
   checks: z.nullish(z.array(command)),
+  knownFailures: z.nullish(z.array(prose.check(z.maxLength(1000))).check(z.maxLength(1000))),
   features: z.array(featureSchema).check(z.minLength(1)),
 });
 
@@ -57,6 +58,7 @@ export type PlanFile = {
   goal?: string | null;
   version?: string | number | null;
   checks: string[];
+  knownFailures?: string[] | null;
   features: WrittenFeature[];
   settings: SettingsLayer;
   notes: string[];

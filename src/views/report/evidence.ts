@@ -1,4 +1,5 @@
-import { resultText } from '../../engine/checks/wording.ts';
+import { passes } from '../../engine/checks/check-result.ts';
+import { countsText, resultText } from '../../engine/checks/wording.ts';
 import type { Assertion, Issue } from '../../engine/gate/replies.ts';
 import type { Reported } from '../../engine/journal/events.ts';
 import type { Run } from '../../engine/mission/state/agents.ts';
@@ -26,8 +27,8 @@ export function checkLine(m: Mission, command: string): Markup {
   const known = latestCheck(m, command);
   if (!known) return html`<b class="mark">○</b><code>${command}</code> has not run`;
   const { result, everFailed } = known;
-  const passes = result.outcome === 'pass';
-  return html`${mark(passes)}${prose(resultText(result))}${passes && everFailed && html`<span class="quiet">, and was seen failing before</span>`}${
+  const [holds, counts] = [passes(result), countsText(result)];
+  return html`${mark(holds)}${prose(resultText(result))}${!!counts && ` (${counts})`}${holds && everFailed && html`<span class="quiet">, and was seen failing before</span>`}${
     !!result.output && html`<pre>${result.output}</pre>`
   }`;
 }

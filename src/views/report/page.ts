@@ -1,3 +1,4 @@
+import { passes } from '../../engine/checks/check-result.ts';
 import { standingChecks } from '../../engine/checks/standing.ts';
 import { SEVERITIES } from '../../engine/gate/replies.ts';
 import { latestCheck } from '../../engine/mission/state/checks.ts';
@@ -7,6 +8,7 @@ import { isActive, isComplete } from '../../engine/mission/state/lifecycle.ts';
 import { type Mission, wideChecks } from '../../engine/mission/state/mission.ts';
 import { VERSION } from '../../engine/version.ts';
 import { counted, duration, oneLine } from '../../engine/wording.ts';
+import { stillFailing } from '../baseline.ts';
 import { flagsOn } from '../flags.ts';
 import { openIssues } from '../summary.ts';
 import { dollars } from '../usage.ts';
@@ -38,7 +40,10 @@ function stateOf(m: Mission): [tone: string, text: string] {
 function header(m: Mission, title: string, span: Span): Markup {
   const [tone, state] = stateOf(m);
   const checks = standingChecks(m);
-  const passing = checks.filter((command) => latestCheck(m, command)?.result.outcome === 'pass');
+  const passing = checks.filter((command) => {
+    const known = latestCheck(m, command);
+    return known && passes(known.result);
+  });
   const skipped = m.features.filter(isSkipped).length;
   const figures = [
     [
@@ -65,6 +70,7 @@ function header(m: Mission, title: string, span: Span): Markup {
 
 const concerns = (m: Mission): Content[] => [
   ...m.conversation.questions.map(({ text }) => html`<b>Open question:</b> ${prose(text)}`),
+  ...stillFailing(m).map((test) => html`<b>Failed before the mission, and still does:</b> ${test}`),
   ...flagsOn(m, m.features, m.workspace.outside).map(prose),
 ];
 

@@ -1,3 +1,4 @@
+import { mendOldFailures } from '../../checks/regressions.ts';
 import type { Event, Question } from '../../journal/events.ts';
 import type { Feature } from '../state/feature.ts';
 import { featureOf, idsOf, isSettled } from '../state/feature.ts';
@@ -40,6 +41,7 @@ function effectsOf(m: Mission, question: Question, choice: string): Event[] {
   const { kind, branch, paths = [] } = question;
   const feature = featureOf(m, question.feature);
   if (feature) return effectsOn(m, feature, question, choice);
+  if (kind === 'old-failures' && choice === 'no') return mendOldFailures(m);
   if (choice !== 'yes') return [];
   if (kind === 'consent' && m.planning.proposal) return [{ type: 'planned', plan: m.planning.proposal.plan }];
   if (kind === 'branch' && branch) return [{ type: 'on-branch', branch }];

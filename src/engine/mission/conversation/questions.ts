@@ -1,8 +1,10 @@
+import { faultsText, testsText } from '../../checks/wording.ts';
 import type { Question } from '../../journal/events.ts';
 import { clip, lines, listed } from '../../wording.ts';
 import { type Budget, budgetText } from '../schedule/budgets.ts';
 import type { Feature } from '../state/feature.ts';
 import { needs } from '../state/feature.ts';
+import type { Mission } from '../state/mission.ts';
 
 /** `sandbox` means that the commands would leave one. */
 export type Consent = { commands: string[]; concerns?: string[]; sandbox?: boolean };
@@ -41,6 +43,23 @@ export const outputQuestion = (paths: string[]): Question => ({
   text: `${listed(paths, 40)} changed during each of two runs of the checks. Do the checks write that (yes), or was someone editing (no)? After a yes, changes there are no longer validated.`,
   options: ['yes', 'no'],
   paths,
+});
+
+export function unusableCheckQuestion({ baseline: { faults }, settings }: Mission): Question {
+  const seconds = settings.checkTimeoutSeconds;
+  const remedy = faults.some(({ kind }) => kind === 'too-slow')
+    ? `Raise the limit first, as in \`mission config checkTimeoutSeconds=${seconds * 4}\`, or have the plan changed.`
+    : 'Mend that first, or have the plan changed, unless a feature will see to it.';
+  return {
+    kind: 'unusable-check',
+    text: `${faultsText(faults, seconds)} No worker could make that pass. ${remedy} Go on?`,
+  };
+}
+
+export const oldFailuresQuestion = (names: string[]): Question => ({
+  kind: 'old-failures',
+  text: `All else passes, but these tests failed before the mission and still do: ${testsText(names, 40)}. Finish with them failing (yes), or have them mended (no)?`,
+  options: ['yes', 'no'],
 });
 
 export const branchQuestion = (from: string, branch: string): Question => ({

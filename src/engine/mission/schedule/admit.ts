@@ -1,3 +1,4 @@
+import { goBackToPlanner } from '../../checks/faults.ts';
 import type { AgentRole, Subject } from '../jobs.ts';
 import { jobFor } from '../jobs.ts';
 import type { Feature } from '../state/feature.ts';
@@ -17,6 +18,7 @@ export type DispatchRefusal =
   | Obstacle
   | { kind: 'wrong-model'; role: AgentRole; asked: string; model: string }
   | { kind: 'no-plan' }
+  | { kind: 'unusable-check' }
   | { kind: 'no-feature-named' }
   | { kind: 'unknown-feature'; id: string; known: string[] }
   /** The checks before the dispatch reopened a feature, so the job is no longer the one that was asked for. */
@@ -44,6 +46,8 @@ export function admit(m: Mission, request: DispatchRequest, now: number): Admiss
     return refuse({ kind: 'wrong-model', role, asked, model });
   if (!hasPlan(m) && role !== 'adviser') return refuse({ kind: 'no-plan' });
 
+  if (m.baseline.faults.length && role !== 'adviser') return refuse({ kind: 'unusable-check' });
+
   const ids = request.features.length ? request.features : onlyChoice(m, role, now);
   if (!ids) return refuse({ kind: 'no-feature-named' });
   const unknown = ids.find((id) => !featureOf(m, id));
@@ -54,7 +58,7 @@ export function admit(m: Mission, request: DispatchRequest, now: number): Admiss
 }
 
 const subjectOf = (m: Mission, features: Feature[]): Subject => ({
-  hasPlan: hasPlan(m),
+  needsPlan: !hasPlan(m) || goBackToPlanner(m),
   anyWaiting: features.some(isWaiting),
   anyFailed: features.some(isFailed),
   allSettled: features.every(isSettled),

@@ -1,5 +1,6 @@
+import { goBackToPlanner } from '../../checks/faults.ts';
 import type { Question } from '../../journal/events.ts';
-import { budgetQuestion, cannotStartQuestion } from '../conversation/questions.ts';
+import { budgetQuestion, cannotStartQuestion, unusableCheckQuestion } from '../conversation/questions.ts';
 import type { Job } from '../jobs.ts';
 import { JOBS } from '../jobs.ts';
 import { writersOf } from '../state/agents.ts';
@@ -23,6 +24,8 @@ export type Step =
   | { kind: 'ask'; question: Question }
   | { kind: 'plan' }
   | { kind: 'replan'; feature: string }
+  /** The plan has checks that no agent could make pass. */
+  | { kind: 'mend-checks' }
   | { kind: 'recheck'; features: string[] }
   | { kind: 'decide'; feature: string }
   | { kind: 'dispatch'; offers: Offer[] }
@@ -31,7 +34,8 @@ export type Step =
 /** The one answer to "what now?". `recheck` and `decide` are the engine's own to carry out. */
 export function nextStep(m: Mission, now: number): Step {
   const step = affordableStep(m, missionObstacle(m, now), now);
-  const needsQuiet = step.kind === 'ask' || step.kind === 'finish' || step.kind === 'plan';
+  const needsQuiet =
+    step.kind === 'ask' || step.kind === 'finish' || step.kind === 'plan' || step.kind === 'mend-checks';
   return needsQuiet && m.agents.leases.length ? { kind: 'wait' } : step;
 }
 
@@ -45,7 +49,7 @@ function affordableStep(m: Mission, obstacle: MissionObstacle | undefined, now: 
   if (obstacle?.kind === 'ended') return { kind: 'ended' };
   if (obstacle?.kind === 'open-question') return { kind: 'ask', question: obstacle.question };
   const step = nextWork(m);
-  const spends = step.kind === 'dispatch' || step.kind === 'plan' || step.kind === 'replan';
+  const spends = ['dispatch', 'plan', 'replan', 'mend-checks'].includes(step.kind);
   if (spends && obstacle?.kind === 'budget') return { kind: 'ask', question: budgetQuestion(obstacle.budget) };
   const limit = limitOn(m.spending, now);
   return limit && (spends || step.kind === 'wait') ? { kind: 'wait', limit } : step;
@@ -68,7 +72,10 @@ function nextWork(m: Mission): Step {
     const offers = eligible(m, wanted, children);
     return offers.length ? { kind: 'dispatch', offers } : undefined;
   };
-  if (!hasPlan(m)) return (modeOf(m) === 'direct' && dispatch([offerOf('plan', [])])) || { kind: 'plan' };
+  const byAdviser = (): Step | undefined => (modeOf(m) === 'direct' ? dispatch([offerOf('plan', [])]) : undefined);
+  if (!hasPlan(m)) return byAdviser() ?? { kind: 'plan' };
+  if (goBackToPlanner(m)) return byAdviser() ?? { kind: 'mend-checks' };
+  if (m.baseline.faults.length) return { kind: 'ask', question: unusableCheckQuestion(m) };
 
   const quiet = !writersOf(m).length;
   const inState = (kind: FeatureState['kind']): Feature[] => m.features.filter(({ state }) => state.kind === kind);

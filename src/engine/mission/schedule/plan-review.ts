@@ -1,7 +1,8 @@
-import type { Plan } from '../../plan/plan.ts';
+import type { FeatureSpec, Plan } from '../../plan/plan.ts';
 import { type Review, reviewRevision } from '../../plan/revision.ts';
 import { listed } from '../../wording.ts';
 import { requirementOf } from '../state/adopt-plan.ts';
+import { hasBegun } from '../state/agents.ts';
 import { featureOf, featuresOf, idsOf, isFailed, statusOf } from '../state/feature.ts';
 import { type Mission, planOf } from '../state/mission.ts';
 
@@ -10,7 +11,7 @@ export function reviewPlan(m: Mission, next: Plan): Review {
   const current = planOf(m);
   if (!current) return { refusals: [], needsApproval: [] };
   const isPending = (id: string): boolean => featuresOf(m, [id]).some((feature) => statusOf(feature) === 'pending');
-  const { refusals, needsApproval } = reviewRevision(current, next, {
+  const { refusals, needsApproval } = reviewRevision(withFreeChanges(m, current, next), next, {
     fixed: m.planning.file !== undefined,
     open: new Set([
       ...idsOf(m.features.filter(isFailed)),
@@ -33,4 +34,31 @@ export function reviewPlan(m: Mission, next: Plan): Review {
       `A validator is judging ${listed(reworded.map(({ id }) => id))}. Change that once it returns, or add a feature.`,
     );
   return { refusals, needsApproval: needsApproval.map((what) => `The new plan would ${what}`) };
+}
+
+/** The current plan, with those changes already made that the baseline invites, and that so need no approval. */
+function withFreeChanges(m: Mission, current: Plan, next: Plan): Plan {
+  if (m.planning.file !== undefined) return current;
+  // A slow check does test something, so only the person may give it up.
+  const faults = new Map(
+    m.baseline.faults.flatMap(({ command, kind }) => (kind === 'too-slow' ? [] : [[command, kind]])),
+  );
+  const hasNewCheck = next.checks.some((command) => !current.checks.includes(command));
+  const planned = new Map(next.features.map((spec) => [spec.id, spec]));
+  const mended = (spec: FeatureSpec): FeatureSpec => {
+    const { check = spec.check, loop = spec.loop } = planned.get(spec.id) ?? {};
+    return {
+      ...spec,
+      ...(faults.has(spec.check ?? '') && { check }),
+      ...(faults.has(spec.loop?.until ?? '') && { loop }),
+    };
+  };
+  return {
+    ...current,
+    checks: current.checks.filter(
+      (command) => !(hasNewCheck ? faults.has(command) : faults.get(command) === 'no-command'),
+    ),
+    knownFailures: hasBegun(m) ? current.knownFailures : next.knownFailures,
+    features: current.features.map(mended),
+  };
 }

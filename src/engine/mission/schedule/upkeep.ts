@@ -27,8 +27,9 @@ export function upkeep(m: Mission, now: number): Event[] {
   return step.kind === 'ask' ? [{ type: 'asked', question: step.question }] : [];
 }
 
-/** A replan can give a checkpoint new work to wait for. It is asked again once that is done. */
+/** A replan can give a checkpoint new work to wait for. It is asked again once that is done. It can also mend a check. */
 function ifOvertaken(m: Mission, { kind, feature: id }: Question): Event[] {
+  if (kind === 'unusable-check' && !m.baseline.faults.length) return [{ type: 'withdrawn', kind }];
   const feature = kind === 'checkpoint' || kind === 'decision' ? featureOf(m, id) : undefined;
   return feature && (feature.spec.kind !== kind || blockersOf(m, feature).length)
     ? [{ type: 'withdrawn', kind, feature: id }]

@@ -1,7 +1,9 @@
+import { passes } from '../../checks/check-result.ts';
 import type { Actor } from '../../guard/context.ts';
 import type { Event, EventOf, Grant, Usage } from '../../journal/events.ts';
 import type { RunOutcome } from '../../journal/run-outcome.ts';
 import { union } from '../../union.ts';
+import { pathsOf } from '../../workspace/change.ts';
 import type { Checks } from './checks.ts';
 import { latestChecks } from './checks.ts';
 import type { WithFeatures } from './feature.ts';
@@ -30,6 +32,8 @@ export type Run = Usage &
     outcome?: RunOutcome;
     /** A usage limit cut it short. */
     limited?: true;
+    /** What it changed, between which trees, and whether another agent could write meanwhile. */
+    work?: { from: string; to: string; paths: string[]; shared: boolean };
   };
 
 export type Agents = {
@@ -48,6 +52,9 @@ export const leaseOf = ({ agents }: WithAgents, id: string): Lease | undefined =
 export const runOf = ({ agents }: WithAgents, id: string | undefined): Run | undefined =>
   id === undefined ? undefined : agents.runs.findLast((run) => run.id === id);
 export const writersOf = ({ agents }: WithAgents): Lease[] => agents.leases.filter((lease) => lease.role !== 'adviser');
+
+/** Some worker or validator has been dispatched, so the files may be the mission's doing. */
+export const hasBegun = ({ agents }: WithAgents): boolean => agents.runs.some(({ role }) => role !== 'adviser');
 
 /** What the lease's holder may write. A worker is held to its feature's files once another has run beside it. */
 export function actorOf(m: WithFeatures, lease: Pick<Lease, 'role' | 'features' | 'beside'>): Actor {
@@ -101,7 +108,7 @@ export function evolveAgents(m: Context, event: Event, at: number): void {
 
 function grant(m: Context, granted: Grant, at: number): void {
   const others = granted.role === 'adviser' ? [] : writersOf(m);
-  const passed = latestChecks(m).flatMap(({ result }) => (result.outcome === 'pass' ? [result.command] : []));
+  const passed = latestChecks(m).flatMap(({ result }) => (passes(result) ? [result.command] : []));
   const passing = union(passed, ...others.map((other) => other.passing));
   const lease: Lease = { ...granted, at, passing, beside: [], refusals: 0, jevSpent: false };
   for (const other of others) {
@@ -122,12 +129,14 @@ function addUsage(run: Run | undefined, { model, tokens, requests, costUsd }: Us
   if (costUsd) run.costUsd = (run.costUsd ?? 0) + costUsd;
 }
 
-function release(m: WithAgents, { lease: id, outcome, changes }: EventOf<'released'>, at: number): void {
+function release(m: WithAgents, { lease: id, outcome, changes, tree }: EventOf<'released'>, at: number): void {
   const [lease, run] = [leaseOf(m, id), runOf(m, id)];
   if (!lease || !run) return;
   m.agents.leases = m.agents.leases.filter((each) => each !== lease);
   run.to = at;
   run.outcome = outcome;
+  if (tree && changes?.length)
+    run.work = { from: lease.tree, to: tree, paths: pathsOf(changes), shared: lease.beside.length > 0 };
   // Only a release by the gate has changes, and only then is the agent's notification still to come.
   if (changes && lease.background && lease.agent) m.agents.awaited.push(lease.agent);
 }

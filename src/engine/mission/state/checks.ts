@@ -1,13 +1,17 @@
 import type { CheckResult } from '../../checks/check-result.ts';
+import { passes } from '../../checks/check-result.ts';
+import type { Judged, Yardstick } from '../../checks/old-failures.ts';
+import { judged } from '../../checks/old-failures.ts';
 import type { Event } from '../../journal/events.ts';
+import type { Conversation } from './conversation.ts';
 
 /** For each command. Every hook that commits reads the whole state, so it must not grow with each run. */
 const RUNS_ELSEWHERE_KEPT = 16;
 
-export type CheckRun = { tree: string; result: CheckResult };
+export type CheckRun = { tree: string; result: Judged };
 
-/** A command's latest run in the project's folder, and whether any run there has failed. */
-export type CheckRecord = CheckRun & { everFailed: boolean };
+/** A command's latest run in the project's folder, its latest pass there, and whether any run there has failed. */
+export type CheckRecord = CheckRun & { at: number; passed?: { tree: string; at: number }; everFailed: boolean };
 
 /** Where a check runs: in the project's own folder, or in any other. */
 export type Where = 'project' | 'elsewhere';
@@ -33,13 +37,26 @@ export function resultOn(m: WithChecks, command: string, tree: string, where: Wh
   return runs?.findLast((run) => run?.tree === tree)?.result;
 }
 
-export function evolveChecks(m: WithChecks, event: Event): void {
+export function evolveChecks(
+  m: WithChecks & Yardstick & { conversation: Conversation },
+  event: Event,
+  at: number,
+): void {
   const { project, elsewhere } = m.checks;
   if (event.type === 'checked')
-    for (const result of event.results) {
-      const everFailed = latestCheck(m, result.command)?.everFailed || result.outcome === 'fail';
-      project[keyOf(result.command)] = { result, tree: event.tree, everFailed };
+    for (const { names: _, ...ran } of event.results) {
+      const [result, last] = [judged(m, ran), latestCheck(m, ran.command)];
+      const everFailed = last?.everFailed || result.outcome === 'fail';
+      const passed = passes(result) ? { tree: event.tree, at } : last?.passed;
+      project[keyOf(result.command)] = { result, tree: event.tree, at, passed, everFailed };
     }
+  // The person may have installed what it lacked, which changes no tree.
+  if (event.type === 'answered' && m.conversation.questions[0]?.kind === 'unusable-check')
+    for (const command of m.baseline.accepted)
+      if (latestCheck(m, command)?.result.outcome === 'fail') delete project[keyOf(command)];
+  // What is excused may have changed. Without old failures nothing is, which keeps a long journal quick to read.
+  if (m.baseline.failures.length && ['planned', 'answered', 'completed'].includes(event.type))
+    for (const record of Object.values(project)) record.result = judged(m, record.result);
   if (event.type === 'checked-elsewhere')
     for (const result of event.results) {
       const key = keyOf(result.command);

@@ -1,5 +1,6 @@
 import type { Event, EventOf } from '../../journal/events.ts';
 import { evolveAgents, noAgents } from './agents.ts';
+import { evolveBaseline, noBaseline } from './baseline.ts';
 import { evolveChecks, noChecks } from './checks.ts';
 import { evolveConversation, noConversation } from './conversation.ts';
 import { evolveFeatures } from './feature-transitions.ts';
@@ -26,6 +27,7 @@ export function begin(
     features: [],
     agents: noAgents(),
     workspace: workspaceAt(tree),
+    baseline: noBaseline(),
     checks: noChecks(),
     findings: { reports: [], flags: [] },
     conversation: noConversation(),
@@ -37,7 +39,8 @@ export function begin(
 
 /**
  * Applies an event in place: copying a large mission for each of 100,000 events would make replay quadratic.
- * Each reducer changes only its own part. It comes before the parts that it reads, so it sees them as they were.
+ * Each reducer changes only its own part. It comes before the parts that it reads, so it sees them as they were;
+ * only the checks come after the plan and the baseline, by which their results are judged.
  */
 export function evolve(m: Mission, event: Event, at: number): void {
   if (event.type === 'configured') [m.settings, m.ownSettings] = [event.settings, event.own];
@@ -47,7 +50,8 @@ export function evolve(m: Mission, event: Event, at: number): void {
   evolveFindings(m, event);
   m.features = evolveFeatures(m, event, at);
   evolveAgents(m, event, at);
-  evolveChecks(m, event);
+  evolveBaseline(m, event);
+  evolveChecks(m, event, at);
   evolveWorkspace(m, event);
   evolveConversation(m, event, at);
   evolveJev(m, event);

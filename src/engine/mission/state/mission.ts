@@ -4,6 +4,7 @@ import type { Pinned, SettingsLayer } from '../../settings/settings.ts';
 import type { Job } from '../jobs.ts';
 import { JOBS } from '../jobs.ts';
 import type { Agents } from './agents.ts';
+import type { Baseline } from './baseline.ts';
 import type { Checks } from './checks.ts';
 import type { Conversation } from './conversation.ts';
 import type { Feature } from './feature.ts';
@@ -28,6 +29,7 @@ export type Mission = {
   features: Feature[];
   agents: Agents;
   workspace: Workspace;
+  baseline: Baseline;
   checks: Checks;
   findings: Findings;
   conversation: Conversation;
