@@ -12,6 +12,7 @@ const PLAN: Record<string, string> = {
   version: 'Your own label for this edition of the plan. The mission records it.',
   settings: 'Settings for this mission. They apply when a person names the plan.',
   checks: 'Commands that must all pass before the mission completes.',
+  knownFailures: 'Tests that failed at the baseline and are not this mission’s to mend, by name or by file.',
   features: 'The steps of the plan.',
   id: 'A unique name: letters and digits, joined by - _ or a dot.',
   description: 'What is to be done.',

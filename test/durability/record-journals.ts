@@ -106,6 +106,7 @@ await record('detours', async (folder) => {
 /** The turns that a person's own doings bring. It is left paused. */
 await record('interruptions', async (folder) => {
   const stage = stageIn(folder, {
+    checks: ['sh check.sh'],
     features: [
       { id: 'a', description: 'Make a', check: 'sh check.sh' },
       { id: 'review', kind: 'checkpoint', question: 'Fine?', dependencies: ['a'] },
@@ -124,6 +125,7 @@ await record('interruptions', async (folder) => {
   writeTree(cwd, { 'test/stray.js': '' });
   await end(handoff({ undo: ['test/stray.js'] }).text);
   await update(portsOf(stage.project), (m) => limitMet(m, { name: 'session limit', until: Date.now() + 1 }));
+  await update(portsOf(stage.project), () => [{ type: 'formatted', changes: [] }]);
   await (await stage.launch('validator', 'a'))(report().text);
   const ports = portsOf(stage.project);
   const copy = { folder: writeTree(join(folder, 'copy'), { 'check.sh': 'exit 1' }), tree: 'copy' };
