@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { ShellRun } from '../engine/checks/check-result.ts';
 import { withLock } from '../io/files/lock.ts';
 import { stampOf, writeScratch } from '../io/files/scratch-file.ts';
+import type { AgentShell } from '../io/host/agent-shell.ts';
 import { isSandboxed } from '../io/host/sandbox.ts';
 import { tailOf } from '../io/host/transcript.ts';
 import { jevKey } from '../io/jev/key.ts';
@@ -22,6 +23,10 @@ const TRANSCRIPT_TAIL_BYTES = 256 * 1024;
 /** What only some hooks need is loaded when it is first used. */
 export function portsOf(project: Project): Ports {
   const key = jevKey(project.env);
+  const shells = () => import('../io/host/agent-shell.ts');
+  // Asked once for a use case's checks, and no longer kept, since an agent may make the venv that the set-up looks for.
+  let asked: Promise<AgentShell> | undefined;
+  const agentShell = () => (asked ??= shells().then(({ agentShellOf }) => agentShellOf(project)));
   return {
     now: () => Date.now(),
     journal: {
@@ -29,8 +34,8 @@ export function portsOf(project: Project): Ports {
       append: (transaction, options) => append(project, transaction, options),
     },
     workspace: workspaceOf(project),
-    runCheck: (command, options) => runCheck(project, command, options),
-    missingPrograms: async () => [],
+    runCheck: async (command, options) => runCheck(project, await agentShell(), command, options),
+    missingPrograms: async (names) => (await shells()).missingPrograms(await agentShell(), project.root, names),
     withLock(name, action) {
       mkdirSync(project.store, { recursive: true, mode: 0o700 });
       return withLock(join(project.store, `${name}.lock`), Infinity, action);
@@ -80,7 +85,7 @@ function workspaceOf(project: Project): WorkspacePort {
     uncommitted: async () => (await import('../io/workspace/disk.ts')).realDisk(root).uncommitted(),
     committedText: async (path) => (await versions()).committedText(project, path),
     pathsIn: async (tree) => (await versions()).snapshotPaths(project, tree),
-    inCopy: async () => undefined,
+    inCopy: async (action) => (await import('../io/copy/in-copy.ts')).inCopy(project, action),
     textIn: async (tree, path) => (await versions()).snapshotText(project, tree, path),
     isStandIn: async (blob) => (await versions()).isStandIn(project, blob),
     async restore(tree, paths) {
@@ -101,10 +106,15 @@ export const heartbeatPath = (project: Project): string => join(project.store, '
 
 async function runCheck(
   project: Project,
+  agent: AgentShell,
   command: string,
-  { folder, timeoutMs, mission }: Parameters<Ports['runCheck']>[1],
+  { folder, env: added, timeoutMs, mission }: Parameters<Ports['runCheck']>[1],
 ): Promise<ShellRun> {
   const { runCheckCommand } = await import('../io/process/check.ts');
+  const { relocatedEnv } = await import('../io/copy/relocate.ts');
+  const { shellFor } = await import('../io/host/agent-shell.ts');
+  const env = relocatedEnv(agent.env, { root: project.root, folder }, added);
+  const shell = await shellFor(agent, command, folder, env);
   const exited = new AbortController();
   const onAlive = (): void => {
     writeScratch(heartbeatPath(project), Date.now());
@@ -113,7 +123,7 @@ async function runCheck(
   // A long series of short checks would otherwise give no sign of life, and never look at the switch.
   onAlive();
   const signal = AbortSignal.any([exited.signal, ...(project.signal ? [project.signal] : [])]);
-  const run = await runCheckCommand(command, { cwd: folder, timeoutMs, env: project.env, onAlive, signal });
+  const run = await runCheckCommand(command, { cwd: folder, timeoutMs, env, shell, onAlive, signal });
   if (signal.aborted) throw new Error('The mission was stopped while a check ran.');
   return run;
 }

@@ -3,9 +3,12 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
+import { portsOf } from '../../src/app/real-ports.ts';
 import { cappedOutput } from '../../src/io/process/output.ts';
 import { runShell } from '../../src/io/process/shell.ts';
 import { killTree } from '../../src/io/process/tree.ts';
+import { projectFrom } from '../../src/io/project.ts';
+import { needs } from '../support/needs.ts';
 import { scratch } from '../support/test-folder.ts';
 
 const run = (command, options = {}) => runShell(command, { cwd: scratch(), timeoutMs: 60_000, ...options });
@@ -125,4 +128,59 @@ test('onAlive is called while the command runs', async () => {
     code: null,
     timedOut: false,
   });
+});
+
+/** The ports of a hook in a session for which Claude Code keeps these files. */
+function inSession(files, variables = {}) {
+  const [root, home] = [scratch({ 'run.sh': '' }), scratch(files)];
+  const env = { PATH: process.env.PATH, HOME: home, SHELL: 'bash', CLAUDE_CODE_SESSION_ID: 's', ...variables };
+  const { runCheck, missingPrograms } = portsOf(projectFrom(root, scratch(), env));
+  const check = (command, env?) => runCheck(command, { folder: root, env, timeoutMs: 60_000, mission: 'm' });
+  return { root, check, missingPrograms };
+}
+const envFile = (name) => `.claude/session-env/s/${name}.sh`;
+
+test('a check gets what hooks export, in the host’s order, without their keys, traps, options or noise', async () => {
+  const { check } = inSession({
+    [envFile('cwdchanged-hook-0')]: 'export ORDER=$ORDER-d',
+    [envFile('sessionstart-hook-10')]: 'export ORDER=$ORDER-c JEV_API_KEY=hush; echo noise; trap "exit 0" EXIT',
+    [envFile('sessionstart-hook-2')]: 'export ORDER=$ORDER-b; set -eu; cd /',
+    [envFile('sessionstart-hook-3')]: 'if then',
+    [envFile('setup-hook-0')]: 'export ORDER=a',
+  });
+  const result = await check('false; echo $ORDER $JEV_API_KEY $ADDED *; exit 3', { ADDED: 'added' });
+  expect(result).toMatchObject({ code: 3, output: 'a-b-c-d added run.sh\n' });
+});
+
+test.for(['bash', 'zsh'])(
+  'only a check that needs an alias or function of %s gets that shell',
+  async (SHELL, context) => {
+    needs(context, SHELL);
+    const snapshot = `shopt -s expand_aliases\nalias greet='echo hi' ls=false\nexport PATH='${process.env.PATH}'\n`;
+    const { check, missingPrograms } = inSession(
+      {
+        [`.claude/shell-snapshots/snapshot-${SHELL}-a.sh`]: snapshot,
+        [envFile('sessionstart-hook-0')]: 'use() { V=$1; }; export JEV_API_KEY=hush; trap "exit 0" EXIT',
+      },
+      { SHELL },
+    );
+    expect(await check('use 2 && greet $V $JEV_API_KEY; exit 3')).toMatchObject({ code: 3, output: 'hi 2\n' });
+    expect(await check('greet && false | cat')).toMatchObject({ code: 1 });
+    expect(await check('ls; echo greet no*match')).toMatchObject({ code: 0, output: 'run.sh\ngreet no*match\n' });
+    expect(await missingPrograms(['greet', 'use', 'absent'])).toEqual(['absent']);
+  },
+);
+
+test('builtins and programs on PATH are not missing, and a name is only text', async () => {
+  const { root, missingPrograms } = inSession({});
+  const absent = ['absent', '$(touch ran)', '-v', 'a\nb', '*', './absent.sh'];
+  expect(await missingPrograms(['cd', '[[', 'node', ...absent])).toEqual(absent);
+  expect(existsSync(join(root, 'ran'))).toBe(false);
+});
+
+test('outside a session the settings’ variables hold, and no program is missing while a hook may yet supply it', async () => {
+  const settings = { '.claude/settings.json': JSON.stringify({ env: { SET: 'yes' }, hooks: { SessionStart: [] } }) };
+  const { check, missingPrograms } = inSession(settings, { CLAUDE_CODE_SESSION_ID: undefined });
+  expect(await check('echo $SET')).toMatchObject({ output: 'yes\n' });
+  expect(await missingPrograms(['absent'])).toEqual([]);
 });

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { ShellRun } from '../../engine/checks/check-result.ts';
+import { shellQuoted } from '../../engine/shell/spelling.ts';
 import { type Command, onOurDeath, type ProcessGroup, startGroup } from './group.ts';
 import { cappedOutput } from './output.ts';
 
@@ -10,9 +11,12 @@ export type ShellOptions = {
   input?: string;
   onAlive?: () => void;
   signal?: AbortSignal;
+  /** Another shell than bash, and what it runs before the command. */
+  shell?: { file: string; setup: string };
 };
 
 const ALIVE_EVERY_MS = 2000;
+const LOOK_EVERY_MS = 2000;
 
 /** Under NODE_TEST_CONTEXT, `node --test` runs nothing and exits 0. */
 const WITHHELD =
@@ -20,34 +24,58 @@ const WITHHELD =
 
 const WATCHDOG = onOurDeath('kill -s KILL 0');
 
-function inShell(command: string): Command {
+export const isWithheld = (name: string): boolean => WITHHELD.test(name);
+
+export const withoutKeys = (env: NodeJS.ProcessEnv): NodeJS.ProcessEnv =>
+  Object.fromEntries(Object.entries(env).filter(([name]) => !isWithheld(name)));
+
+/** Node's pipes are sockets, and bash would read ~/.bashrc on seeing one. */
+export const CHECK_SHELL: [string, ...string[]] = existsSync('/bin/bash') ? ['/bin/bash', '--norc'] : ['/bin/sh'];
+
+function inShell(command: string, other: ShellOptions['shell']): Command {
   if (process.platform === 'win32') return { file: command, args: [], shell: true };
-  // Node's pipes are sockets. Bash would read ~/.bashrc on seeing one, and `> /dev/stderr` cannot open one: hence `cat`.
-  const [shell, ...args]: [string, ...string[]] = existsSync('/bin/bash')
-    ? ['/bin/bash', '--norc', '-c', `${WATCHDOG}; exec > >(exec /bin/cat) 2>&1; "$0" --norc -c -- "$1"; exit`]
-    : ['/bin/sh', '-c', `${WATCHDOG}; exec "$0" -c -- "$1" 2>&1`];
-  return { file: shell, args: [...args, shell, command] };
+  const [file, ...flags] = CHECK_SHELL;
+  // `> /dev/stderr` cannot open a socket: hence `cat`.
+  const script = file === '/bin/bash' ? 'exec > >(exec /bin/cat) 2>&1; "$@"; exit' : 'exec "$@" 2>&1';
+  // Aliases hold only in text that is read after them: hence `eval`.
+  const inner = other
+    ? [other.file, '-c', `${other.setup}; eval ${shellQuoted(command)}`]
+    : [...CHECK_SHELL, '-c', '--', command];
+  return { file, args: [...flags, '-c', `${WATCHDOG}; ${script}`, file, ...inner] };
+}
+
+/** Most commands end before the first look, and never load the detector. */
+async function waitFor(group: ProcessGroup, command: string, output: () => string, options: ShellOptions) {
+  const deadline = performance.now() + options.timeoutMs;
+  let isWatching: ((output: string) => Promise<boolean>) | undefined;
+  for (;;) {
+    const left = deadline - performance.now();
+    const result = await group.wait(Math.max(0, Math.min(left, LOOK_EVERY_MS)), options.signal);
+    if (result !== 'timeout' || left <= LOOK_EVERY_MS) return result;
+    isWatching ??= (await import('./watch-mode.ts')).watchDetector(command, group.pid);
+    if ((await isWatching(output())) && group.isRunning()) return 'watching';
+  }
 }
 
 /** Runs a command and ends what it leaves running. `code` is null if it was stopped or could not start. */
 export async function runShell(command: string, options: ShellOptions): Promise<ShellRun> {
-  const { cwd, timeoutMs, input, onAlive, signal } = options;
+  const { cwd, input, onAlive, signal } = options;
   const started = performance.now();
   const elapsed = (): number => Math.round(performance.now() - started);
-  const env = Object.fromEntries(Object.entries(options.env ?? process.env).filter(([name]) => !WITHHELD.test(name)));
+  const env = withoutKeys(options.env ?? process.env);
   const output = cappedOutput();
 
   let group: ProcessGroup;
   try {
     signal?.throwIfAborted();
-    group = await startGroup(inShell(command), { cwd, env, onStdout: output.add, onStderr: output.add });
+    group = await startGroup(inShell(command, options.shell), { cwd, env, onStdout: output.add, onStderr: output.add });
   } catch (error) {
     return { code: null, timedOut: false, output: `Could not start the command in ${cwd}: ${error}`, ms: elapsed() };
   }
   group.child.stdin.end(input);
 
   const pulse = onAlive && setInterval(onAlive, ALIVE_EVERY_MS);
-  const result = await group.wait(timeoutMs, signal);
+  const result = await waitFor(group, command, output.text, options);
   const ms = elapsed();
   clearInterval(pulse);
 
@@ -57,5 +85,6 @@ export async function runShell(command: string, options: ShellOptions): Promise<
   // Only now, since `cat` may still be passing on the last output.
   if (exited) await group.kill();
   group.close();
-  return { code: exited ? group.child.exitCode : null, timedOut: result === 'timeout', output: output.text(), ms };
+  const run = { code: exited ? group.child.exitCode : null, timedOut: result === 'timeout', output: output.text(), ms };
+  return result === 'watching' ? { ...run, watching: true } : run;
 }

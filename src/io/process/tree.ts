@@ -7,9 +7,9 @@ import { outputOf } from './spawn.ts';
  * A file of Linux's /proc, with spaces between its fields. Empty for a process that has ended or is another user's.
  * Synchronous, since this runs after every check and the thread pool is slower.
  */
-export function procFile(pid: number | string, name: 'stat' | 'environ' | 'cmdline'): string {
+export function procFile(pid: number | string, name: 'stat' | 'environ' | 'cmdline', between = ' '): string {
   try {
-    return readFileSync(`/proc/${pid}/${name}`, 'utf8').replaceAll('\0', ' ');
+    return readFileSync(`/proc/${pid}/${name}`, 'utf8').replaceAll('\0', between);
   } catch {
     return '';
   }
