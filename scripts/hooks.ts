@@ -84,7 +84,10 @@ const HOOKS = {
     ),
     // Each hook costs every session a shell, so one executable does both jobs for these two.
     group(`^(${SCREENED})$`, DAY, [onlyWith(marker('.post'), marker('.withhold')), run('mission-continue')]),
-    group(allBut([...QUIET_TOOLS, SCREENED].join('|')), 60, [onlyWith(marker('.withhold')), run('mission-reminder')]),
+    group(allBut([...QUIET_TOOLS, SCREENED].join('|')), 60, [
+      onlyWith(marker('.withhold'), marker('.formatter')),
+      run('mission-reminder'),
+    ]),
   ],
   PostToolUseFailure: [group('^(Agent|Task)$', DAY, [ON_MISSION, run('mission-continue')])],
   Stop: [group(ALL, DAY, [NEAR_MISSION, HAS_NODE, run('mission-stop')])],

@@ -1,4 +1,5 @@
-import { rmSync, symlinkSync } from 'node:fs';
+import { realpathSync, rmSync, symlinkSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { judgeCheck, judgeCommand } from '../../src/engine/guard/command.ts';
@@ -91,7 +92,9 @@ test('a check passes the same deny rules, and may change no project file', () =>
     'npx eslint --fix src': 'check-writes',
     'npm test && git push': 'check-writes',
     'git clean -fd && npm test': 'destructive-git',
-    'source .env && npm test': 'credentials',
+    'source .env && npm test': 'allow',
+    'cat .env && npm test': 'credentials',
+    'cp .env.example pkg/.env && npm test': 'credentials',
     'mission exit': 'mission-control',
   };
   for (const [command, expected] of Object.entries(rules)) {
@@ -103,4 +106,67 @@ test('a check passes the same deny rules, and may change no project file', () =>
 test("a refusal quotes a path's control characters and cuts a long one", () => {
   const verdict = judge('orchestrator', `touch $'${'a'.repeat(3000)}\\n\\e[2J'`);
   expect(verdict).toMatchObject({ reason: expect.stringMatching(/^"…a+\\n\\u001b\[2J" .{1,300}$/) });
+});
+
+const decisions = (role: Role, commands: string[]) => commands.map((command) => judge(role, command).decision);
+
+test('a missing dotenv file may be copied from its template, and one that exists is never replaced', () => {
+  expect(decisions('worker', ['cp .env.example .env', 'cp -n .env.example .env'])).toEqual(['deny', 'allow']);
+  rmSync(join(project.root, '.env'));
+  for (const role of ['worker', 'validator'] as const) {
+    expect(decisions(role, ['cp .env.example .env', 'cd pkg && cp env.sample .env.local'])).toEqual(['allow', 'allow']);
+    const others = [
+      'cp .env.production .env',
+      'cp .env.example ~/.env',
+      'cp .env.example .git/.env',
+      'echo A=1 > .env',
+    ];
+    expect(decisions(role, others)).toEqual(['deny', 'deny', 'deny', 'deny']);
+  }
+});
+
+test("only the project's own dotenv files may be sourced", () => {
+  const commands = ['source .env && npm test', '. pkg/.env.local', 'source ~/.env', 'source ~/.aws/credentials'];
+  expect(decisions('validator', commands)).toEqual(['allow', 'allow', 'deny', 'deny']);
+});
+
+test('a credential that is for tests may be read once it is committed, and an ignored key never', () => {
+  const forTests = ['.env.test', 'certs/test.key', 'tests/fixtures/.env'];
+  for (const path of [...forTests, '.env.production', 'certs/server.key', 'test/real.key']) project.write(path);
+  project.write('.git/info/exclude', 'real.key\n');
+  const reads = (paths: string[]) => paths.filter((path) => judge('worker', `cat ${path}`).decision === 'allow');
+  expect(reads(forTests)).toEqual([]);
+  project.git('add', '.');
+  project.git('commit', '-qm', 'Add');
+  expect(reads([...forTests, '.env', '.env.production', 'certs/server.key', 'test/real.key'])).toEqual(forTests);
+  expect(decisions('validator', ['echo > .env.test', 'echo > test/real.key'])).toEqual(['deny', 'deny']);
+});
+
+test('git clean -X may delete output, but no dotenv file and nothing of the mission', () => {
+  project.write('.git/info/exclude', '.mission\n.env.local\nconf\n');
+  for (const path of ['dist/a.js', 'src/a.log', 'pkg/.env.local', 'conf/deep/.env']) project.write(path);
+  for (const command of ['git clean -fdX dist', 'git clean -fX -- src build', 'cd src && git clean -fdX'])
+    expect(judge('worker', command).decision, command).toBe('allow');
+  for (const rest of [
+    '-fdX',
+    '-fdX .',
+    '-fdX pkg',
+    '-fdX conf',
+    '-fdX .mission',
+    '-fdX "$x"',
+    '-fdX -e "*.js" src',
+    '-fdx dist',
+  ])
+    expect(judge('worker', `git clean ${rest}`).rule, rest).toBe('destructive-git');
+});
+
+test("a dry run, and a folder in the user's cache, harm nothing", () => {
+  const commands = ['git reflog expire --dry-run --all', 'mkdir -p ~/.cache/x', 'git reflog expire --all', 'mkdir ~/x'];
+  expect(decisions('worker', commands)).toEqual(['allow', 'allow', 'deny', 'deny']);
+});
+
+test('a worker that writes a throwaway test is given the temp folder', () => {
+  expect(judge('worker', 'echo > test_x.py')).toMatchObject({
+    reason: expect.stringContaining(`go in the temp folder, "${realpathSync(tmpdir())}"`),
+  });
 });

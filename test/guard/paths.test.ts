@@ -35,7 +35,10 @@ describe('who may write', () => {
     ['.git/hooks/pre-commit', []],
     ['.claude/settings.local.json', []],
     ['.env', []],
-    ['test/server.key', []],
+    ['test/server.key', ['validator']],
+    ['tests/resources/certs/self-signed.pem', ['validator']],
+    ['src/server.key', []],
+    ['test/.env', []],
   ])('%s is for %j, to the guard and the audit alike', (path, roles) => {
     expect(writers(path)).toEqual(roles);
     expect(ROLES.filter((role) => mayChange({ role }, path, place.layout))).toEqual(roles);

@@ -1,5 +1,5 @@
+import type { CommandVerdict } from '../../engine/guard/command.ts';
 import type { EarlierWork, GuardContext } from '../../engine/guard/context.ts';
-import type { Verdict } from '../../engine/guard/verdict.ts';
 import { actorOfCaller } from '../../engine/host/caller.ts';
 import { earlierWorkOf } from '../../io/workspace/work-note.ts';
 import type { Identity } from '../session/identity.ts';
@@ -12,7 +12,7 @@ export async function judgeShellCall(
   { tool, cwd }: ToolCall,
   command: string,
   place: GuardContext,
-): Promise<Verdict> {
+): Promise<CommandVerdict> {
   const { judgeCommand } = await import('../../engine/guard/command.ts');
   const lease = caller.kind === 'holder' ? caller.holder.id : undefined;
   const earlierWork = (): EarlierWork => earlierWorkOf(project, place.disk, lease);

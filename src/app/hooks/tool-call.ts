@@ -1,3 +1,4 @@
+import { mayHoldInlineTests } from '../../engine/ecosystems/inline-tests.ts';
 import { judgeRead, judgeWrite } from '../../engine/guard/paths.ts';
 import { toolPaths } from '../../engine/guard/tools.ts';
 import { strictest, type Verdict } from '../../engine/guard/verdict.ts';
@@ -6,6 +7,7 @@ import { actorOfCaller } from '../../engine/host/caller.ts';
 import { denial, guardText, type Reply } from '../reply.ts';
 import { guardContextOf } from '../session/guard-context.ts';
 import { type Identity, identify, identifyAsRecorded, isUnbound } from '../session/identity.ts';
+import { afterFormatter, beforeFormatter, ranFormatter } from './formatter-call.ts';
 import type { ToolCall } from './hook-call.ts';
 import { isModelUnseen, withReminder } from './reminder.ts';
 import { judgeShellCall } from './shell-call.ts';
@@ -35,6 +37,7 @@ export async function onToolCall(call: ToolCall): Promise<Reply | undefined> {
   const identity = await identify(call);
   if (!identity || isFree(identity, call)) return undefined;
   if (isStopped(identity)) return { ...denial('stopped', STOPPED), halt: '[MISSION] Stopped.' };
+  if (ranFormatter(identity) && !identity.guardState.damage) await afterFormatter(identity, call);
   const judged = await judge(identity, call);
   return withReminder(identity, call, typeof judged === 'function' ? await judged() : judged);
 }
@@ -46,7 +49,8 @@ export async function onToolCall(call: ToolCall): Promise<Reply | undefined> {
 export async function onRoutineCall(call: ToolCall): Promise<Reply | undefined | 'declined'> {
   const identity = await identifyAsRecorded(call);
   if (!identity || isFree(identity, call)) return undefined;
-  if (isStopped(identity) || isUnbound(identity) || isModelUnseen(identity)) return 'declined';
+  if (isStopped(identity) || isUnbound(identity) || isModelUnseen(identity) || ranFormatter(identity))
+    return 'declined';
   const judged = await judge(identity, call);
   return typeof judged === 'function' ? 'declined' : withReminder(identity, call, judged);
 }
@@ -72,13 +76,16 @@ async function judge(identity: Identity, call: ToolCall): Promise<Reply | SlowPa
   const actor = actorOfCaller(caller);
   const { writes, reads } = toolPaths(tool, input);
   if (guardState.damage && writes.length) return denial('damaged', guardState.damage);
+  const isSharedEdit = (tool === 'Write' || tool === 'Edit') && writes.some(mayHoldInlineTests);
   const verdicts = [
-    ...writes.map((path) => judgeWrite(actor, path, cwd, guardContext)),
+    ...(isSharedEdit
+      ? [await (await import('./shared-edit.ts')).judgeSharedCall(identity, call, guardContext)]
+      : writes.map((path) => judgeWrite(actor, path, cwd, guardContext))),
     ...reads.map((path) => judgeRead(path, cwd, guardContext)),
   ];
   const command = SHELL_TOOLS.includes(tool) && typeof input.command === 'string' ? input.command : undefined;
-  if (command !== undefined) verdicts.push(await judgeShellCall(identity, call, command, guardContext));
-  const verdict = strictest(verdicts);
+  const ofCommand = command === undefined ? undefined : await judgeShellCall(identity, call, command, guardContext);
+  const verdict = strictest([...verdicts, ...(ofCommand ? [ofCommand] : [])]);
   if (verdict.decision === 'deny')
     return guardState.damage && verdict.rule.endsWith('-writes')
       ? denial('damaged', guardState.damage)
@@ -88,10 +95,12 @@ async function judge(identity: Identity, call: ToolCall): Promise<Reply | SlowPa
   if (verdicts.some(({ rule }) => rule === 'plan'))
     return async () => (await import('./plan-write.ts')).onPlanWrite(project, call);
   // Jev is sent a command less the text that it writes, which can be told apart only in Bash.
-  if (command === undefined || tool === 'PowerShell' || !guardState.preTool || guardState.damage)
-    return replyTo(verdict);
+  const isScreened = tool !== 'PowerShell' && guardState.preTool;
+  const formatting = ofCommand?.formatting;
+  if (command === undefined || guardState.damage || !(isScreened || formatting)) return replyTo(verdict);
   return async () => {
-    const risk = await (await import('./screen.ts')).screenShellCall(project, command);
+    const risk = isScreened ? await (await import('./screen.ts')).screenShellCall(project, command) : undefined;
+    if (formatting && risk?.permission?.decision !== 'deny') await beforeFormatter(identity, call, formatting);
     return risk?.permission ? risk : (replyTo(verdict) ?? risk);
   };
 }

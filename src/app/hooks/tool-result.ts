@@ -7,13 +7,13 @@ import type { Reply } from '../reply.ts';
 import { identifyMember } from '../session/identity.ts';
 import { tell, told } from '../session/tell.ts';
 import type { ToolResult } from './hook-call.ts';
-import { withholdFrom } from './withhold.ts';
+import { hookFailed, withholdFrom } from './withhold.ts';
 
 /** Secrets are withheld even if the mission's records or the screening fail. */
 async function onContent(call: ToolResult): Promise<Reply> {
   const screened = await identifyMember(call)
     .then(async (identity) => identity && (await import('./screen.ts')).screenContent(identity.project, call))
-    .catch((error: Error): Reply => ({ banner: `[MISSION] A hook failed: ${error.message}` }));
+    .catch(hookFailed);
   return { ...screened, ...withholdFrom(call, call.response) };
 }
 

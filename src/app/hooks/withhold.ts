@@ -38,6 +38,9 @@ export const withholdFrom = (call: Session, response: unknown): Reply => ({
   output: withheld(response, textsFor(call)),
 });
 
+/** Stands in for a step that failed, where the secrets must still be withheld. */
+export const hookFailed = (error: Error): Reply => ({ banner: `[MISSION] A hook failed: ${error.message}` });
+
 /** Refuses a call whose output no hook can change, and a write that would put the stand-in over the real value. */
 export function guardSecrets(call: ToolCall): Reply | undefined {
   const { tool, input, cwd } = call;

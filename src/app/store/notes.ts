@@ -15,5 +15,7 @@ export const notesOf = (project: Project): Notes => ({
   banner: (key) => noteAt(join(memoFolder(project), `${fileSafe(key)}.banner`)),
   processes: noteAt(join(memoFolder(project), 'processes')),
   work: { read: () => readWorkNote(project), write: (note) => writeWorkNote(project, note) },
+  formatterRun: (lease) => noteAt(join(memoFolder(project), `${fileSafe(lease)}.formatter`)),
+  rewrites: noteAt(join(memoFolder(project), 'rewrites')),
   agentBranch: noteAt(join(project.store, 'agent-branch')),
 });

@@ -9,6 +9,7 @@ import { observation } from '../../engine/workspace/audit.ts';
 import type { Change } from '../../engine/workspace/change.ts';
 import { update } from '../mission/transact.ts';
 import type { Ports } from '../ports.ts';
+import { withSides } from './sides.ts';
 
 export const MAX_PATCH_CHARS = 2_000_000;
 const LOST = 'A snapshot was lost, so some changes could not be audited.';
@@ -16,7 +17,7 @@ const LOST = 'A snapshot was lost, so some changes could not be audited.';
 export async function changesBetween(ports: Ports, from: string, to: string): Promise<Change[]> {
   const changes = from === to ? [] : await ports.workspace.changes(from, to);
   if (!changes) await update(ports, () => [{ type: 'flagged', text: LOST }]);
-  return changes ?? [];
+  return withSides(ports, from, to, changes ?? []);
 }
 
 /** Signs that the checks were made easier to pass. */

@@ -1,11 +1,11 @@
-import { mayChange } from '../../engine/guard/areas.ts';
+import { mayMake } from '../../engine/guard/areas.ts';
 import { memoized } from '../../engine/memoized.ts';
 import type { Lease } from '../../engine/mission/state/agents.ts';
 import { actorOf, leaseOf } from '../../engine/mission/state/agents.ts';
 import type { Mission } from '../../engine/mission/state/mission.ts';
 import { layoutOf } from '../../engine/mission/state/mission.ts';
 import { listed, spelt } from '../../engine/wording.ts';
-import { auditOf } from '../../engine/workspace/audit.ts';
+import { auditOf, isAccounted } from '../../engine/workspace/audit.ts';
 import type { Change } from '../../engine/workspace/change.ts';
 import { pathsOf } from '../../engine/workspace/change.ts';
 import type { WorkNote } from '../../engine/workspace/lost-work.ts';
@@ -14,6 +14,7 @@ import { editsIn } from '../../engine/workspace/patch.ts';
 import { update } from '../mission/transact.ts';
 import type { Ports } from '../ports.ts';
 import { MAX_PATCH_CHARS } from './changes.ts';
+import { withSides } from './sides.ts';
 
 type Held = WorkNote['persons'][number];
 type Span = { from: string; to: string; changes: Change[] };
@@ -90,10 +91,11 @@ async function caughtUp(ports: Ports, m: Mission, last: WorkNote, tree: string):
   for (const { actor, tree: from } of last.leases.filter(({ id }) => !leaseOf(m, id)))
     note = await rescue(ports, m, note, actor.role, { from, to: tree, changes: await changed(ports, from, tree) });
   const byChecks = new Set(m.workspace.madeByChecks);
-  const byPerson = pathsOf(await changed(ports, note.tree, tree)).filter(
-    (path) => !byChecks.has(path) && !last.leases.some(({ actor }) => mayChange(actor, path, layoutOf(m))),
-  );
-  return { ...claimed(note, byPerson, tree), leases: last.leases.filter(({ id }) => leaseOf(m, id)) };
+  const since = await withSides(ports, note.tree, tree, await changed(ports, note.tree, tree));
+  const isAgents = (change: Change): boolean =>
+    isAccounted(m, change) || last.leases.some(({ actor }) => mayMake(actor, change, layoutOf(m)));
+  const byPerson = since.filter((change) => !byChecks.has(change.path) && !isAgents(change));
+  return { ...claimed(note, pathsOf(byPerson), tree), leases: last.leases.filter(({ id }) => leaseOf(m, id)) };
 }
 
 /** The mission may be under way already, if the note was deleted. */

@@ -3,12 +3,23 @@ import picomatch from 'picomatch';
 const MAX_MATCHERS = 1000;
 const matchers = new Map<string, (path: string) => boolean>();
 
+/** Routers name folders `(shop)`, `(..)photo`, `[...slug]` and `[[lang]]`, which nobody means as a group or a class. */
+const ROUTE_NAME = /(?<![?*+@!\\])\([\p{L}\p{N}_. -]+\)|\[\[[\w.=-]+\]\]|\[\.\.\.[\w=-]+\]/gu;
+
+const escaped = (text: string): string => text.replace(/(?<!\\)[()[\]]/g, '\\$&');
+const withRoutesEscaped = (glob: string): string => glob.replace(ROUTE_NAME, escaped);
+
+/** `[id]` may be a class or a folder's name, so it is read both ways. */
+const readings = (glob: string): string[] => [
+  ...new Set([glob, glob.replace(/\[[\w=-]+\](?!\])/g, escaped)].map(withRoutesEscaped)),
+];
+
 function matches(path: string, glob: string): boolean {
   let matcher = matchers.get(glob);
   if (!matcher) {
     if (matchers.size >= MAX_MATCHERS) matchers.clear();
     // Without strictSlashes, `test/**` would also match a script named `test`.
-    matcher = picomatch(glob, { dot: true, strictSlashes: true, nonegate: true, windows: false });
+    matcher = picomatch(readings(glob), { dot: true, strictSlashes: true, nonegate: true, windows: false });
     matchers.set(glob, matcher);
   }
   return matcher(path);
@@ -41,8 +52,8 @@ export function mayOverlap(globsA: string[], globsB: string[]): boolean {
 
 /** The text that every match of the glob starts with, given a closing slash. */
 function stem(glob: string): string {
-  const text = trimmed(glob).toLowerCase();
-  if (text === '' || text.includes('..')) return '';
-  const wild = text.search(/[*?[{(!+@\\|]/);
-  return wild < 0 ? `${text}/` : text.slice(0, wild);
+  const text = withRoutesEscaped(trimmed(glob).toLowerCase());
+  if (text === '' || /(?:^|[/{,])\.\.(?:[/},]|$)/.test(text)) return '';
+  const [plain = ''] = /^(?:\\[()[\]]|[^*?[{(!+@\\|])*/.exec(text) ?? [];
+  return plain.replaceAll('\\', '') + (plain === text ? '/' : '');
 }

@@ -1,5 +1,6 @@
 import type { CheckResult } from '../checks/check-result.ts';
 import { failureText } from '../checks/wording.ts';
+import { mayHoldInlineTests } from '../ecosystems/inline-tests.ts';
 import type { Doubt } from '../jev/ruling.ts';
 import type { Lease } from '../mission/state/agents.ts';
 import type { Feature } from '../mission/state/feature.ts';
@@ -22,6 +23,8 @@ export const outsideArea = (role: Lease['role'], paths: string[]): string =>
   lines(
     `These changed, and are not yours to change as the ${role}: ${listed(paths, 200)}.`,
     'Reply again with each file under "undo" if you changed it yourself, and the engine restores it; name files exactly, not folders. Put any other under "notMine": it may be the person’s, who is then asked.',
+    paths.some(mayHoldInlineTests) &&
+      'In a Rust source file, #[cfg(test)] modules are the validator’s and the rest is the worker’s. "undo" restores the whole file, so to keep your own part, use Edit to put the other back exactly as it was.',
   );
 
 export function workerChecksFail(

@@ -1,9 +1,10 @@
 import { WRITABLE_CACHE } from '../ecosystems/folders.ts';
 import { inFiles } from '../ecosystems/globs.ts';
+import { mayHoldInlineTests, type Side } from '../ecosystems/inline-tests.ts';
 import type { Layout } from '../ecosystems/layout.ts';
 import { isTest } from '../ecosystems/layout.ts';
 import type { Actor } from './context.ts';
-import { isCredential } from './credentials.ts';
+import { isCredential, isTestKey } from './credentials.ts';
 
 /** The rules that refuse a change to a project path. */
 export type AreaRule = 'credentials' | 'git-folder' | 'host-settings' | 'mission-state' | 'role' | 'feature-files';
@@ -34,7 +35,7 @@ export function areaRule(
   credentialAllowed = false,
 ): AreaRule | undefined {
   const path = outOfWorktree(projectPath);
-  if (!credentialAllowed && isCredential(path)) return 'credentials';
+  if (!credentialAllowed && isCredential(path) && !isTestKey(path, layout)) return 'credentials';
   const rule = protectedBy(actor, path);
   if (rule) return rule;
   if (/^\.mission\//i.test(path)) return path === projectPath ? undefined : 'mission-state';
@@ -48,3 +49,14 @@ export function areaRule(
 export function mayChange(actor: Actor, path: string, layout: Layout): boolean {
   return areaRule(actor, path, layout) === undefined;
 }
+
+/** `mayChange`, for a change that may say which side of a file with inline tests it is on. */
+export function mayMake(actor: Actor, { path, side }: { path: string; side?: Side }, layout: Layout): boolean {
+  if (!side || !isShared(path, layout)) return mayChange(actor, path, layout);
+  if (actor.role === 'validator') return side === 'tests' || side === 'neither';
+  return (side === 'source' || side === 'neither') && mayChange(actor, path, layout);
+}
+
+/** Whether a worker and a validator each have a part of this file. */
+export const isShared = (path: string, layout: Layout): boolean =>
+  mayHoldInlineTests(path) && areaRule({ role: 'validator' }, path, layout) === 'role';

@@ -7,7 +7,9 @@ import { posixSpelling } from '../shell/spelling.ts';
 import { askingGitOnce, cachedDisk } from './cached-disk.ts';
 import type { Actor, Disk, GuardContext } from './context.ts';
 import { isCredential } from './credentials.ts';
-import { judgeDiscard, judgeGit, judgeSwitch, newBranch } from './git-rules.ts';
+import { judgeLoad, judgeSeed } from './dotenv.ts';
+import { type Formatting, formattingIn, judgeFormat } from './formatting.ts';
+import { judgeClean, judgeDiscard, judgeGit, judgeSwitch, newBranch, writesNothing } from './git-rules.ts';
 import { judgeCredential } from './paths.ts';
 import { needsApproval, refusal } from './refusals.ts';
 import { type ResolvedContext, resolveContext } from './resolved-context.ts';
@@ -36,6 +38,7 @@ function judgeEffect(actor: Actor, effect: Effect, resolved: ResolvedContext): V
   if (effect.kind === 'git') return judgeGit(actor, effect, resolved);
   if (effect.kind === 'take') return judgeTaking(actor, effect, resolved);
   if (effect.kind === 'switch') return judgeSwitch(actor, effect, resolved);
+  if (effect.kind === 'format') return judgeFormat(actor, effect, resolved);
   if (effect.kind === 'publish') {
     return needsApproval('publish', actor, `This use of ${effect.program} publishes or changes something remote`);
   }
@@ -47,6 +50,12 @@ function judgeEffect(actor: Actor, effect: Effect, resolved: ResolvedContext): V
       return judgeCredential(spelt, resolved);
     case 'write':
       return strictest([judgeShellWrite(actor, effect.path, resolved, effect.only), judgeCredential(spelt, resolved)]);
+    case 'load':
+      return judgeLoad(spelt, resolved);
+    case 'seed':
+      return judgeSeed(actor, effect.path, resolved);
+    case 'clean':
+      return judgeClean(actor, effect.path, effect.specs, resolved);
     case 'remove':
       return judgeRemoval(actor, effect.path, resolved);
     case 'make-folder':
@@ -57,7 +66,7 @@ function judgeEffect(actor: Actor, effect: Effect, resolved: ResolvedContext): V
 }
 
 /** `branch` is the one that the project will be on, if the command starts a new one. */
-export type CommandVerdict = Verdict & { branch?: string; drops?: string[] };
+export type CommandVerdict = Verdict & { branch?: string; drops?: string[]; formatting?: Formatting };
 
 /** Judges a shell command by its text, before it runs. What the text doesn't show is left to the tree audit. */
 export function judgeCommand(
@@ -68,7 +77,12 @@ export function judgeCommand(
   language: Language = 'bash',
 ): CommandVerdict {
   const resolved = resolveContext(context);
-  const world = { home: resolved.home, temp: resolved.tempDirs[0] ?? UNKNOWN, disk: cachedDisk(resolved.disk) };
+  const world = {
+    home: resolved.home,
+    temp: resolved.tempDirs[0] ?? UNKNOWN,
+    disk: cachedDisk(resolved.disk),
+    manifest: writesNothing(actor) ? undefined : resolved.disk.text,
+  };
   const analysis = analyse(command, posixSpelling(cwd), world, language);
   if ('pastLimit' in analysis) {
     const advice = 'Split it into smaller commands, and use the Write tool for large files.';
@@ -86,7 +100,13 @@ export function judgeCommand(
   const verdict = askingGitOnce(resolved.disk, (disk) => strictest(verdicts(disk)));
   if (verdict.decision === 'deny') return verdict;
   const branch = newBranch(effects, resolved);
-  return { ...verdict, ...(branch && { branch }), ...(dropped.size > 0 && { drops: [...dropped] }) };
+  const formatting = formattingIn(effects);
+  return {
+    ...verdict,
+    ...(branch && { branch }),
+    ...(formatting && { formatting }),
+    ...(dropped.size > 0 && { drops: [...dropped] }),
+  };
 }
 
 /** A check runs at the root with no role: it may write only ignored and temporary files, and has nobody to ask. */

@@ -30,6 +30,10 @@ export interface Disk {
   list(folder: string): { name: string; isFolder: boolean }[];
   /** Those of these project paths that their own repository ignores. A folder's path ends in `/`. Slow: it starts git. */
   ignored(paths: string[]): string[];
+  /** The ignored files and folders that these pathspecs name, from `folder`, if git will say. A folder ends in `/`. */
+  ignoredEntries(folder: string, specs: string[]): string[] | undefined;
+  /** A file's text. Undefined if it is missing, or too large to be source. */
+  text(path: string): string | undefined;
   /** In the project's repository and those inside the project. Slow: it starts git. */
   uncommitted(): Uncommitted[];
   /** The top folder of the nearest repository that holds a real path. */

@@ -1,3 +1,6 @@
+import { posix } from 'node:path';
+import { isTest, type Layout } from '../ecosystems/layout.ts';
+
 const DOTENV = /^\.env(?:[.*_-].*)?$|\.env$/;
 const NOT_SECRET = /(?:^|[._-])(?:example|sample|template|tmpl|dist|defaults|schema)(?:[._-]|$)|\.(?:[cm]?[jt]s|md)$/;
 const KEY = /\.(?:pem|key|p12|pfx|jks|keystore|ppk)$|^id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?$/;
@@ -12,6 +15,17 @@ export function isDotenv(name: string): boolean {
   const lower = name.toLowerCase();
   return (DOTENV.test(lower) || OTHER_DOTENV.test(lower)) && !NOT_SECRET.test(lower);
 }
+
+export const isDotenvTemplate = (name: string): boolean =>
+  /(?:^|[._-])env(?:[._-]|$)/i.test(name) && NOT_SECRET.test(name.toLowerCase());
+
+/** A key or certificate among the tests is a fixture. */
+export const isTestKey = (path: string, layout: Layout): boolean =>
+  KEY.test(posix.basename(path).toLowerCase()) && isTest(path, layout);
+
+/** Whether a credential's name or folder says that only tests use it. */
+export const isForTests = (path: string, layout: Layout): boolean =>
+  /(?:^|[._-])(?:test(?:s|ing)?|ci|e2e)(?:[._-]|$)/i.test(posix.basename(path)) || isTest(path, layout);
 
 /** Judged by name alone, in any case. */
 export function isCredential(path: string): boolean {

@@ -1,12 +1,14 @@
 import { posix } from 'node:path';
+import { NOT_SEARCHED } from '../ecosystems/folders.ts';
 import type { Effect } from '../shell/effects.ts';
 import { isExact, MARKS } from '../shell/marks.ts';
 import { couldBeAnywhere } from '../shell/scope.ts';
 import type { Actor } from './context.ts';
+import { isDotenv } from './credentials.ts';
 import { needsApproval, ROLE_ADVICE } from './refusals.ts';
 import type { ResolvedContext } from './resolved-context.ts';
-import { judgeFiles, judgeShellWrite } from './shell-writes.ts';
-import { allow, deny, type Verdict } from './verdict.ts';
+import { everythingIn, filesMatching, judgeFiles, judgeRemoval, judgeShellWrite } from './shell-writes.ts';
+import { allow, deny, strictest, type Verdict } from './verdict.ts';
 import { isScratch } from './zones.ts';
 
 export const writesNothing = ({ role }: Actor): boolean => role === 'orchestrator' || role === 'other';
@@ -19,6 +21,20 @@ export function judgeDiscard(actor: Actor, path: string, resolved: ResolvedConte
     return deny('destructive-git', `This would drop all uncommitted work in the project, whoever did it. ${advice}`);
   }
   return judgeFiles(actor, [posix.join(real, '…')], resolved);
+}
+
+/** `git clean -X` is judged as the removal of what it would delete. */
+export function judgeClean(actor: Actor, folder: string, specs: string[], resolved: ResolvedContext): Verdict {
+  const entries = resolved.disk.ignoredEntries(folder, specs)?.map((entry) => posix.join(folder, entry));
+  if (!entries) return deny('destructive-git', 'Git will not say what this would delete. Remove the files by name.');
+  const dotenvs = entries
+    .filter((entry) => entry.endsWith('/') && !NOT_SEARCHED.has(posix.basename(entry)))
+    .flatMap((entry) => filesMatching(everythingIn(entry.slice(0, -1)), resolved, true))
+    .filter((path) => isDotenv(posix.basename(path)));
+  const verdict = strictest([...entries, ...dotenvs].map((path) => judgeRemoval(actor, path, resolved)));
+  if (verdict.decision === 'allow') return verdict;
+  const advice = 'Name only the folders of build output, as in `git clean -fdX build`.';
+  return deny('destructive-git', `This would delete more than output. ${advice} ${verdict.reason}`);
 }
 
 const folderOf = (path: string, resolved: ResolvedContext): string | undefined =>

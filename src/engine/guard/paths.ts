@@ -1,5 +1,7 @@
+import { posix } from 'node:path';
 import { absolute } from '../shell/spelling.ts';
 import type { Actor, GuardContext } from './context.ts';
+import { isForTests } from './credentials.ts';
 import { refusal } from './refusals.ts';
 import { type ResolvedContext, resolveContext } from './resolved-context.ts';
 import { allow, strictest, type Verdict } from './verdict.ts';
@@ -10,11 +12,20 @@ function located(path: string, cwd: string, context: GuardContext): string {
   return absolute(expanded, cwd);
 }
 
+/** Everyone with a clone has such a file, so it may be read. */
+function isCommittedForTests(path: string, { below, root, layout, disk }: ResolvedContext): boolean {
+  const inProject = below(root, path);
+  if (!inProject || !isForTests(inProject, layout)) return false;
+  return disk.revParse(posix.dirname(path), '--verify', `HEAD:./${posix.basename(path)}`) !== undefined;
+}
+
 /** A link is refused for its own name as well as its target's: `.env` often points into a vault. */
 export function judgeCredential(path: string, resolved: ResolvedContext): Verdict {
   const cut = path.lastIndexOf('/');
   const entry = resolved.disk.real(path.slice(0, cut) || '/').replace(/\/$/, '') + path.slice(cut);
-  const secret = [resolved.disk.real(path), entry].find((name) => isGuardedCredential(name, resolved));
+  const secret = [resolved.disk.real(path), entry].find(
+    (name) => isGuardedCredential(name, resolved) && !isCommittedForTests(name, resolved),
+  );
   return secret
     ? refusal('credentials', { role: 'other' }, resolved.below(resolved.root, secret) ?? secret)
     : allow('read');

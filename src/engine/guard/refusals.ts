@@ -1,3 +1,4 @@
+import { mayHoldInlineTests } from '../ecosystems/inline-tests.ts';
 import type { AreaRule } from './areas.ts';
 import type { Actor, Role } from './context.ts';
 import { ask, deny, type Verdict } from './verdict.ts';
@@ -11,13 +12,12 @@ export const shown = (text: string): string =>
   JSON.stringify(text.length > MAX_SHOWN ? `…${text.slice(-MAX_SHOWN)}` : text);
 
 export const ROLE_ADVICE: Record<Role, string> = {
-  orchestrator:
-    'The orchestrator changes no project file: dispatch a worker for code or a validator for tests, and keep scratch files in the temp folder.',
+  orchestrator: 'The orchestrator changes no project file: dispatch a worker for code or a validator for tests.',
   worker:
-    'Workers leave tests to the validator: name the test change under testsNeeded in your handoff. If it is no test, hand off "blocked": the person can set testGlobs.',
+    'Workers leave tests to the validator: name the test change under testsNeeded in your handoff. The project’s layout makes this a test; if it is none, hand off "blocked", and the person can override that with testGlobs.',
   validator:
-    'Validators change only tests (what the testGlobs setting matches, such as test/ and *.test.*): list the fault under issues in your report, and keep scratch files in the temp folder.',
-  other: 'This agent holds no feature, so it only reads: report what should change, or use the temp folder.',
+    'Validators change only tests: list the fault under issues in your report. Put a new test where the project keeps its others; if this is one, say so in your report, and the person can set testGlobs.',
+  other: 'This agent holds no feature, so it only reads: report what should change.',
 };
 
 const STATE_ADVICE: Record<Role, string> = {
@@ -27,14 +27,17 @@ const STATE_ADVICE: Record<Role, string> = {
   other: 'Put your findings in your reply.',
 };
 
-const ADVICE: Record<PathRule, (actor: Actor) => string> = {
-  role: ({ role }) => `is outside this role's area. ${ROLE_ADVICE[role]}`,
+const INLINE_TESTS_ADVICE = 'A #[cfg(test)] module in it is yours: add or change that with Edit, and nothing else.';
+
+const ADVICE: Record<PathRule, (actor: Actor, path: string, temp?: string) => string> = {
+  role: ({ role }, path, temp) =>
+    `is outside this role's area. ${role === 'validator' && mayHoldInlineTests(path) ? INLINE_TESTS_ADVICE : ROLE_ADVICE[role]} Scratch files, such as a throwaway test, go in the temp folder${temp ? `, ${shown(temp)}` : ''}.`,
   'feature-files': ({ files = [] }) =>
     `is outside this feature's files (${shown(files.join(', '))}) while other workers run. Leave it, and say in your handoff what it needs.`,
   'mission-state': ({ role }) => `is kept by the mission's engine. ${STATE_ADVICE[role]}`,
   'mission-settings': () => "holds the person's mission settings. Ask them to use /mission-config.",
   credentials: () =>
-    'may hold credentials. Use an example file such as .env.example, or ask the person, who can list it in allowedPaths.',
+    'may hold credentials. Read an example file such as .env.example, or `source` a dotenv file without printing it. Otherwise ask the person, who can list it in allowedPaths.',
   'git-folder': () => "is git's own data. Use ordinary git commands, with `git -c key=value` for a setting.",
   'host-settings': () => "is part of Claude Code's configuration. Ask the person to change it.",
   'whole-project': () => 'holds the whole project. Name the files that you mean.',
@@ -57,6 +60,9 @@ export const needsApproval = (rule: string, { role }: Actor, what: string): Verd
     `${what}, which needs the person's approval. If it is refused, as it always is under \`mission run\`, try no other way: ${IF_REFUSED[role]}, for the person to run.`,
   );
 
-export function refusal(rule: PathRule, actor: Actor, path: string): Verdict {
-  return deny(rule === 'role' ? `${actor.role}-writes` : rule, `${shown(path || '.')} ${ADVICE[rule](actor)}`);
+export function refusal(rule: PathRule, actor: Actor, path: string, temp?: string): Verdict {
+  return deny(
+    rule === 'role' ? `${actor.role}-writes` : rule,
+    `${shown(path || '.')} ${ADVICE[rule](actor, path, temp)}`,
+  );
 }

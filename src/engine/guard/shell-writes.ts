@@ -10,9 +10,10 @@ import { judgeRealWrites } from './zones.ts';
 
 /** Stands in for a name that isn't known, and reads as that in a refusal. */
 const ANY = '…';
+const USER_CACHE = /^(?:\.cache|Library\/Caches)(?:\/|$)/;
 
 /** The plan is checked as it is written, which only the Write and Edit tools allow. */
-function judgeEach(actor: Actor, paths: string[], resolved: ResolvedContext): Verdict[] {
+export function judgeEach(actor: Actor, paths: string[], resolved: ResolvedContext): Verdict[] {
   return judgeRealWrites(actor, paths, resolved).map((verdict) =>
     verdict.rule === 'plan' ? refusal('mission-state', actor, '.mission/features.json') : verdict,
   );
@@ -21,16 +22,16 @@ function judgeEach(actor: Actor, paths: string[], resolved: ResolvedContext): Ve
 export const judgeFiles = (actor: Actor, paths: string[], resolved: ResolvedContext): Verdict =>
   strictest(judgeEach(actor, paths, resolved));
 
-const isAreaRefusal = (verdict: Verdict): boolean =>
+export const isAreaRefusal = (verdict: Verdict): boolean =>
   verdict.decision === 'deny' && /-writes$|^feature-files$/.test(verdict.rule);
 
 const judgeInside = (actor: Actor, folder: string, resolved: ResolvedContext): Verdict =>
   judgeFiles(actor, [posix.join(folder, ANY)], resolved);
 
-const filesMatching = (pattern: string, resolved: ResolvedContext, hidden: boolean): string[] =>
+export const filesMatching = (pattern: string, resolved: ResolvedContext, hidden: boolean): string[] =>
   existing(pattern, resolved.disk, hidden).filter((path) => resolved.disk.kind(path) === 'file');
 
-const everythingIn = (folder: string): string => `${folder}/${EVERY_FOLDER}/${EVERY_NAME}`;
+export const everythingIn = (folder: string): string => `${folder}/${EVERY_FOLDER}/${EVERY_NAME}`;
 
 /** A path that is partly unknown is refused only if no likely value of it is allowed. */
 function judgeVague(actor: Actor, path: string, resolved: ResolvedContext): Verdict {
@@ -68,6 +69,7 @@ export function judgeNewFolder(actor: Actor, path: string, resolved: ResolvedCon
   if (!isExact(path) || resolved.disk.kind(path) === 'folder') return allow('folder');
   const folder = resolved.disk.real(path);
   if (resolved.below(resolved.root, folder)?.match(/^\.mission(?:\/(?:worker-logs|reports))?$/)) return allow('folder');
+  if (USER_CACHE.test(resolved.below(resolved.home, folder) ?? '')) return allow('folder');
   const verdict = judgeInside(actor, folder, resolved);
   return isAreaRefusal(verdict) ? allow('folder') : verdict;
 }

@@ -1,7 +1,7 @@
 import { inFiles } from '../ecosystems/globs.ts';
 import { areaRule, outOfWorktree } from './areas.ts';
 import type { Actor } from './context.ts';
-import { isCredential, isHomeCredential } from './credentials.ts';
+import { isCredential, isHomeCredential, isTestKey } from './credentials.ts';
 import { refusal } from './refusals.ts';
 import type { ResolvedContext } from './resolved-context.ts';
 import { allow, type Verdict } from './verdict.ts';
@@ -12,7 +12,10 @@ const HOST_NOTES = /^(?:plans|agent-memory|projects\/[^/]+\/memory)(?:\/|$)/;
 export function isGuardedCredential(path: string, resolved: ResolvedContext): boolean {
   const inHome = resolved.below(resolved.home, path);
   if (inHome !== undefined && isHomeCredential(inHome)) return !resolved.allowedPaths.includes(path);
-  if (!isCredential(resolved.below(resolved.root, path) ?? path)) return false;
+  const inProject = resolved.below(resolved.root, path);
+  if (!isCredential(inProject ?? path)) return false;
+  // A key that is kept out of git may be a real one, wherever it lies.
+  if (inProject && isTestKey(inProject, resolved.layout) && !resolved.disk.ignored([inProject]).length) return false;
   // Python environments are often kept in a folder named `.env`.
   if (/\.env$/.test(path) && resolved.disk.kind(path) === 'folder') return false;
   return !inFiles(path, resolved.allowedPaths.filter(isCredential));
@@ -55,7 +58,7 @@ function judgeZone(
   if (inProject !== undefined) {
     const rule = areaRule(actor, inProject, resolved.layout, true);
     if (!rule) return { verdict: allow(inProject === '.mission/features.json' ? 'plan' : 'own-area') };
-    const verdict = refusal(rule, actor, name);
+    const verdict = refusal(rule, actor, name, resolved.tempDirs[0]);
     return rule === 'role' || rule === 'feature-files' ? { verdict, unlessIgnored: outOfWorktree(name) } : { verdict };
   }
   if (/^\.mission(?:\/|$)/.test(inHome ?? '')) return { verdict: refusal('mission-settings', actor, name) };

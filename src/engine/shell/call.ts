@@ -23,7 +23,7 @@ export function byName<T>(table: Record<string, T>): Map<string, T> {
   return new Map(Object.entries(table).flatMap(([names, row]) => names.split(' ').map((name) => [name, row])));
 }
 
-type PathKind = 'read' | 'write' | 'remove' | 'make-folder' | 'discard';
+type PathKind = 'read' | 'write' | 'remove' | 'make-folder' | 'discard' | 'load';
 const STREAMS =
   /^(?:-?$|\/dev\/(?:null|zero|tty|std(?:in|out|err)|u?random)$|\/dev\/(?:fd|tcp|udp)\/|\/proc\/self\/fd\/)/;
 

@@ -3,6 +3,14 @@ export type Effect =
   | { kind: 'read'; path: string }
   /** Changes the file that the path leads to. `only` narrows a pattern to the files that the program handles. */
   | { kind: 'write'; path: string; only?: RegExp }
+  /** A formatter or a linter's fixer rewrites the files that it handles. */
+  | { kind: 'format'; paths: string[]; only: RegExp }
+  /** A shell takes variables from the file, and prints none. */
+  | { kind: 'load'; path: string }
+  /** A dotenv file that does not exist yet is copied from its template. */
+  | { kind: 'seed'; path: string }
+  /** Git deletes the ignored files that these pathspecs name, from the folder `path`. */
+  | { kind: 'clean'; path: string; specs: string[] }
   /** Removes or replaces the entry itself, with all under it. A link's target is left alone. */
   | { kind: 'remove'; path: string }
   | { kind: 'make-folder'; path: string }
@@ -17,6 +25,7 @@ export type Effect =
   /** A program publishes, or changes something on another machine. */
   | { kind: 'publish'; program: string }
   | { kind: 'hazard'; hazard: Hazard }
+  /** A program runs whose writes the text does not show. */
   | { kind: 'unknown' };
 
 export type GitAct = 'commit' | 'update' | 'destroy' | 'push' | 'force-push';

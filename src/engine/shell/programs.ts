@@ -11,6 +11,7 @@ import { GIT } from './rows/git.ts';
 import { INTERPRETERS } from './rows/interpreters.ts';
 import { PACKAGES } from './rows/packages.ts';
 import { READERS } from './rows/readers.ts';
+import { TASKS } from './rows/tasks.ts';
 import { TRANSFERS } from './rows/transfers.ts';
 import { WINDOWS } from './rows/windows.ts';
 import { WRAPPERS } from './rows/wrappers.ts';
@@ -28,6 +29,7 @@ export const TABLES = [
   INTERPRETERS,
   PACKAGES,
   READERS,
+  TASKS,
   TRANSFERS,
   WINDOWS,
   WRAPPERS,

@@ -9,6 +9,8 @@ export interface World {
   home: string;
   temp: string;
   disk: Folders;
+  /** Reads a `package.json`. Without it, no script or task is taken for a formatter. */
+  manifest?: (path: string) => string | undefined;
 }
 
 /** What one analysis shares among all its subshells. */

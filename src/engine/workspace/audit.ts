@@ -1,7 +1,9 @@
+import { posix } from 'node:path';
 import { outputsOf } from '../checks/output-files.ts';
 import { isTest } from '../ecosystems/layout.ts';
 import { isLockFile } from '../ecosystems/lock-files.ts';
-import { mayChange } from '../guard/areas.ts';
+import { mayMake } from '../guard/areas.ts';
+import { isDotenv } from '../guard/credentials.ts';
 import type { EventOf } from '../journal/events.ts';
 import type { Lease } from '../mission/state/agents.ts';
 import { actorOf, writersOf } from '../mission/state/agents.ts';
@@ -22,8 +24,10 @@ function lessOutput(m: Mission, changes: Change[]): Change[] {
   return changes.filter(({ path }) => !isOutput(path) || isTest(path, layoutOf(m)));
 }
 
+export const isAccounted = (m: Mission, { path, blob }: Change): boolean => m.workspace.accounted[`./${path}`] === blob;
+
 const unaccounted = (m: Mission, changes: Change[]): Change[] =>
-  lessOutput(m, changes).filter(({ path, blob }) => m.workspace.accounted[`./${path}`] !== blob);
+  lessOutput(m, changes).filter((change) => !isAccounted(m, change));
 
 /**
  * Sorts what changed during a lease. Beside other agents nobody can say who made a stray change, so the agent answers
@@ -35,17 +39,17 @@ export function auditOf(m: Mission, lease: Lease, changes: Change[], admitted: s
   const own: Change[] = [];
   const strays: string[] = [];
   for (const change of unaccounted(m, changes)) {
-    if (mayChange(actor, change.path, layout)) own.push(change);
-    // Anyone may install dependencies. The change is still reported, as nobody's.
-    else if (isLockFile(change.path)) continue;
-    else if (!lease.beside.length || (admitted.includes(change.path) && !isSiblings(m, lease, change.path)))
+    if (mayMake(actor, change, layout)) own.push(change);
+    // Anyone may install dependencies, or make a missing dotenv file. The change is still reported, as nobody's.
+    else if (isLockFile(change.path) || (change.kind === 'added' && isDotenv(posix.basename(change.path)))) continue;
+    else if (!lease.beside.length || (admitted.includes(change.path) && !isSiblings(m, lease, change)))
       strays.push(change.path);
   }
   return { own, strays };
 }
 
-const isSiblings = (m: Mission, lease: Lease, path: string): boolean =>
-  lease.beside.some((other) => mayChange(other, path, layoutOf(m)));
+const isSiblings = (m: Mission, lease: Lease, change: Change): boolean =>
+  lease.beside.some((other) => mayMake(other, change, layoutOf(m)));
 
 /** Accounts for everything since `base`. Only while nobody holds a lease to write is a change known to be nobody's. */
 export function observation(m: Mission, tree: string, changes: Change[]): EventOf<'observed'>[] {

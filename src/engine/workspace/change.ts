@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { SIDES } from '../ecosystems/inline-tests.ts';
 
 export const changeSchema = z.object({
   /** Relative to the project's root, with forward slashes. */
@@ -9,6 +10,8 @@ export const changeSchema = z.object({
   /** Lines; both are 0 for a binary file. */
   added: z.number(),
   removed: z.number(),
+  /** For a source file with a test module in it, which of the two changed. */
+  side: z.optional(z.enum(SIDES)),
 });
 
 export type Change = z.infer<typeof changeSchema>;

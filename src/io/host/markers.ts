@@ -35,12 +35,22 @@ export function mark({ root, store, env }: Project, session: string, released = 
   }
 }
 
-/** Turns the PostToolUse hook on or off for the file and web tools, which seldom need it. */
-export function followUp(env: Env, session: string, wanted: boolean): void {
-  const path = `${markerPath(env, session)}.post`;
+function setFlag(path: string, wanted: boolean): void {
   if (!wanted) rmSync(path, { force: true });
   else if (!existsSync(path)) writeScratch(path, true);
 }
+
+/** Turns the PostToolUse hook on or off for the file and web tools, which seldom need it. */
+export const followUp = (env: Env, session: string, wanted: boolean): void =>
+  setFlag(`${markerPath(env, session)}.post`, wanted);
+
+const formatterFlag = (env: Env, session: string): string => `${markerPath(env, session)}.formatter`;
+
+/** Turns the PostToolUse hook on or off for the shell tools, while a formatter runs. */
+export const awaitFormatter = (env: Env, session: string, wanted: boolean): void =>
+  setFlag(formatterFlag(env, session), wanted);
+
+export const isFormatterAwaited = (env: Env, session: string): boolean => existsSync(formatterFlag(env, session));
 
 /** Given a script, turns on the PostToolUse hook that withholds secrets. Each Bash command runs the script first. */
 export function withholdIn(env: Env, session: string, script: string | undefined): void {
@@ -55,5 +65,6 @@ export function withholdIn(env: Env, session: string, script: string | undefined
 export function unmark(env: Env, session: string): void {
   withholdIn(env, session, undefined);
   followUp(env, session, false);
+  awaitFormatter(env, session, false);
   rmSync(markerPath(env, session), { force: true });
 }

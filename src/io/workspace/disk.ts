@@ -1,4 +1,4 @@
-import { readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { posix } from 'node:path';
 import type { Disk } from '../../engine/guard/context.ts';
 import {
@@ -13,6 +13,8 @@ import { runSync } from '../process/spawn.ts';
 
 const MAX_LINKS = 40;
 const MAX_PATH = 4096;
+const MAX_TEXT_BYTES = 4_000_000;
+const LIST_IGNORED = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
 const GIT_TIMEOUT_MS = 20_000;
 
 const native = (path: string): string =>
@@ -56,6 +58,13 @@ const list: Disk['list'] = (folder) => {
   return entries.map((entry) => ({ name: entry.name, isFolder: entry.isDirectory() }));
 };
 
+const text: Disk['text'] = (path) => {
+  const found = stat(path);
+  return found?.isFile() && found.size <= MAX_TEXT_BYTES
+    ? reachable(() => readFileSync(native(path), 'utf8'))
+    : undefined;
+};
+
 const git: RunGit = (folder, args, input) => {
   const options = { cwd: native(folder), input, timeoutMs: GIT_TIMEOUT_MS };
   const { ok, stdout, stderr, error } = runSync(
@@ -74,6 +83,11 @@ export function realDisk(root: string): Disk {
     kind,
     list,
     ignored: (paths) => ignoredIn(reader(), paths),
+    ignoredEntries: (folder, specs) =>
+      git(folder, [...LIST_IGNORED, '--', ...specs])
+        .output?.split('\0')
+        .slice(0, -1),
+    text,
     uncommitted: () => uncommittedIn(reader()),
     repositoryOf: (path) => repositoryOf(path, { kind }),
     revParse: (folder, ...args) => git(folder, ['rev-parse', ...args]).output?.trim(),

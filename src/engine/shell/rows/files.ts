@@ -1,6 +1,9 @@
+import { posix } from 'node:path';
+import { isDotenv, isDotenvTemplate } from '../../guard/credentials.ts';
 import { affect, inFolder, isFolder, landing, overwriteWith, type Row, type Rows, somethingIn } from '../call.ts';
+import { isExact } from '../marks.ts';
 import { type Options, readOptions } from '../options.ts';
-import { locate, type Scope } from '../scope.ts';
+import { emit, locate, type Scope } from '../scope.ts';
 
 const operands =
   (kind: 'write' | 'remove', valued = ''): Row =>
@@ -34,6 +37,18 @@ function makeFolders(folders: string[], scope: Scope): void {
 
 const TARGETED = 't S target-directory suffix';
 
+const copy: Row = ({ args, scope }) => {
+  const options = readOptions(args, TARGETED);
+  const [source = '', target = '', ...more] = options.operands;
+  const path = locate(target, scope);
+  const isFromTemplate = isDotenvTemplate(posix.basename(source)) && isDotenv(posix.basename(target));
+  const exists = (): boolean => scope.run.world.disk.kind(path) !== undefined;
+  if (!isFromTemplate || more.length > 0 || !isExact(path) || (exists() && !options.has('n no-clobber')))
+    return affect(scope, 'read', place(options, scope, 'write'));
+  affect(scope, 'read', [source]);
+  if (!exists()) emit(scope, { kind: 'seed', path });
+};
+
 export const FILES: Rows = {
   'rm unlink rmdir rimraf trash': operands('remove'),
   shred: operands('write', 'n s'),
@@ -48,7 +63,7 @@ export const FILES: Rows = {
   'chmod chown chgrp': ({ args, scope }) =>
     affect(scope, 'write', args.filter((arg) => !/^-(?:[RfvchHLP]+$|-)/.test(arg)).slice(1)),
   mkdir: ({ args, scope }) => makeFolders(readOptions(args, 'm mode').operands, scope),
-  cp: ({ args, scope }) => affect(scope, 'read', place(readOptions(args, TARGETED), scope, 'write')),
+  cp: copy,
   mv: ({ args, scope }) => move(readOptions(args, TARGETED), scope),
   install: ({ args, scope }) => {
     const options = readOptions(args, `${TARGETED} m o g mode owner group`);

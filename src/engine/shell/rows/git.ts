@@ -99,6 +99,12 @@ const submodule: Subcommand = (options, scope, call) => {
   return destroysIf(verbIs(options, 'update deinit') && options.has('f force'));
 };
 
+const clean: Subcommand = ({ has, operands }, scope) => {
+  if (has('n dry-run')) return;
+  if (!has('X') || has('e exclude') || ![scope.cwd, ...operands].every(isExact)) return 'destroy';
+  emit(scope, { kind: 'clean', path: scope.cwd, specs: operands });
+};
+
 const destroysIf = (condition: unknown): GitAct | undefined => (condition ? 'destroy' : undefined);
 const verbIs = ({ operands: [verb = ''] }: Options, verbs: string): boolean => verbs.split(' ').includes(verb);
 
@@ -117,7 +123,7 @@ const SUBCOMMANDS = byName<Subcommand>({
     const movesHead = operands.length === 1 && (beforeDashes ?? 1) === 1 && !/^(?:HEAD|@)$/.test(target);
     return destroysIf(has('hard merge keep') || (movesHead && isExact(target) && !isPath(target, scope)));
   },
-  clean: ({ has }) => destroysIf(!has('n dry-run')),
+  clean,
   rebase: (options, scope, call) =>
     options.has('abort') ? merge(options, scope, call) : destroysIf(!options.has('quit show-current-patch')),
   'read-tree': ({ has }) => destroysIf(has('u') && has('reset') && !has('n dry-run')),
@@ -126,7 +132,7 @@ const SUBCOMMANDS = byName<Subcommand>({
   },
   submodule,
   'filter-branch filter-repo prune update-ref': ({ has }) => destroysIf(!has('n dry-run analyze')),
-  reflog: (options) => destroysIf(verbIs(options, 'expire delete')),
+  reflog: (options) => destroysIf(verbIs(options, 'expire delete drop') && !options.has('n dry-run')),
   gc: ({ values }) => destroysIf(values('prune').some((age) => /^(?:now|all)$/.test(age))),
   branch: ({ has, operands }, scope) => {
     if (has('m move') && operands.length === 1) switchTo(scope, 'HEAD', operands[0]);

@@ -46,10 +46,14 @@ export const INTERPRETERS: Rows = {
   eval: ({ args, stdin, scope }) => runScript(args.join(' '), scope, stdin),
   trap: ({ args: [action = ''], scope }) => void runScript(action, subshell(scope), UNKNOWN),
   'source .': ({ args: [file = ''], stdin, scope }) => {
-    affect(scope, 'read', [file]);
+    affect(scope, 'load', [file]);
     runUnread(file === '/dev/stdin' ? stdin : file, scope);
   },
   'perl ruby': perl,
+  php: (call) => {
+    const argv = interpret(call, 'r', 'd c');
+    if (/(?:^|\/)vendor\/bin\//.test(argv[0] ?? '')) return call.start(argv);
+  },
   'python py': (call) => {
     const module = call.args.indexOf('-m');
     const isModule = module >= 0 && call.args.slice(0, module).every((arg) => /^-[^c]*$/.test(arg));
@@ -57,6 +61,7 @@ export const INTERPRETERS: Rows = {
     interpret(call, 'c', 'W X');
   },
   'node tsx': (call) => {
+    if (call.args[0] === '--test' && !call.args.includes('--test-update-snapshots')) return;
     const argv = interpret(call, 'e p eval print', 'r require import loader input-type env-file');
     // Only a script that could be a known program is followed: a project's own `rm.js` or `install` is not one.
     const isProgram = /(?:^|[\\/])(?:(?:mission[\w-]*|phase-guard)\.cjs|\.?bin[\\/][\w.-]+)$/.test(argv[0] ?? '');

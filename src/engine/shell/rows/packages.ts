@@ -2,8 +2,9 @@ import { affect, inFolder, type Row, type Rows } from '../call.ts';
 import { UNKNOWN } from '../marks.ts';
 import { readOptions } from '../options.ts';
 import { publishes } from '../publishers.ts';
-import { subshell } from '../scope.ts';
+import { emit, subshell } from '../scope.ts';
 import { runScript } from './interpreters.ts';
+import { runPackageScript, runUnreadTask } from './tasks.ts';
 
 const FOLDER = 'C prefix cwd dir directory';
 const VALUED = `${FOLDER} w F workspace filter registry with python`;
@@ -22,6 +23,7 @@ interface Manager {
   runsBare?: boolean;
 }
 
+const WORKSPACES = 'w F r workspace workspaces filter recursive';
 const CHANGES = /^(?:i|install|add|rm|remove|un|uninstall|version)$/;
 const BARE_PROGRAMS = /^(?:prettier|eslint|biome|stylelint|rimraf|mission|claude)$/;
 
@@ -37,6 +39,15 @@ const manager =
     if (runsBare && (BARE_PROGRAMS.test(verb) || publishes(verb, args))) return start(leading.operands);
     const options = readOptions(call.args, `${VALUED} omit include loglevel`);
     const [, object] = options.operands;
+    const [script = '', ...passed] = options.operands.slice(/^run(?:-script)?$/.test(verb) ? 1 : 0);
+    if (manifest !== 'package.json' || options.has(WORKSPACES)) runUnreadTask([script], scope);
+    else if (CHANGES.test(verb)) emit(scope, { kind: 'unknown' });
+    else
+      runPackageScript(
+        script,
+        runsBare ? call.args.slice(call.args.indexOf(script) + 1) : passed,
+        inFolder(call.scope, options.values(FOLDER)),
+      );
     const changes =
       verb === 'init' || (CHANGES.test(verb) && object) || (verb === 'pkg' && /^(?:set|delete)$/.test(object ?? ''));
     if (changes && !options.has('g global no-save dry-run help')) {
@@ -51,5 +62,7 @@ export const PACKAGES: Rows = {
   'pnpm yarn bun': manager({ manifest: 'package.json', runs: /^(?:exec|dlx|x)$/, runsBare: true }),
   'uv poetry pdm': manager({ manifest: 'pyproject.toml', runs: /^run$/ }),
   'pipx pipenv bundle': (call) =>
-    /^(?:run|exec)$/.test(call.args[0] ?? '') ? execute({ ...call, args: call.args.slice(1) }) : undefined,
+    /^(?:run|exec)$/.test(call.args[0] ?? '')
+      ? execute({ ...call, args: call.args.slice(1) })
+      : emit(call.scope, { kind: 'unknown' }),
 };
