@@ -1,5 +1,4 @@
 import { tmpdir } from 'node:os';
-import { DEFAULT_TEST_GLOBS } from '../src/engine/ecosystems/test-globs.ts';
 import { judgeCommand } from '../src/engine/guard/command.ts';
 import type { GuardContext } from '../src/engine/guard/context.ts';
 import { realDisk } from '../src/io/workspace/disk.ts';
@@ -22,7 +21,7 @@ export async function run(): Promise<string[]> {
     hostDir: `${home}/.claude`,
     pluginRoot: root,
     tempDirs: [tmpdir()],
-    layout: { testGlobs: DEFAULT_TEST_GLOBS },
+    layout: {},
     allowedPaths: [],
     disk: realDisk(root),
   };

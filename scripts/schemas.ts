@@ -56,7 +56,7 @@ const SETTINGS: Record<string, string> = {
   maxJevCalls: 'Requests to Jev for each mission.',
   hangMinutes: 'Minutes of silence after which `mission run` restarts Claude Code.',
   checkTimeoutSeconds: 'Seconds for one check.',
-  testGlobs: 'The files that are tests: validators write them, and workers do not.',
+  testGlobs: 'The files that are tests: validators write them, and workers do not. Found from the project unless set.',
   maxSteps: 'Dispatches for the mission. Ten per feature unless set.',
   maxCostUsd: 'Dollars that `mission run` may spend.',
   jev: "How Jev, TypeSafe's judgment model, is used.",

@@ -8,6 +8,7 @@ import {
   checkHostSettings,
   checkJev,
   checkNode,
+  checkProject,
   checkRecords,
   checkSettings,
   type Finding,
@@ -29,6 +30,7 @@ export const run: Subcommand = async ({ project, cwd, flags }) => {
   const settings = currentSettings(project);
   const missing = show(await checkNode(project), await checkGit(project), await checkClaude(project, claude));
   let failed = missing + show(checkHostSettings(project), checkSettings(settings), await checkRecords(project));
+  if (settings.ok) failed += show(await checkProject(project, settings.value.settings));
   failed += show(await checkJev(project, settings, flags.has('live')));
   if (claude.ok && !missing) {
     print('\nRehearsing a short mission in this Claude Code, with a scripted model and no account.');

@@ -1,4 +1,5 @@
-import { readContextOf } from '../app/session/guard-context.ts';
+import { guardContextOf } from '../app/session/guard-context.ts';
+import { layoutNow } from '../app/session/layout-now.ts';
 import { currentSettings } from '../app/store/settings.ts';
 import { suggestion } from '../engine/document/nearest.ts';
 import { quoted } from '../engine/document/parsed.ts';
@@ -6,6 +7,7 @@ import { judgeCommand } from '../engine/guard/command.ts';
 import type { EarlierWork, Role } from '../engine/guard/context.ts';
 import { lines } from '../engine/wording.ts';
 import { earlierWorkOf } from '../io/workspace/work-note.ts';
+import { findingsText } from '../views/project.ts';
 import { complain, print, type Subcommand } from './invocation.ts';
 
 const ROLES: Role[] = ['orchestrator', 'worker', 'validator', 'other'];
@@ -20,8 +22,11 @@ export const run: Subcommand = async ({ project, cwd, words, rest, options: { ro
   if (!command) return complain(["Give the command in quotes: mission explain --role worker 'rm -r test'"]);
   const resolved = currentSettings(project);
   if (!resolved.ok) return complain(resolved.problems);
-  const guardContext = readContextOf(project, resolved.value.settings);
+  const { settings } = resolved.value;
+  const layout = await layoutNow(project, settings);
+  const guardContext = guardContextOf(project, { layout, allowedPaths: settings.allowedPaths });
   const earlierWork = (): EarlierWork => earlierWorkOf(project, guardContext.disk);
   const verdict = judgeCommand({ role }, command, cwd, { ...guardContext, earlierWork });
-  return print(lines(`${verdict.decision} (${verdict.rule})`, verdict.decision !== 'allow' && verdict.reason));
+  const judged = lines(`${verdict.decision} (${verdict.rule})`, verdict.decision !== 'allow' && verdict.reason);
+  return print(`${judged}\n\n${findingsText(layout, settings.allowedChecks)}`);
 };

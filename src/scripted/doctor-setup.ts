@@ -1,10 +1,12 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { layoutNow } from '../app/session/layout-now.ts';
 import { damageText, peek } from '../app/store/open.ts';
 import type { Parsed } from '../engine/document/parsed.ts';
 import { OLDEST_NODE } from '../engine/oldest-node.ts';
 import { secretsIn } from '../engine/secrets/redact.ts';
 import type { Resolved } from '../engine/settings/resolve.ts';
+import type { Settings } from '../engine/settings/settings.ts';
 import { oneLine } from '../engine/wording.ts';
 import { readScratch } from '../io/files/scratch-file.ts';
 import { askJev } from '../io/jev/client.ts';
@@ -12,6 +14,7 @@ import { jevKey } from '../io/jev/key.ts';
 import { findProgram } from '../io/process/find-program.ts';
 import { run } from '../io/process/spawn.ts';
 import type { Project } from '../io/project.ts';
+import { findingsText } from '../views/project.ts';
 
 /** A `note` is worth knowing, and stops no mission. */
 export type Finding = { name: string; state: 'ok' | 'note' | 'FAIL'; text: string };
@@ -91,6 +94,17 @@ export async function checkRecords(project: Project): Promise<Finding> {
     return verdict(name, !damage, `${project.dir} can be used`, damage ? damageText(damage) : '');
   } catch (error) {
     return { name, state: 'FAIL', text: `${(error as Error).message}. Mend the folder or its permissions.` };
+  }
+}
+
+export async function checkProject(project: Project, settings: Settings): Promise<Finding> {
+  const name = 'Project';
+  try {
+    const layout = await layoutNow(project, settings);
+    const isKnown = layout.testGlobs || layout.survey?.packages.length;
+    return { name, state: isKnown ? 'ok' : 'note', text: findingsText(layout, settings.allowedChecks) };
+  } catch (error) {
+    return { name, state: 'FAIL', text: `It could not be surveyed: ${(error as Error).message}` };
   }
 }
 

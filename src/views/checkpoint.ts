@@ -4,6 +4,8 @@ import { clip, lines, listed, oneLine } from '../engine/wording.ts';
 import { answerText, holderText, imagesText, nextLine, withPointer } from './next-line.ts';
 import { featureLine, featuresInView } from './status.ts';
 
+const MAX_CONTEXT_CHARS = 10_000;
+
 /** All that an orchestrator with no memory needs. With the protocol it stays under the host's 10,000-character limit. */
 export function checkpointText(m: Mission, now: number, halfDone: string[]): string {
   const report = m.findings.reports.at(-1);
@@ -24,4 +26,11 @@ export function checkpointText(m: Mission, now: number, halfDone: string[]): str
     m.conversation.answers.slice(-2).map((answer) => answerText(answer, 400)),
     nextLine(m, now),
   );
+}
+
+/** The host files a longer text away and shows only its start, so the lines on the project give way, the last first. */
+export function briefingText(protocol: string, project: string, checkpoint: string): string {
+  const room = MAX_CONTEXT_CHARS - `${protocol}\n\n\n${checkpoint}`.length;
+  const fitting = project.length < room ? project : project.slice(0, Math.max(0, project.lastIndexOf('\n', room - 1)));
+  return `${lines(protocol, fitting)}\n\n${checkpoint}`;
 }

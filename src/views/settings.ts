@@ -4,8 +4,10 @@ import type { Resolved } from '../engine/settings/resolve.ts';
 import { isUserOnly } from '../engine/settings/settings.ts';
 import { plain } from './plain.ts';
 
+const UNSET: Record<string, string> = { maxSteps: 'ten per feature', testGlobs: 'found from the project' };
+
 function valueText(key: string, value: unknown): string {
-  if (value === undefined) return key === 'maxSteps' ? 'ten per feature' : 'none';
+  if (value === undefined) return UNSET[key] ?? 'none';
   return plain(typeof value === 'string' && !/\s/.test(value) ? value : JSON.stringify(value));
 }
 

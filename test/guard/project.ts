@@ -2,7 +2,6 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { DEFAULT_TEST_GLOBS } from '../../src/engine/ecosystems/test-globs.ts';
 import type { GuardContext } from '../../src/engine/guard/context.ts';
 import { realDisk } from '../../src/io/workspace/disk.ts';
 
@@ -38,7 +37,7 @@ export function makeProject(folder = 'tests/my project') {
     hostDir: join(base, 'home/.claude'),
     pluginRoot: join(base, 'the plugin'),
     tempDirs: [tmpdir(), '/tmp'],
-    layout: { testGlobs: DEFAULT_TEST_GLOBS },
+    layout: {},
     allowedPaths: [],
     disk: realDisk(root),
   };

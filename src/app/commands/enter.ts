@@ -15,6 +15,7 @@ import { briefing, protocol } from '../session/briefing.ts';
 import { launchProjectOf } from '../session/find-project.ts';
 import { tell } from '../session/tell.ts';
 import { missionIn, peek } from '../store/open.ts';
+import { describeProject } from '../workspace/survey.ts';
 import { prepare, resumeMission, startMission } from './start.ts';
 
 const USAGE = 'Say what the mission is: /enter-mission <task>, or /enter-mission --plan <file>.';
@@ -52,7 +53,7 @@ export async function onEnter(call: HookCall, words: string): Promise<Reply> {
   const offer =
     started.inherited &&
     `An earlier tool left this plan, now in .mission/archive/. Use what serves the task:\n${clip(JSON.stringify(started.inherited), 6000)}`;
-  return { context: lines(protocol(), offer, tell(project, m)), banner };
+  return { context: lines(protocol(), describeProject(portsOf(project), m), offer, tell(project, m)), banner };
 }
 
 async function onResume(project: Project, call: HookCall): Promise<Reply> {

@@ -32,6 +32,7 @@ import { appendFirst, locked } from '../store/append.ts';
 import { damageText, type Opened, open, peek } from '../store/open.ts';
 import { planFromFile } from '../store/read-plan.ts';
 import { currentSettings } from '../store/settings.ts';
+import { surveyTree } from '../workspace/survey.ts';
 
 const MAX_TASK_CHARS = 100_000;
 
@@ -74,6 +75,7 @@ export async function startMission(
   const trees = treesOf(project.root, project.store);
   await trees.dropOldFormat();
   const [tree, branch] = await Promise.all([trees.snapshot(), currentBranch(project.root)]);
+  const surveyed = await surveyTree(portsOf(project), tree);
   const id = `${new Date()
     .toISOString()
     .replace(/\D/g, '')
@@ -94,7 +96,7 @@ export async function startMission(
     const started = { type: 'started', id, task, tree, settings, own: read?.settings ?? {}, ...driver } as const;
     const more: Event[] = branch ? [{ type: 'on-branch', branch }, ...planned] : planned;
     const at = Date.now();
-    return appendFirst(project, firstEntry(portsOf(project), started, more, at), at);
+    return appendFirst(project, firstEntry(portsOf(project), started, [surveyed, ...more], at), at);
   });
   const masked =
     m.task === task

@@ -5,6 +5,7 @@ import type { Mission } from '../../engine/mission/state/mission.ts';
 import { withoutUserOnly } from '../../engine/settings/settings.ts';
 import type { Ports } from '../ports.ts';
 import { followBranch } from '../workspace/branch.ts';
+import { surveyProject } from '../workspace/survey.ts';
 import { transact } from './transact.ts';
 
 /** Takes up the settings files as they are now. Only a person's action calls this. */
@@ -34,5 +35,7 @@ export async function resume(ports: Ports, driver: Driver, { renew, agentsLive }
     },
     { byPerson: renew },
   );
-  return followBranch(ports, m);
+  const followed = await followBranch(ports, m);
+  // The project may have changed meanwhile, and a mission from an earlier release has no survey.
+  return isActive(followed) ? surveyProject(ports, followed, await ports.workspace.snapshot()) : followed;
 }

@@ -5,8 +5,9 @@ import { union } from '../../engine/union.ts';
 import { pathsOf } from '../../engine/workspace/change.ts';
 import { pluginRoot } from '../../io/plugin-root.ts';
 import type { Project } from '../../io/project.ts';
-import { checkpointText } from '../../views/checkpoint.ts';
+import { briefingText, checkpointText } from '../../views/checkpoint.ts';
 import { portsOf } from '../real-ports.ts';
+import { describeProject } from '../workspace/survey.ts';
 import { told } from './tell.ts';
 
 /** The skill's body. A hook hands it over, so that reading it costs no model turn. */
@@ -24,5 +25,5 @@ export async function checkpointOf(project: Project, m: Mission): Promise<string
 /** For an orchestrator that remembers nothing. */
 export async function briefing(project: Project, m: Mission): Promise<string> {
   told(project, m);
-  return `${protocol()}\n\n${await checkpointOf(project, m)}`;
+  return briefingText(protocol(), describeProject(portsOf(project), m), await checkpointOf(project, m));
 }

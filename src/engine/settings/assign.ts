@@ -48,7 +48,7 @@ function typed(key: string, type: string, text: string): Parsed<unknown> {
   if (type === 'enum') return value(text.toLowerCase());
   if (type !== 'array') return value(text);
   if (!text.startsWith('[')) return value(text === '' ? [] : [text]);
-  const list = parseDocument(text, layerSchema.shape.testGlobs);
+  const list = parseDocument(text, layerSchema.shape.allowedChecks);
   return list.ok
     ? list
     : refused([`write a list as JSON, such as '${key}=["a","b"]' (in a shell, with those quotes).`]);

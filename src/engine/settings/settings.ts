@@ -1,5 +1,4 @@
 import * as z from 'zod/mini';
-import { DEFAULT_TEST_GLOBS } from '../ecosystems/test-globs.ts';
 import { type Entry, flatten, isTree, nest } from './dotted.ts';
 import { DEFAULT_THRESHOLDS, type Thresholds } from './thresholds.ts';
 
@@ -47,7 +46,6 @@ const limits = {
   maxJevCalls: countOrZero,
   hangMinutes: minutes,
   checkTimeoutSeconds: seconds,
-  testGlobs: texts,
 };
 
 const shared = z.object({
@@ -56,6 +54,7 @@ const shared = z.object({
   ...limits,
   maxSteps: z.optional(count),
   maxCostUsd: z.optional(dollars),
+  testGlobs: z.optional(texts),
   jev: z.object({ ...jev, thresholds: z.object(perQuestion(z.object(band))) }),
 });
 
@@ -78,6 +77,7 @@ export const layerSchema = some({
   ...limits,
   maxSteps: z.nullable(count),
   maxCostUsd: z.nullable(dollars),
+  testGlobs: z.nullable(texts),
   jev: some({ ...jev, thresholds: some(perQuestion(some(band))), baseUrl: z.nullable(baseUrl) }),
   gates: some(gates),
   privacy: some(privacy),
@@ -100,7 +100,6 @@ export const DEFAULT_SETTINGS: Settings = {
   maxJevCalls: 500,
   hangMinutes: 10,
   checkTimeoutSeconds: 3600,
-  testGlobs: [...DEFAULT_TEST_GLOBS],
   jev: { mode: 'enforce', model: 'jev-latest', thresholds: DEFAULT_THRESHOLDS },
   gates: { preTool: false, injection: false },
   privacy: { sendDiff: false },

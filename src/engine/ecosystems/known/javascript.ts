@@ -1,0 +1,35 @@
+import type { Ecosystem } from '../ecosystem.ts';
+
+const saying = { file: 'package.json', text: /"test"\s*:\s*"(?!echo \\"Error: no test)/ };
+
+export const javascript: Ecosystem = {
+  id: 'javascript',
+  name: 'JavaScript',
+  markers: /^(?:package\.json|deno\.jsonc?|cypress\.config\.\w+)$/,
+  extensions: ['js', 'jsx', 'mjs', 'cjs', 'ts', 'tsx', 'mts', 'cts', 'vue', 'svelte'],
+  // A `test.js` is a test, except where it would be a command, a page or a setting of that name.
+  tests:
+    /\/(?:__(?:mocks|fixtures|snapshots|testfixtures|tests\w*)__|cypress|e2e|test-d|(?:type|dts)-tests?|test-?(?:[uU]til|[hH]elper)s?)\/|(?:\.(?:test-d|spec-d|cy|e2e|e2e-spec)|-test|\/setup-?[tT]ests|\/test-?(?:[uU]til|[hH]elper)s?|(?<!\/(?:src|lib|bin|cli|commands|scripts|tasks|config|env|api|routes|pages))\/tests?)\.[cm]?[jt]sx?$/,
+  hasSpecs: true,
+  testsGo: 'in test/ or *.test.*',
+  testCommands: [
+    { run: 'pnpm test', beside: 'pnpm-lock.yaml', saying },
+    { run: 'yarn test', beside: 'yarn.lock', saying },
+    { run: 'bun run test', beside: 'bun.lock', saying },
+    { run: 'npm test', saying },
+    { run: 'deno test', beside: 'deno.json' },
+  ],
+  hasWorkspaces: true,
+  caches: ['node_modules', '.nyc_output', '.turbo', '.eslintcache', '.parcel-cache', '.next', '.svelte-kit'],
+  fetchedOrBuilt: ['dist', 'out'],
+  lockFiles: [
+    'package-lock.json',
+    'npm-shrinkwrap.json',
+    'pnpm-lock.yaml',
+    'yarn.lock',
+    'bun.lock',
+    'bun.lockb',
+    'deno.lock',
+  ],
+  formatters: ['prettier --write .', 'eslint --fix .', 'biome format --write .', 'biome check --write .', 'deno fmt'],
+};

@@ -1,0 +1,20 @@
+import type { Ecosystem } from '../ecosystem.ts';
+
+export const rust: Ecosystem = {
+  id: 'rust',
+  name: 'Rust',
+  markers: /^Cargo\.toml$/,
+  extensions: ['rs'],
+  tests: /\/(?:tests|\w+_tests|test_?(?:util|helper)s?)\.rs$|\/(?:testsuite|test_?utils?)\/|\/snapshots\/[^/]+\.snap$/,
+  testsGo: 'in tests/ or a tests.rs',
+  note: 'A `#[cfg(test)]` module in a source file is the validator’s; the rest of that file is the worker’s.',
+  testCommands: [
+    { run: 'cargo test --workspace', saying: { file: 'Cargo.toml', text: /^\[workspace\]/m } },
+    { run: 'cargo test' },
+  ],
+  hasWorkspaces: true,
+  caches: [],
+  fetchedOrBuilt: ['target'],
+  lockFiles: ['Cargo.lock'],
+  formatters: ['cargo fmt'],
+};
