@@ -5,7 +5,9 @@ export const go: Ecosystem = {
   name: 'Go',
   markers: /^go\.(?:mod|work)$/,
   extensions: ['go'],
-  tests: /\/(?:e2e|_?fixtures|test(?:util|helper)s?|internal\/(?:.*\/)?test(?:ing|env))\//,
+  // Support for the tests of `http` is called `httptest`. The exceptions are words, and products that test something.
+  tests:
+    /\/(?:e2e|_?fixtures|internal\/(?:.*\/)?test(?:ing|env)|(?!(?:la|con|at|pro|fas|shor|grea|speed|back|load|pen|ab|self)test\/)[a-z\d]+test)\/|_fuzz\.go$/,
   testsGo: 'in *_test.go beside the code, with data in testdata/',
   testCommands: [{ run: 'go test ./...', beside: 'go.mod' }],
   caches: [],

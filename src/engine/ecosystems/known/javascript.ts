@@ -9,7 +9,7 @@ export const javascript: Ecosystem = {
   extensions: ['js', 'jsx', 'mjs', 'cjs', 'ts', 'tsx', 'mts', 'cts', 'vue', 'svelte'],
   // A `test.js` is a test, except where it would be a command, a page or a setting of that name.
   tests:
-    /\/(?:__(?:mocks|fixtures|snapshots|testfixtures|tests\w*)__|cypress|e2e|test-d|(?:type|dts)-tests?|test-?(?:[uU]til|[hH]elper)s?)\/|(?:\.(?:test-d|spec-d|cy|e2e|e2e-spec)|-test|\/setup-?[tT]ests|\/test-?(?:[uU]til|[hH]elper)s?|(?<!\/(?:src|lib|bin|cli|commands|scripts|tasks|config|env|api|routes|pages))\/tests?)\.[cm]?[jt]sx?$/,
+    /\/(?:__(?:mocks|fixtures|snapshots|testfixtures|tests\w*)__|cypress|e2e|test-d|(?:type|dts)-tests?|test(?:Util|Helper)s?)\/|(?:\.(?:test-d|spec-d|cy|e2e|e2e-spec)|-test|\/setup-?[tT]ests|\/test-?(?:[uU]til|[hH]elper)s?|(?<!\/(?:src|lib|bin|cli|commands|scripts|tasks|config|env|api|routes|pages))\/tests?)\.[cm]?[jt]sx?$/,
   hasSpecs: true,
   testsGo: 'in test/ or *.test.*',
   testCommands: [

@@ -5,7 +5,7 @@ export const swift: Ecosystem = {
   name: 'Swift',
   markers: /^(?:Package\.swift|Podfile|.+\.xcodeproj)$/,
   extensions: ['swift'],
-  tests: /\/[^/]*Tests\/|Tests\.swift$|\.xctestplan$/,
+  tests: /\/[^/]*Test(?:s|Helpers?|Support|Util(?:s|ities))\/|Tests\.swift$|\.xctestplan$/,
   top: { source: /^\/Sources\// },
   hasSpecs: true,
   testsGo: 'in Tests/ or a target named *Tests',
