@@ -1,7 +1,8 @@
 // The names that tests have in any ecosystem, or in none. Each pattern sees a slash before every name.
 
+// `dart_test.yaml` configures Dart's runner.
 const TEST =
-  /\/(?:tests?|__tests__|test[_-]?(?:data|files|fixtures|resources|utils?|helpers?|support|mocks)|(?:unit|integration|functional|acceptance|e2e|smoke)[_-]tests?)\/|[._]test\.[^/]*$|\/(?:test_[^/]*|conftest)\.py$|\.(?:feature|bats)$/;
+  /\/(?:tests?|__tests__|test[_-]?(?:data|files|fixtures|resources|utils?|helpers?|support|mocks)|(?:unit|integration|functional|acceptance|e2e|smoke)[_-]tests?)\/|[._]test\.(?<!\/dart_test\.(?=yaml$))[^/]*$|\/(?:test_[^/]*|conftest)\.py$|\.(?:feature|bats)$/;
 const SPEC = /\/spec\/|[._]spec\.[^/]*$/;
 const DOCUMENT = /\.(?:ya?ml|json|md|mdx|rst|adoc|txt|html|xml|pdf|png|svg|proto)$/;
 const SPEC_SUPPORT = /\/spec\/(?:.*\/)?(?:fixtures?|support|helpers|data)\//;

@@ -6,7 +6,8 @@ export const jvm: Ecosystem = {
   markers: /^(?:pom\.xml|(?:settings|build)\.gradle(?:\.kts)?|build\.sbt)$/,
   extensions: ['java', 'kt', 'kts', 'scala', 'groovy'],
   // Source sets: test, testFixtures, testDemo, androidTest, androidTestDebug, commonTest, integration-test, it.
-  tests: /\/src\/(?:test(?:[A-Z\d-][\w-]*)?|[a-z]\w*Test(?:[A-Z]\w*)?|[a-z]+-test|it)\//,
+  // All the source of a module called *-tests is for tests.
+  tests: /\/src\/(?:test(?:[A-Z\d-][\w-]*)?|[a-z]\w*Test(?:[A-Z]\w*)?|[a-z]+-test|it)\/|-tests\/(?:[^/]+\/)?src\//,
   source: /\/src\/(?:main|[a-z]\w*Main)\//,
   hasSpecs: true,
   testsGo: 'in src/test/ or another test source set',

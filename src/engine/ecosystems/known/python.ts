@@ -5,7 +5,8 @@ export const python: Ecosystem = {
   name: 'Python',
   markers: /^(?:pyproject\.toml|setup\.(?:py|cfg)|requirements\.txt|Pipfile|manage\.py|pytest\.ini|tox\.ini)$/,
   extensions: ['py', 'pyi'],
-  tests: /\/(?:tests|tests_\w+|\w+_tests|spec\/(?:.*\/)?\w+_spec)\.py$|\/features\/(?:steps\/|environment\.py$)/,
+  tests:
+    /\/(?:tests|tests_\w+|\w+_tests|testutils?|spec\/(?:.*\/)?\w+_spec)\.py$|\/features\/(?:steps\/|environment\.py$)|\/fixtures\/(?:\w+_)?test[_.]/,
   // Inside a package, `testing` is usually what it ships for its users' tests.
   top: { tests: /^\/(?:testing\/|test\.py$)/ },
   testsGo: 'in tests/, test_*.py or an app’s tests.py',

@@ -5,7 +5,7 @@ export const ruby: Ecosystem = {
   name: 'Ruby',
   markers: /^(?:Gemfile|.+\.gemspec)$/,
   extensions: ['rb', 'rake', 'erb'],
-  tests: /\/features\/(?:step_definitions|support)\/.*\.rb$/,
+  tests: /\/features\/(?:step_definitions|support)\b.*\.rb$/,
   top: { tests: /^\/spec\//, source: /^\/(?:lib|app)\// },
   hasSpecs: true,
   testsGo: 'in spec/ or test/',
