@@ -8,6 +8,7 @@ import type { Mission } from '../engine/mission/state/mission.ts';
 import type { ReadPlan } from '../engine/plan/read.ts';
 import type { Resolved } from '../engine/settings/resolve.ts';
 import type { Settings, SettingsLayer } from '../engine/settings/settings.ts';
+import type { FormatterRun, Rewrite } from '../engine/workspace/formatting.ts';
 import type { WorkNote } from '../engine/workspace/lost-work.ts';
 import type { JevRequest } from '../io/jev/client.ts';
 import type { Trees } from '../io/workspace/snapshots.ts';
@@ -118,6 +119,9 @@ export type Notes = {
   banner(key: string): Note<string>;
   processes: Note<ProcessNote>;
   work: Note<WorkNote>;
+  /** An agent's command with a formatter in it, until what that changed is accounted for. */
+  formatterRun(lease: string): Note<FormatterRun | null>;
+  rewrites: Note<Rewrite[]>;
   /** The last branch that an agent set out to start. Finding the project on it is no switch by the person. */
   agentBranch: Note<string>;
 };

@@ -153,6 +153,8 @@ export function memoryPorts(settings) {
       banner: (key) => banners.get(key) ?? banners.set(key, note()).get(key),
       processes: note(),
       work: note(),
+      formatterRun: () => note(),
+      rewrites: note(),
       agentBranch: note(),
     },
     writeReport: async () => {},
