@@ -100,7 +100,7 @@ const HOOKS = {
     group('startup', 10, [SAY_NO_NODE]),
   ],
   UserPromptSubmit: [group(ALL, DAY, [NEAR_MISSION, HAS_NODE, run('mission-prompt')])],
-  UserPromptExpansion: [group('^mission:.*', 600, [HAS_NODE, run('mission-prompt')])],
+  UserPromptExpansion: [group('^mission:.*', DAY, [HAS_NODE, run('mission-prompt')])],
 };
 
 const description =

@@ -25,6 +25,7 @@ import type { Ports } from '../ports.ts';
 import type { Reply } from '../reply.ts';
 import { followBranch, isOffBranch } from '../workspace/branch.ts';
 import { accountForChanges, changesBetween, weakeningsIn } from '../workspace/changes.ts';
+import { endFormatting } from '../workspace/formatting.ts';
 import { endLeftovers, settleLeftovers } from '../workspace/leftovers.ts';
 import { keepLostWork } from '../workspace/persons-work.ts';
 import { judgeAdviser } from './adviser.ts';
@@ -33,6 +34,7 @@ const DIFF_CHARS = 8000;
 
 /** The gate that a worker, a validator or an adviser passes to give its lease back. */
 export async function judgeAgent(ports: Ports, id: string, last: LastMessage): Promise<Reply | undefined> {
+  await endFormatting(ports, id);
   const gathered = await withCheckLock(ports, async () => {
     const m = await ports.journal.read();
     const lease = leaseOf(m, id);
