@@ -1,7 +1,7 @@
 import { agentType } from '../engine/host/agent-type.ts';
 import { isComplete } from '../engine/mission/state/lifecycle.ts';
 import { planOf } from '../engine/mission/state/mission.ts';
-import { checksOf } from '../engine/plan/plan.ts';
+import { commandsIn } from '../engine/plan/plan.ts';
 import { hostArguments } from '../engine/run/arguments.ts';
 import { lines, listed, oneLine } from '../engine/wording.ts';
 import { pluginRoot } from '../io/plugin-root.ts';
@@ -31,7 +31,7 @@ export function dryRun(intent: Intent, { binary, flags }: Claude): Progress {
   };
   const command = [binary, ...hostArguments(launch, flags)];
   const features = plan?.features.map(({ id }) => id);
-  const checks = plan ? checksOf(plan) : [];
+  const checks = plan ? commandsIn(plan) : [];
   // A run renews the budgets, which answers these two.
   const question = m?.conversation.questions.find(({ kind }) => kind !== 'budget' && kind !== 'no-progress');
   const action =

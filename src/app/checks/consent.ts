@@ -4,7 +4,7 @@ import type { Event } from '../../engine/journal/events.ts';
 import { type Consent, consentQuestion } from '../../engine/mission/conversation/questions.ts';
 import { isActive, ownerOf } from '../../engine/mission/state/lifecycle.ts';
 import { type Mission, planOf } from '../../engine/mission/state/mission.ts';
-import { checksOf } from '../../engine/plan/plan.ts';
+import { commandsIn } from '../../engine/plan/plan.ts';
 import type { Ports } from '../ports.ts';
 
 /** Those of these checks that need the person's yes. Nothing else lets one out of their sandbox. */
@@ -35,7 +35,7 @@ export function consentUpkeep(ports: Ports, m: Mission): Event[] {
       : [];
   }
   const plan = planOf(m);
-  const due = unapproved(ports, m, plan ? checksOf(plan) : []);
+  const due = unapproved(ports, m, plan ? commandsIn(plan) : []);
   if (!due.commands.length) return withdrawn;
   return isDeepStrictEqual(due.commands, asked?.commands) && due.sandbox === asked?.sandbox
     ? []

@@ -5,7 +5,7 @@ import type { Driver, Event } from '../../engine/journal/events.ts';
 import { isActive } from '../../engine/mission/state/lifecycle.ts';
 import type { Mission } from '../../engine/mission/state/mission.ts';
 import { legacyPlan } from '../../engine/plan/legacy.ts';
-import { checksOf, type Plan } from '../../engine/plan/plan.ts';
+import { commandsIn, type Plan } from '../../engine/plan/plan.ts';
 import type { ReadPlan } from '../../engine/plan/read.ts';
 import { secretsGivenIn } from '../../engine/secrets/redact.ts';
 import type { Resolved } from '../../engine/settings/resolve.ts';
@@ -90,7 +90,7 @@ export async function startMission(
     hideFromGit(project);
     rmSync(memoFolder(project), { recursive: true, force: true });
     mark(project, driver.owner);
-    if (read) approve(project, checksOf(read.plan));
+    if (read) approve(project, commandsIn(read.plan));
     const planned: Event[] = read ? [{ type: 'planned', plan: read.plan, file: read.file }] : [];
     const settings = withoutUserOnly(resolved.settings);
     const started = { type: 'started', id, task, tree, settings, own: read?.settings ?? {}, ...driver } as const;

@@ -6,7 +6,8 @@ import { hasQuestion } from '../../engine/mission/state/conversation.ts';
 import { isActive, isComplete, ownerOf } from '../../engine/mission/state/lifecycle.ts';
 import type { Mission } from '../../engine/mission/state/mission.ts';
 import type { FinalRun } from '../../engine/proof/completion.ts';
-import { forThePerson } from '../../engine/proof/completion.ts';
+import { forThePerson, isProven } from '../../engine/proof/completion.ts';
+import { recorded } from '../../engine/proof/examination.ts';
 import { lines } from '../../engine/wording.ts';
 import { projectNow, withCheckLock } from '../checks/run-checks.ts';
 import { checkAndReopen } from '../checks/trace.ts';
@@ -15,6 +16,7 @@ import { consultAtGate, jevNotice } from '../jev/consult.ts';
 import { advance } from '../mission/advance.ts';
 import { transact, update } from '../mission/transact.ts';
 import type { Ports } from '../ports.ts';
+import { examineAtCompletion } from '../proof/examine.ts';
 import { followBranch, isOffBranch } from '../workspace/branch.ts';
 import { accountForChanges } from '../workspace/changes.ts';
 
@@ -53,7 +55,9 @@ async function gather(ports: Ports): Promise<{ m: Mission; results: CheckResult[
   const checked = await checkAndReopen(ports, m, planChecks(m, { kind }), checkout);
   if (kind === 'stop') return checked;
   const events = forThePerson(checked.m, checked.results);
-  return events.length ? { ...checked, m: await update(ports, () => events) } : { ...checked, finalRun: checked };
+  if (events.length) return { ...checked, m: await update(ports, () => events) };
+  const examinations = isProven(checked.m, checked, ports.now()) ? await examineAtCompletion(ports, checked) : [];
+  return { ...checked, m: await update(ports, (now) => recorded(now, examinations)), finalRun: checked };
 }
 
 /** Gives what went wrong, if anything did. */

@@ -1,5 +1,6 @@
 import { NO_CHECKS, planChecks } from '../../engine/checks/plan.ts';
 import type { Evidence } from '../../engine/gate/evidence.ts';
+import { claimsWork } from '../../engine/gate/evidence.ts';
 import type { AgentReply, Submission } from '../../engine/gate/handoff.ts';
 import { assess, auditFor, decideHandoff, escalationsFor, subjectsOf, toUndo } from '../../engine/gate/handoff.ts';
 import { readHandoff, readReport } from '../../engine/gate/read-reply.ts';
@@ -22,9 +23,10 @@ import { advance } from '../mission/advance.ts';
 import { bannerOf, showOrHold, takeBanners } from '../mission/banners.ts';
 import { transact, update } from '../mission/transact.ts';
 import type { Ports } from '../ports.ts';
+import { examineAtGate } from '../proof/examine.ts';
 import type { Reply } from '../reply.ts';
 import { followBranch, isOffBranch } from '../workspace/branch.ts';
-import { accountForChanges, changesBetween, weakeningsIn } from '../workspace/changes.ts';
+import { accountForChanges, changesBetween } from '../workspace/changes.ts';
 import { endFormatting } from '../workspace/formatting.ts';
 import { endLeftovers, settleLeftovers } from '../workspace/leftovers.ts';
 import { keepLostWork } from '../workspace/persons-work.ts';
@@ -38,7 +40,7 @@ export async function judgeAgent(ports: Ports, id: string, last: LastMessage): P
   const gathered = await withCheckLock(ports, async () => {
     const m = await ports.journal.read();
     const lease = leaseOf(m, id);
-    return lease?.role === 'adviser' ? 'adviser' : lease && gather(ports, m, lease, last.message);
+    return lease?.role === 'adviser' ? 'adviser' : lease && gather(ports, m, lease, last);
   });
   if (gathered === 'adviser') return judgeAdviser(ports, id, last.message);
   if (!gathered) return undefined;
@@ -90,7 +92,12 @@ type Gathered = {
   ended: string[];
 };
 
-async function gather(ports: Ports, m: Mission, lease: Lease, message: string): Promise<Gathered | undefined> {
+async function gather(
+  ports: Ports,
+  m: Mission,
+  lease: Lease,
+  { message, transcript }: LastMessage,
+): Promise<Gathered | undefined> {
   const claim = lease.role === 'worker' ? readHandoff(message) : readReport(message);
   const readFiles = async (): Promise<Submission & { tree: string }> => {
     const tree = await ports.workspace.snapshot();
@@ -113,8 +120,18 @@ async function gather(ports: Ports, m: Mission, lease: Lease, message: string): 
     claim.ok && !unexplained.length && !('status' in claim.value && claim.value.status === 'blocked');
   const ran = await runChecks(ports, m, worthChecking ? checks : NO_CHECKS, projectAtTree(ports, found.tree), lease.id);
   const checked = await withoutEarlierFailures(ports, lease, ran);
-  const flags = await weakeningsIn(ports, m, lease.tree, found.tree, own);
-  const evidence = { ...found, tree: checked.tree, results: checked.results, busy: writersOf(m).length > 1, flags };
+  const { tree, results } = checked;
+  const evidence: Evidence<AgentReply> = { ...found, tree, results, busy: writersOf(m).length > 1, examinations: [] };
+  if (claim.ok && claimsWork(assess(checked.m, lease, evidence)))
+    evidence.examinations = await examineAtGate(ports, {
+      m: checked.m,
+      tree,
+      results,
+      lease,
+      reply: claim.value,
+      own,
+      transcript,
+    });
   return { m: checked.m, lease, evidence, found: found.tree, after: checked.after, ended };
 }
 

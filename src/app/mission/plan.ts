@@ -3,7 +3,7 @@ import { reviewPlan } from '../../engine/mission/schedule/plan-review.ts';
 import { isActive } from '../../engine/mission/state/lifecycle.ts';
 import type { Mission } from '../../engine/mission/state/mission.ts';
 import type { Plan } from '../../engine/plan/plan.ts';
-import { checksOf } from '../../engine/plan/plan.ts';
+import { commandsIn } from '../../engine/plan/plan.ts';
 import { unapproved } from '../checks/consent.ts';
 import type { Ports } from '../ports.ts';
 import { advance } from './advance.ts';
@@ -16,7 +16,7 @@ export async function proposePlan(ports: Ports, id: string, plan: Plan): Promise
   const { result } = await transact(ports, (m, record): Proposed => {
     const { refusals, needsApproval: concerns } = reviewPlan(m, plan);
     if (refusals.length) return { ok: false, refusals };
-    const consent = { ...unapproved(ports, m, checksOf(plan)), concerns };
+    const consent = { ...unapproved(ports, m, commandsIn(plan)), concerns };
     if (m.planning.proposal) record([{ type: 'withdrawn', kind: 'consent' }]);
     record([{ type: 'proposed', id, plan, ...consent }]);
     return { ok: true, consent };

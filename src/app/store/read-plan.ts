@@ -3,7 +3,7 @@ import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { inFile, type Parsed, quoted, refused } from '../../engine/document/parsed.ts';
 import { judgeCheck } from '../../engine/guard/command.ts';
 import { inOrders, redactPlan, secretsGivenBy } from '../../engine/journal/redact-event.ts';
-import { checksOf } from '../../engine/plan/plan.ts';
+import { commandsIn } from '../../engine/plan/plan.ts';
 import { type ReadPlan, readPlan } from '../../engine/plan/read.ts';
 import { holdsSecret } from '../../engine/secrets/in-commands.ts';
 import { redact } from '../../engine/secrets/redact.ts';
@@ -42,7 +42,7 @@ export function planFromText(project: Project, text: string, file = ''): Parsed<
   const { plan } = read.value;
   const settings = currentSettings(project, read.value.settings);
   const guardContext = readContextOf(project, settings.ok ? settings.value.settings : DEFAULT_SETTINGS);
-  const denied = checksOf(plan).flatMap((command) => {
+  const denied = commandsIn(plan).flatMap((command) => {
     if (holdsSecret(command, secrets)) return [`The check ${quoted(redact(command, secrets))} ${SECRET_IN_CHECK}`];
     const verdict = judgeCheck(command, guardContext);
     return verdict.decision === 'deny'

@@ -1,10 +1,5 @@
-import { isTest } from '../../engine/ecosystems/layout.ts';
-import type { Event } from '../../engine/journal/events.ts';
 import { writersOf } from '../../engine/mission/state/agents.ts';
 import type { Mission } from '../../engine/mission/state/mission.ts';
-import { layoutOf, planOf } from '../../engine/mission/state/mission.ts';
-import { checksOf } from '../../engine/plan/plan.ts';
-import { changedCheckScripts, pathsToInspect, weakenings } from '../../engine/proof/weakening.ts';
 import { observation } from '../../engine/workspace/audit.ts';
 import type { Change } from '../../engine/workspace/change.ts';
 import { update } from '../mission/transact.ts';
@@ -16,26 +11,9 @@ const LOST = 'A snapshot was lost, so some changes could not be audited.';
 
 export async function changesBetween(ports: Ports, from: string, to: string): Promise<Change[]> {
   const changes = from === to ? [] : await ports.workspace.changes(from, to);
-  if (!changes) await update(ports, () => [{ type: 'flagged', text: LOST }]);
+  if (!changes)
+    await update(ports, () => [{ type: 'examined', topic: 'audit', gaps: [{ kind: 'unaudited', text: LOST }] }]);
   return withSides(ports, from, to, changes ?? []);
-}
-
-/** Signs that the checks were made easier to pass. */
-export async function weakeningsIn(
-  ports: Ports,
-  m: Mission,
-  from: string,
-  to: string,
-  changes: Change[],
-): Promise<string[]> {
-  const isTestPath = (path: string): boolean => isTest(path, layoutOf(m));
-  const paths = pathsToInspect(changes, isTestPath);
-  const patch = paths.length ? await ports.workspace.patch(from, to, paths, MAX_PATCH_CHARS) : '';
-  const plan = planOf(m);
-  return [
-    ...weakenings(changes, patch, isTestPath),
-    ...changedCheckScripts(changes, plan ? checksOf(plan) : [], isTestPath),
-  ];
 }
 
 /** Records every change up to `tree` that no agent answers for, if nobody holds a lease to write. */
@@ -43,7 +21,5 @@ export async function accountForChanges(ports: Ports, m: Mission, tree: string):
   const { base } = m.workspace;
   if (writersOf(m).length || (tree === base && tree === m.workspace.tree)) return m;
   const changes = await changesBetween(ports, base, tree);
-  const outside = observation(m, tree, changes).flatMap((event) => event.changes);
-  const flags = (await weakeningsIn(ports, m, base, tree, outside)).map((text): Event => ({ type: 'flagged', text }));
-  return update(ports, (now) => (now.workspace.base === base ? [...observation(now, tree, changes), ...flags] : []));
+  return update(ports, (now) => (now.workspace.base === base ? observation(now, tree, changes) : []));
 }

@@ -2,6 +2,7 @@ import type { CheckResult } from '../checks/check-result.ts';
 import type { Parsed } from '../document/parsed.ts';
 import type { Event } from '../journal/events.ts';
 import type { Acceptance } from '../journal/run-outcome.ts';
+import type { Examination } from '../proof/examination.ts';
 import type { Change } from '../workspace/change.ts';
 
 /** What the engine found for itself when an agent ended. */
@@ -14,12 +15,15 @@ export type Evidence<AgentReply> = {
   results: CheckResult[];
   /** Another agent could write while the checks ran. */
   busy: boolean;
-  flags: string[];
+  /** Empty unless the reply would be accepted, and claims some work. */
+  examinations: Examination[];
 };
 
 export type Fault = {
-  rule: 'no-handoff' | 'no-report' | 'outside-area' | 'checks-failing' | 'blocking-issues';
+  rule: 'no-handoff' | 'no-report' | 'outside-area' | 'checks-failing' | 'blocking-issues' | 'unproven';
   reason: string;
+  /** The keys of the gaps that it tells of. */
+  raised?: string[];
 };
 
 /** What code alone makes of a reply: a fault, or the events of accepting it. */
@@ -33,6 +37,10 @@ export type Assessment = {
 /** The reply says that the work is done, and code found nothing against that. */
 export const isSuccess = (assessment: Assessment): boolean =>
   !assessment.fault && (assessment.outcome === 'handed-off' || assessment.outcome === 'pass');
+
+/** The reply would be accepted, and claims work that can be examined. */
+export const claimsWork = (assessment: Assessment): boolean =>
+  isSuccess(assessment) || (!assessment.fault && ['needs-tests', 'checks-deferred'].includes(assessment.outcome));
 
 export const faulted = (rule: Fault['rule'], reason: string, signature: string = rule): Assessment => ({
   fault: { rule, reason },

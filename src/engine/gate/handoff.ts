@@ -13,11 +13,12 @@ import type { Feature } from '../mission/state/feature.ts';
 import { featuresOf } from '../mission/state/feature.ts';
 import { modeOf } from '../mission/state/lifecycle.ts';
 import type { Mission } from '../mission/state/mission.ts';
+import { doubted, findingsText, keyOfGap, recorded, toRaise } from '../proof/examination.ts';
 import { lines } from '../wording.ts';
 import { type Audit, auditOf } from '../workspace/audit.ts';
 import { pathsOf } from '../workspace/change.ts';
 import type { Fault } from './evidence.ts';
-import { type Assessment, type Evidence, faulted, isSuccess } from './evidence.ts';
+import { type Assessment, claimsWork, type Evidence, faulted, isSuccess } from './evidence.ts';
 import { CHANGE_APPROACH, doubtText, FALSE_CLAIM, outsideArea, unreadable } from './refusals.ts';
 import type { Handoff, Report } from './replies.ts';
 import { assessReport } from './validator.ts';
@@ -47,7 +48,15 @@ export function toUndo(m: Mission, lease: Lease, found: Submission): string[] {
   return auditFor(m, lease, found).strays.filter((path) => named.has(path));
 }
 
+/** A gap is no failure: its agent gets one chance to close it, and then the work is accepted with the gap on record. */
 export function assess(m: Mission, lease: Lease, evidence: Evidence<AgentReply>): Assessment {
+  const assessment = assessReply(m, lease, evidence);
+  const findings = claimsWork(assessment) && lease.refusals < MAX_REFUSALS ? toRaise(lease, evidence.examinations) : [];
+  if (!findings.length) return assessment;
+  return { fault: { rule: 'unproven', reason: findingsText(findings), raised: findings.map(keyOfGap) }, failing: [] };
+}
+
+function assessReply(m: Mission, lease: Lease, evidence: Evidence<AgentReply>): Assessment {
   const { claim } = evidence;
   // A validator that breaks its own rules has shown nothing about the features.
   const ofConduct = (rule: Fault['rule'], reason: string): Assessment => ({
@@ -119,7 +128,10 @@ export function decideHandoff(
       ? lines(ruling.falseClaim && FALSE_CLAIM, fault.reason, doubts, ruling.changeApproach && CHANGE_APPROACH)
       : lines(doubts, 'Check your work against that, mend what is missing, and reply again.');
     return {
-      events: [...events, { type: 'sent-back', lease: lease.id, reason: refusal, byJev: ruling.byJev }],
+      events: [
+        ...events,
+        { type: 'sent-back', lease: lease.id, reason: refusal, byJev: ruling.byJev, raised: fault?.raised },
+      ],
       kind: 'sent-back',
       rule: ruling.rule,
       reason: refusal,
@@ -128,12 +140,11 @@ export function decideHandoff(
   const { own, strays, unexplained } = auditFor(m, lease, evidence);
   const disowned = strays.filter((path) => !unexplained.includes(path));
   const outcome: RunOutcome = fault ? { kind: 'gave-up', rule: fault.rule } : { kind: assessment.outcome };
-  const flagged = lease.features.length === 1 ? lease.features[0] : undefined;
   events.push(
     ...(fault ? givenUp(m, lease, subjects, evidence, fault.reason) : assessment.events).map((event) =>
       withAdviceToChange(event, ruling),
     ),
-    ...[...evidence.flags, ...doubts].map((text): Event => ({ type: 'flagged', feature: flagged, text })),
+    ...(claimsWork(assessment) ? recorded(m, [...evidence.examinations, doubted(doubts, lease.features)]) : []),
     { type: 'released', lease: lease.id, outcome, changes: own, tree: evidence.tree },
   );
   if (ruling.escalation && subject) events.push({ type: 'escalated', feature: subject.spec.id, to: ruling.escalation });

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { requirementSchema } from '../contract/schemas.ts';
 
 export const SEVERITIES = ['LOW', 'MEDIUM', 'HIGH', 'CRITICAL'] as const;
 
@@ -21,6 +22,8 @@ export const assertionSchema = z.object({
   evidence: z.optional(z.string()),
 });
 
+export const changedTestSchema = z.object({ file: z.string(), why: z.string() });
+
 export const handoffSchema = z.object({
   summary,
   status: z._default(z.enum(['done', 'needs-tests', 'blocked']), 'done'),
@@ -35,6 +38,8 @@ export const reportSchema = z.object({
   summary,
   assertions: z._default(z.array(assertionSchema), []),
   issues: z._default(z.array(issueSchema), []),
+  requirements: z.optional(z.array(requirementSchema)),
+  changedTests: z.optional(z.array(changedTestSchema)),
   undo: paths,
   notMine: paths,
 });

@@ -8,6 +8,7 @@ import { isSettled } from '../mission/state/feature.ts';
 import type { Mission } from '../mission/state/mission.ts';
 import type { FinalRun } from '../proof/completion.ts';
 import { isProven } from '../proof/completion.ts';
+import { doubted, recorded } from '../proof/examination.ts';
 import { clip, lines } from '../wording.ts';
 import { CHANGE_APPROACH, doubtText, FALSE_CLAIM } from './refusals.ts';
 
@@ -92,7 +93,7 @@ export function decideStop(
     return {
       events: [
         judged,
-        ...doubts.map((text): Event => ({ type: 'flagged', text })),
+        ...recorded(m, [{ ...doubted(doubts), topic: 'jev-at-completion' }]),
         { type: 'finished', tree: finalRun.tree },
       ],
     };

@@ -63,6 +63,8 @@ export function assessReport(
     summary: report.summary,
     assertions,
     issues,
+    requirements: report.requirements,
+    changedTests: report.changedTests,
     changes,
     tree: evidence.tree,
   };

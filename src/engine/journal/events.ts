@@ -1,10 +1,13 @@
 import * as z from 'zod/mini';
 import { checkResultSchema } from '../checks/check-result.ts';
+import { closesSchema, requirementSchema, statementSchema } from '../contract/schemas.ts';
 import { surveySchema } from '../ecosystems/survey.ts';
-import { assertionSchema, issueSchema } from '../gate/replies.ts';
+import { assertionSchema, changedTestSchema, issueSchema } from '../gate/replies.ts';
 import { ESCALATIONS, receiptSchema } from '../jev/receipt.ts';
 import { AGENT_ROLES, JOB_NAMES } from '../mission/jobs.ts';
 import { planSchema } from '../plan/plan.ts';
+import { featureProofSchema } from '../proof/feature-proof.ts';
+import { gapSchema } from '../proof/gap.ts';
 import { layerSchema, pinnedSchema } from '../settings/settings.ts';
 import { changeSchema } from '../workspace/change.ts';
 import { runOutcomeSchema } from './run-outcome.ts';
@@ -56,6 +59,7 @@ const grantSchema = z.object({
   features: names,
   tree,
   model: text,
+  closes: maybe(closesSchema),
 });
 
 const failureSchema = z.object({ signature: text, tree, streak: z.number() });
@@ -77,6 +81,8 @@ const reportedSchema = z.object({
   summary: text,
   assertions: z.array(assertionSchema),
   issues: z.array(issueSchema),
+  requirements: maybe(z.array(requirementSchema)),
+  changedTests: maybe(z.array(changedTestSchema)),
   changes,
   tree,
 });
@@ -93,6 +99,7 @@ const event = <T extends string, S extends z.core.$ZodLooseShape>(type: T, shape
 
 export const eventSchema = z.discriminatedUnion('type', [
   event('started', { id: missionId, task: text, tree, settings: pinnedSchema, own: layerSchema, ...driver }),
+  event('numbered', { statements: z.array(statementSchema) }),
   event('resumed', { renew: z.boolean(), ...driver }),
   event('exited', {}),
   event('finished', { tree }),
@@ -128,7 +135,10 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('attached', { file: text }),
   event('judged', { receipt: receiptSchema }),
   event('failure-noted', { feature: text, failure: failureSchema }),
-  event('sent-back', { lease: text, reason: text, byJev: z.boolean() }),
+  // `raised` are the keys of the gaps that the agent was told of.
+  event('sent-back', { lease: text, reason: text, byJev: z.boolean(), raised: maybe(names) }),
+  event('examined', { topic: text, features: maybe(names), gaps: z.array(gapSchema) }),
+  event('proved', { feature: text, proof: featureProofSchema }),
   event('handed-off', {
     feature: text,
     summary: text,
@@ -169,7 +179,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('on-branch', { branch: text }),
   event('output-found', { paths: names }),
   event('withdrawn', { kind: questionSchema.shape.kind, feature: maybe(text) }),
-  event('spoke', {}),
+  event('spoke', { text: maybe(text) }),
   event('turn-ended', { paused: z.boolean(), waiting: maybe(z.boolean()) }),
   event('task-refused', { task: text }),
   event('stop-refused', { reason: text, streak: z.number(), byJev: z.boolean() }),

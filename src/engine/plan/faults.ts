@@ -40,7 +40,7 @@ export function idFault(id: string): string | undefined {
 }
 
 const KEYS_OF_KIND: Record<FeatureSpec['kind'], string[]> = {
-  work: ['doneWhen', 'check', 'files', 'loop', 'onFail', 'sideEffect', 'dynamic'],
+  work: ['doneWhen', 'check', 'files', 'refactor', 'loop', 'onFail', 'sideEffect', 'dynamic'],
   decision: ['question', 'routes', 'minConfidence'],
   checkpoint: ['question'],
   group: ['doneWhen', 'check', 'onFail', 'dynamic'],

@@ -22,7 +22,7 @@ export function readPlanFile(text: string): Parsed<PlanFile> {
 
   const parsed = checkValue(value, writtenPlanSchema, place);
   if (!parsed.ok) return parsed;
-  const { goal, version, checks, knownFailures, features } = parsed.value;
+  const { goal, version, checks, knownFailures, general, setup, start, features } = parsed.value;
   const settings = parsed.value.settings ?? {};
   const userOnly = flatten(settings).filter(([key]) => isUserOnly(key));
   if (userOnly.length > 0) {
@@ -35,6 +35,18 @@ export function readPlanFile(text: string): Parsed<PlanFile> {
   }
   return {
     ok: true,
-    value: { goal, version, checks: checks ?? [], knownFailures, features, settings, notes: [], place },
+    value: {
+      goal,
+      version,
+      checks: checks ?? [],
+      knownFailures,
+      general,
+      setup,
+      start,
+      features,
+      settings,
+      notes: [],
+      place,
+    },
   };
 }

@@ -25,13 +25,16 @@ export function readPlan(text: string, load: Load, file = ''): Parsed<ReadPlan> 
   const { cycle } = orderOf(features);
   if (cycle) return refused([cycleProblem(cycle, placed)]);
 
-  const { goal, version, checks, settings } = top.value;
+  const { goal, version, checks, general, setup, start, settings } = top.value;
   const { knownFailures } = unfolded.value;
   const plan: Plan = {
     ...(goal && { goal }),
     ...(version !== undefined && version !== null && { version: String(version) }),
     checks: [...new Set(checks)],
     ...(knownFailures.length > 0 && { knownFailures }),
+    ...(general?.length && { general }),
+    ...(setup && { setup }),
+    ...(start && { start }),
     features,
   };
   return { ok: true, value: { plan, settings, notes: unfolded.value.notes } };

@@ -27,7 +27,7 @@ const same = (a: unknown, b: unknown): boolean => canonical(a) === canonical(b);
 
 function* skeletonChanges(current: Plan, next: Plan, { open }: Latitude): Generator<string> {
   const fixed = 'A person named this plan, so it is fixed';
-  for (const key of ['goal', 'version', 'checks', 'knownFailures'] as const) {
+  for (const key of ['goal', 'version', 'checks', 'knownFailures', 'setup', 'start'] as const) {
     if (!same(current[key], next[key])) yield `${fixed}: put "${key}" back as it was.`;
   }
   const [before, after] = [byId(current), byId(next)];
@@ -81,6 +81,8 @@ function* weakenings(current: Plan, next: Plan): Generator<string> {
   for (const check of current.checks) {
     if (!checks.has(check)) yield `remove or change the mission-wide check ${JSON.stringify(check)}`;
   }
+  for (const key of ['setup', 'start'] as const)
+    if (current[key] && !next[key]) yield `remove the ${key} command ${JSON.stringify(current[key])}`;
   const known = new Set(current.knownFailures);
   const excused = next.knownFailures?.filter((name) => !known.has(name)) ?? [];
   if (excused.length) yield `leave these tests failing: ${listed(excused.map((name) => JSON.stringify(name)))}`;
@@ -97,6 +99,7 @@ function* weakenings(current: Plan, next: Plan): Generator<string> {
     if (now.kind !== old.kind) yield `turn the ${old.kind} "${id}" into another kind (${now.kind})`;
     else if (wasGuarded.has(id) && !isGuarded.has(id)) yield `let "${id}" start without its checkpoint`;
     if (old.sideEffect && !now.sideEffect) yield `remove sideEffect from "${id}", so that it could run twice`;
+    if (now.refactor && !old.refactor) yield `call "${id}" a refactor, whose tests need not fail without it`;
     if (canSkip.has(id) && !couldSkip.has(id)) yield `make "${id}" a branch or handler, which may be skipped`;
     for (const key of ['check', 'loop', old.doneWhen === undefined ? 'description' : 'doneWhen'] as const) {
       if (old[key] === undefined || same(old[key], now[key]) || onlyAdds(key, old, now)) continue;

@@ -74,6 +74,7 @@ export function unfold(top: PlanFile, file: string, load: Load): Parsed<Unfolded
       if (checks.length > 0) spec.check = allOf(checks);
       for (const note of included.notes) notes.add(`${path}: ${note}`);
       if (Object.keys(included.settings).length > 0) notes.add(`${path}: an included plan's settings are not applied.`);
+      if (included.setup || included.start) notes.add(`${path}: an included plan's setup and start are not used.`);
       const problems = add(included, [...chain, path], spec.id);
       if (problems.length > 0) return problems;
     }
@@ -109,6 +110,9 @@ function specOf(written: WrittenFeature, group: string | undefined): FeatureSpec
     doneWhen: written.doneWhen,
     check: written.check,
     files: written.files?.length ? written.files.map(globOf) : undefined,
+    covers: written.covers?.length ? written.covers : undefined,
+    milestone: written.milestone,
+    refactor: written.refactor || undefined,
     loop: written.loop,
     onFail: written.onFail && full(written.onFail),
     sideEffect: written.sideEffect || undefined,

@@ -14,6 +14,7 @@ export const command = prose.check(
 export const iterations = z.int().check(z.gte(1));
 // A fraction is refused because JSON would turn version 1.10 into 1.1.
 export const versionLabel = z.union([prose, z.int()], 'write the version as text, such as "1.2".');
+const statementIds = z.array(reference.check(z.toUpperCase())).check(z.maxLength(1000));
 const ignored = z.optional(z.unknown());
 
 const featureSchema = z.strictObject({
@@ -24,6 +25,9 @@ const featureSchema = z.strictObject({
   doneWhen: z.nullish(prose),
   check: z.nullish(command),
   files: z.nullish(z.array(prose.check(z.maxLength(1000)))),
+  covers: z.nullish(statementIds),
+  milestone: z.nullish(reference),
+  refactor: z.nullish(z.boolean()),
   loop: z.nullish(z.strictObject({ maxIterations: iterations, until: command })),
   onFail: z.nullish(reference),
   sideEffect: z.nullish(z.boolean()),
@@ -50,6 +54,9 @@ export const writtenPlanSchema = z.strictObject({
   settings: z.nullish(layerSchema),
   checks: z.nullish(z.array(command)),
   knownFailures: z.nullish(z.array(prose.check(z.maxLength(1000))).check(z.maxLength(1000))),
+  general: z.nullish(statementIds),
+  setup: z.nullish(command),
+  start: z.nullish(command),
   features: z.array(featureSchema).check(z.minLength(1)),
 });
 
@@ -59,6 +66,9 @@ export type PlanFile = {
   version?: string | number | null;
   checks: string[];
   knownFailures?: string[] | null;
+  general?: string[] | null;
+  setup?: string | null;
+  start?: string | null;
   features: WrittenFeature[];
   settings: SettingsLayer;
   notes: string[];

@@ -46,6 +46,7 @@ const limits = {
   maxJevCalls: countOrZero,
   hangMinutes: minutes,
   checkTimeoutSeconds: seconds,
+  proofSeconds: seconds,
 };
 
 const shared = z.object({
@@ -100,6 +101,7 @@ export const DEFAULT_SETTINGS: Settings = {
   maxJevCalls: 500,
   hangMinutes: 10,
   checkTimeoutSeconds: 3600,
+  proofSeconds: 60,
   jev: { mode: 'enforce', model: 'jev-latest', thresholds: DEFAULT_THRESHOLDS },
   gates: { preTool: false, injection: false },
   privacy: { sendDiff: false },

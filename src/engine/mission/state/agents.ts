@@ -19,6 +19,8 @@ export type Lease = Grant & {
   /** Everyone who could write while it was held. */
   beside: Actor[];
   refusals: number;
+  /** The keys of the gaps that it has been sent back for. */
+  raised: string[];
   /** Jev has sent it back, which Jev may do once. */
   jevSpent: boolean;
 };
@@ -85,6 +87,7 @@ export function evolveAgents(m: Context, event: Event, at: number): void {
       const lease = leaseOf(m, event.lease);
       if (!lease) return;
       lease.refusals += 1;
+      lease.raised.push(...(event.raised ?? []));
       lease.jevSpent ||= event.byJev;
       return;
     }
@@ -110,7 +113,7 @@ function grant(m: Context, granted: Grant, at: number): void {
   const others = granted.role === 'adviser' ? [] : writersOf(m);
   const passed = latestChecks(m).flatMap(({ result }) => (passes(result) ? [result.command] : []));
   const passing = union(passed, ...others.map((other) => other.passing));
-  const lease: Lease = { ...granted, at, passing, beside: [], refusals: 0, jevSpent: false };
+  const lease: Lease = { ...granted, at, passing, beside: [], refusals: 0, raised: [], jevSpent: false };
   for (const other of others) {
     other.beside.push(actorOf(m, { ...lease, beside: [{ role: 'worker' }] }));
     lease.beside.push(actorOf(m, { ...other, beside: [{ role: 'worker' }] }));

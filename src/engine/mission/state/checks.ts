@@ -10,8 +10,14 @@ const RUNS_ELSEWHERE_KEPT = 16;
 
 export type CheckRun = { tree: string; result: Judged };
 
-/** A command's latest run in the project's folder, its latest pass there, and whether any run there has failed. */
-export type CheckRecord = CheckRun & { at: number; passed?: { tree: string; at: number }; everFailed: boolean };
+/** A command's latest run in the project's folder, and its latest pass there. */
+export type CheckRecord = CheckRun & {
+  at: number;
+  passed?: { tree: string; at: number };
+  everFailed: boolean;
+  /** It passed and then failed on the same files. */
+  flaky?: boolean;
+};
 
 /** Where a check runs: in the project's own folder, or in any other. */
 export type Where = 'project' | 'elsewhere';
@@ -48,7 +54,9 @@ export function evolveChecks(
       const [result, last] = [judged(m, ran), latestCheck(m, ran.command)];
       const everFailed = last?.everFailed || result.outcome === 'fail';
       const passed = passes(result) ? { tree: event.tree, at } : last?.passed;
-      project[keyOf(result.command)] = { result, tree: event.tree, at, passed, everFailed };
+      // The other way round is usual: an agent installs a dependency or starts a service, and no tree shows it.
+      const flaky = last?.flaky || (last?.tree === event.before && passes(last.result) && !passes(result));
+      project[keyOf(result.command)] = { result, tree: event.tree, at, passed, everFailed, flaky };
     }
   // The person may have installed what it lacked, which changes no tree.
   if (event.type === 'answered' && m.conversation.questions[0]?.kind === 'unusable-check')

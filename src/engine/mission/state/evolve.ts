@@ -2,9 +2,11 @@ import type { Event, EventOf } from '../../journal/events.ts';
 import { evolveAgents, noAgents } from './agents.ts';
 import { evolveBaseline, noBaseline } from './baseline.ts';
 import { evolveChecks, noChecks } from './checks.ts';
+import { evolveContract, noContract } from './contract.ts';
 import { evolveConversation, noConversation } from './conversation.ts';
 import { evolveFeatures } from './feature-transitions.ts';
 import { evolveFindings } from './findings.ts';
+import { evolveGaps } from './gaps.ts';
 import { evolveGates, noGates } from './gates.ts';
 import { evolveJev } from './jev.ts';
 import { evolveLifecycle, lifecycleFrom } from './lifecycle.ts';
@@ -23,6 +25,7 @@ export function begin(
     settings,
     ownSettings: own,
     lifecycle: lifecycleFrom({ owner, hostPid, mode }, at),
+    contract: noContract(),
     planning: {},
     features: [],
     agents: noAgents(),
@@ -30,6 +33,7 @@ export function begin(
     baseline: noBaseline(),
     checks: noChecks(),
     findings: { reports: [], flags: [] },
+    gaps: [],
     conversation: noConversation(),
     spending: noSpending(at),
     gates: noGates(),
@@ -44,10 +48,12 @@ export function begin(
  */
 export function evolve(m: Mission, event: Event, at: number): void {
   if (event.type === 'configured') [m.settings, m.ownSettings] = [event.settings, event.own];
+  evolveContract(m, event);
   evolvePlanning(m, event);
   evolveSpending(m, event, at);
   evolveGates(m, event);
   evolveFindings(m, event);
+  m.gaps = evolveGaps(m, event);
   m.features = evolveFeatures(m, event, at);
   evolveAgents(m, event, at);
   evolveBaseline(m, event);

@@ -47,7 +47,7 @@ function subjectsOf(m: Context, event: Event): string[] {
     case 'answered':
       return m.conversation.questions.slice(0, 1).flatMap(({ feature }) => feature ?? []);
     default:
-      return 'features' in event ? event.features : 'feature' in event && event.feature ? [event.feature] : [];
+      return 'features' in event ? (event.features ?? []) : 'feature' in event && event.feature ? [event.feature] : [];
   }
 }
 
@@ -130,6 +130,9 @@ function updateHistory(feature: Feature, event: Event, at: number): void {
       feature.extraChecks = [];
       feature.setback = feature.toFix = feature.undone = undefined;
       forgetFailures(feature);
+      return;
+    case 'proved':
+      feature.proof = event.proof;
       return;
     case 'routed':
       feature.completedAt = at;

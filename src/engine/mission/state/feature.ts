@@ -1,6 +1,7 @@
 import type { Issue } from '../../gate/replies.ts';
 import type { EventOf, Failure } from '../../journal/events.ts';
 import type { FeatureSpec } from '../../plan/plan.ts';
+import type { FeatureProof } from '../../proof/feature-proof.ts';
 import { union } from '../../union.ts';
 
 /** What comes before a waiting feature's next worker. */
@@ -56,6 +57,7 @@ export type Feature = {
   escalated?: boolean;
   /** Its worker started, so its side effect may have happened. */
   started?: boolean;
+  proof?: FeatureProof;
   completedAt?: number;
 };
 

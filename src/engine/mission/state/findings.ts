@@ -1,9 +1,6 @@
-import { flakyText } from '../../checks/wording.ts';
 import type { Event, Reported } from '../../journal/events.ts';
-import type { Checks } from './checks.ts';
-import { resultOn } from './checks.ts';
 
-/** Something that the person should look into, about one feature or the mission. */
+/** Something that happened which the person should know of, such as a file that was kept aside. */
 export type Flag = { feature?: string; text: string };
 
 /** What validators, advisers and the engine have found. */
@@ -16,8 +13,7 @@ export type Findings = {
   advice?: string;
 };
 
-export function evolveFindings(m: { findings: Findings; checks: Checks }, event: Event): void {
-  const { findings } = m;
+export function evolveFindings({ findings }: { findings: Findings }, event: Event): void {
   switch (event.type) {
     case 'reported':
       findings.reports.push(event.report);
@@ -31,12 +27,6 @@ export function evolveFindings(m: { findings: Findings; checks: Checks }, event:
     case 'alerted':
       flag(findings, event);
       findings.alert = event.text;
-      return;
-    case 'checked':
-      for (const { command, outcome } of event.results) {
-        const known = resultOn(m, command, event.before, 'project');
-        if (known && (known.outcome === 'pass') !== (outcome === 'pass')) flag(findings, { text: flakyText(command) });
-      }
       return;
   }
 }

@@ -6,9 +6,11 @@ import { JOBS } from '../jobs.ts';
 import type { Agents } from './agents.ts';
 import type { Baseline } from './baseline.ts';
 import type { Checks } from './checks.ts';
+import type { Contract } from './contract.ts';
 import type { Conversation } from './conversation.ts';
 import type { Feature } from './feature.ts';
 import type { Findings } from './findings.ts';
+import type { Gaps } from './gaps.ts';
 import type { Gates } from './gates.ts';
 import type { JevState } from './jev.ts';
 import type { Lifecycle } from './lifecycle.ts';
@@ -25,6 +27,7 @@ export type Mission = {
   /** The layer of settings from its plan file and command line. */
   ownSettings: SettingsLayer;
   lifecycle: Lifecycle;
+  contract: Contract;
   planning: Planning;
   features: Feature[];
   agents: Agents;
@@ -32,6 +35,7 @@ export type Mission = {
   baseline: Baseline;
   checks: Checks;
   findings: Findings;
+  gaps: Gaps;
   conversation: Conversation;
   spending: Spending;
   gates: Gates;

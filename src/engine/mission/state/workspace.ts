@@ -9,6 +9,8 @@ import { onlyWritesTests } from '../jobs.ts';
 export type Workspace = {
   /** The git branch that the work is on. */
   branch?: string;
+  /** The tree on which the mission began. */
+  start: string;
   /** The latest tree seen. */
   tree: string;
   /** Every change up to this tree is accounted for. */
@@ -28,6 +30,7 @@ export type Workspace = {
 };
 
 export const workspaceAt = (tree: string): Workspace => ({
+  start: tree,
   tree,
   base: tree,
   accounted: {},
