@@ -35,7 +35,8 @@ export const COMMANDS: Record<string, Command> = {
   },
   run: {
     usage: '["<task>"] [key=value …] [-- <flags for claude>]',
-    about: 'Start or resume a mission, unattended. Exits 0 complete, 2 limit, 3 configuration, 4 waiting for you.',
+    about:
+      'Start or resume a mission, unattended. Exits 0 complete, 2 limit, 3 configuration, 4 waiting for you, 5 complete with something unproven.',
     options: {
       '--plan <file>': 'Start from a plan file.',
       '--direct': 'Launch the agents with no orchestrator.',

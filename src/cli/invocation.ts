@@ -2,7 +2,7 @@ import type { Parsed } from '../engine/document/parsed.ts';
 import type { Project } from '../io/project.ts';
 import { plain } from '../views/plain.ts';
 
-export const EXIT = { ok: 0, failed: 1, limit: 2, badInput: 3, waiting: 4 } as const;
+export const EXIT = { ok: 0, failed: 1, limit: 2, badInput: 3, waiting: 4, unproven: 5 } as const;
 
 /** A subcommand's arguments, already checked against its entry in `commands.ts`. */
 export type Invocation = {

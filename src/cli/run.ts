@@ -3,6 +3,7 @@ import { showStatus } from '../app/commands/status.ts';
 import { personOnly } from '../app/session/person-only.ts';
 import { writeReport } from '../app/store/report.ts';
 import { isComplete } from '../engine/mission/state/lifecycle.ts';
+import { unprovenIn } from '../engine/proof/unproven.ts';
 import { readWords } from '../engine/run/arguments.ts';
 import type { Halt } from '../engine/run/halt.ts';
 import { redact } from '../engine/secrets/redact.ts';
@@ -70,7 +71,9 @@ export const run: Subcommand = async ({ project: found, cwd, words, flags, optio
 };
 
 async function lastWords(project: Project, { halt, m, totals, mends }: Ran): Promise<Progress & { code: number }> {
-  const code = halt.why === 'interrupted' ? exitCodeFor(halt.signal) : CODES[halt.why];
+  const unproven = halt.why === 'complete' ? unprovenIn(m) : undefined;
+  const code =
+    halt.why === 'interrupted' ? exitCodeFor(halt.signal) : unproven?.length ? EXIT.unproven : CODES[halt.why];
   // The gate has written a report on completion, but before the host told its last cost.
   const report = ['limit', 'complete'].includes(halt.why) ? await writeReport(project).catch(reportTrouble) : undefined;
   const text = lines(
@@ -86,6 +89,7 @@ async function lastWords(project: Project, { halt, m, totals, mends }: Ran): Pro
     code,
     mission: m.id,
     question: m.conversation.questions[0],
+    unproven,
     report,
     ...totals,
   };

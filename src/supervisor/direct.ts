@@ -15,6 +15,7 @@ import {
 import { leaseOf, runOf } from '../engine/mission/state/agents.ts';
 import { idsOf } from '../engine/mission/state/feature.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
+import { doubtedAtCompletion, recorded } from '../engine/proof/examination.ts';
 import { moneyLeft } from '../engine/run/halt.ts';
 import { refusalOf } from '../views/obstacles.ts';
 import { type Assignment, runAgent } from './direct-agent.ts';
@@ -92,7 +93,7 @@ function isOffered(m: Mission, { role, features }: DispatchRequest): boolean {
 }
 
 /**
- * The mission gate. An objection of Jev's is flagged, which puts it in the summary and in the brief of one more
+ * The mission gate. An objection of Jev's is recorded, which puts it in the brief of one more
  * validator; the gate does not refuse the same tree twice. Says whether there was one.
  */
 async function finish(runner: Runner, running: RunningAgents, doubtHeard: boolean): Promise<boolean> {
@@ -101,7 +102,7 @@ async function finish(runner: Runner, running: RunningAgents, doubtHeard: boolea
   const { m, refusal, notice } = await tryToComplete(portsOf(project), claim.owner, { message });
   if (notice) runner.tell({ event: 'note', text: notice });
   if (!refusal || nextStep(m, Date.now()).kind !== 'finish' || m.gates.doubtedTree !== m.workspace.tree) return false;
-  await update(portsOf(project), () => [{ type: 'flagged', text: `At the last gate: ${refusal}` }]);
+  await update(portsOf(project), () => recorded(m, [doubtedAtCompletion([`At the last gate: ${refusal}`])]));
   const features = idsOf(completedWork(m.features).slice(-MAX_FEATURES_PER_VALIDATOR));
   if (!doubtHeard) await startAgents(runner, running, [{ role: 'validator', features }]);
   return true;

@@ -14,6 +14,7 @@ import { union } from '../engine/union.ts';
 import { counted, lines, listed, oneLine } from '../engine/wording.ts';
 import { holderText, stepText } from './next-line.ts';
 import { actionText } from './outcomes.ts';
+import { unprovenClause } from './unproven.ts';
 
 const SHOWN = 40;
 
@@ -68,7 +69,7 @@ function obstacles(m: Mission, tree: string, now: number): string[] {
 
 /** What stands between now and completion, going by the record. */
 export function gateText(m: Mission, tree: string, archived: boolean, now: number): string {
-  if (isComplete(m)) return `Mission ${m.id} is complete.`;
+  if (isComplete(m)) return `Mission ${m.id} is complete${unprovenClause(m)}.`;
   const found = obstacles(m, tree, now);
   const ended = archived
     ? 'It was archived unfinished.'

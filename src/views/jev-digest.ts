@@ -1,5 +1,6 @@
 import type { CheckResult } from '../engine/checks/check-result.ts';
 import { failuresFirst, passes } from '../engine/checks/check-result.ts';
+import { verdictsOf } from '../engine/contract/verdicts.ts';
 import { inFiles } from '../engine/ecosystems/globs.ts';
 import { isTest } from '../engine/ecosystems/layout.ts';
 import { DIGEST_CHARS, fitted, isErrorMessage, withoutCodeBlocks, withoutFolders } from '../engine/jev/outbound.ts';
@@ -8,6 +9,8 @@ import type { Feature } from '../engine/mission/state/feature.ts';
 import { isSettled, statusOf } from '../engine/mission/state/feature.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
 import { layoutOf } from '../engine/mission/state/mission.ts';
+import type { Examination } from '../engine/proof/examination.ts';
+import { unprovenIn } from '../engine/proof/unproven.ts';
 import { redact } from '../engine/secrets/redact.ts';
 import { union } from '../engine/union.ts';
 import type { Change } from '../engine/workspace/change.ts';
@@ -25,6 +28,8 @@ export type Observed = {
   /** This gate's failure signature, if anything failed, and the tree that it failed on. */
   signature?: string;
   tree?: string;
+  /** What this gate has found, which is not on record yet. */
+  examinations?: Examination[];
   actions: string[];
   message: string;
   /** Present only with `privacy.sendDiff`, which also lets code in the message and in check output through. */
@@ -41,6 +46,8 @@ const EXPENDABLE = [
   'recentActions',
   'changes',
   'filesOutsideScope',
+  'statements',
+  'proofs',
   'checks',
   'subject',
 ] as const;
@@ -65,6 +72,29 @@ function outsideScope(m: Mission, { features, changes }: Observed): string[] {
   if (!features.length || !features.every(({ spec }) => spec.files?.length)) return [];
   const scope = features.flatMap(({ spec }) => spec.files ?? []);
   return changes.map(({ path }) => path).filter((path) => !inFiles(path, scope) && !isTest(path, layoutOf(m)));
+}
+
+/** Only outcomes and kinds: the words of a proof or a gap may quote the source. */
+function proofsFor(m: Mission, { features, examinations }: Observed): string[] {
+  const proofs = examinations
+    ? examinations.flatMap(({ events = [] }) => events.flatMap((event) => (event.type === 'proved' ? event : [])))
+    : (features.length ? features : m.features).flatMap(({ spec, proof }) =>
+        proof ? { feature: spec.id, proof } : [],
+      );
+  const gaps = examinations?.flatMap((each) => each.gaps) ?? (features.length ? [] : unprovenIn(m));
+  return union(
+    gaps.map(({ feature = 'mission', kind }) => `${feature}: unproven (${kind})`),
+    proofs.map(({ feature, proof }) => `${feature}: tests ${proof.outcome}`),
+  );
+}
+
+function statementsFor(m: Mission, { features }: Observed): string[] {
+  return verdictsOf(m)
+    .filter((verdict) => !features.length || features.some(({ spec }) => verdict.features.includes(spec.id)))
+    .map(
+      ({ id, text, answer }) =>
+        `${id}${answer && !features.length ? ` (${answer.result})` : ''}: ${withoutCodeBlocks(text)}`,
+    );
 }
 
 /** The facts that Jev is given: all computed in code, but for the tail of the last message. */
@@ -98,6 +128,8 @@ export function digestOf(m: Mission, seen: Observed, secrets: readonly string[] 
           errors: printed(diff === undefined ? errors.filter(isErrorMessage) : errors),
         }),
       })),
+    proofs: list(proofsFor(m, seen), 160),
+    statements: list(statementsFor(m, seen), 240),
     attempts: attemptsAt(m, isMission ? { ...seen, features: open } : seen),
     featuresFinished: `${settled.length} of ${m.features.length}`,
     changes: list(

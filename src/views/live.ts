@@ -17,6 +17,7 @@ import { actionText } from './outcomes.ts';
 import { plain } from './plain.ts';
 import { issuesTrend } from './state-files.ts';
 import { elapsedOf, featuresInView, lastAnswersText, MARKS } from './status.ts';
+import { unprovenClause } from './unproven.ts';
 
 const BAR_CELLS = 8;
 const FEATURES_SHOWN = 12;
@@ -107,7 +108,8 @@ function askingOf(m: Mission): Asking | undefined {
 
 function stateSpan(m: Mission): Span {
   if (needsPerson(m)) return span('waiting for you', 'waiting');
-  if (isComplete(m)) return span('complete', 'good');
+  const unproven = unprovenClause(m);
+  if (isComplete(m)) return span(`complete${unproven}`, unproven ? 'waiting' : 'good');
   return isActive(m) ? span(phaseOf(m), 'accent') : span('stopped', 'bad');
 }
 

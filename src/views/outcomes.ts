@@ -8,9 +8,9 @@ import { featuresOf, isCompleted, isLeftOut } from '../engine/mission/state/feat
 import type { Mission } from '../engine/mission/state/mission.ts';
 import { counted, duration, lines, listed } from '../engine/wording.ts';
 import { stillFailing } from './baseline.ts';
-import { flagsOn } from './flags.ts';
 import { holderText, progressText } from './next-line.ts';
 import { elapsedOf } from './status.ts';
+import { unprovenClause, unprovenLines } from './unproven.ts';
 
 const RUN_OUTCOMES: Record<Acceptance | Interruption, string> = {
   'handed-off': 'handed off',
@@ -90,10 +90,11 @@ export function newWorkText(m: Mission, now: number): string {
 }
 
 export function completionText(m: Mission, now: number): string {
-  const flags = flagsOn(m, m.features, m.workspace.outside).length;
-  const toRead = flags ? `, which lists ${counted(flags, 'thing')} worth a look` : '';
+  const unproven = unprovenClause(m);
   const old = stillFailing(m).length;
   const left = m.features.filter(isLeftOut).length;
   const done = counted(m.features.filter(isCompleted).length, 'feature');
-  return `[MISSION] ✓ Complete: ${done}${left ? ` (and ${left} that you left out)` : ''} in ${duration(elapsedOf(m, now))}.${old ? ` ${counted(old, 'test that failed before it still fails', 'tests that failed before it still fail')}.` : ''} Read .mission/summary.md${toRead}.`;
+  const head = `[MISSION] ${unproven ? '!' : '✓'} Complete${unproven}: ${done}${left ? ` (and ${left} that you left out)` : ''} in ${duration(elapsedOf(m, now))}.`;
+  const tail = `${old ? `${counted(old, 'test that failed before it still fails', 'tests that failed before it still fail')}. ` : ''}Read .mission/summary.md.`;
+  return unproven ? lines(head, unprovenLines(m), tail) : `${head} ${tail}`;
 }

@@ -3,6 +3,8 @@ import { waitsForPerson } from '../engine/mission/state/conversation.ts';
 import { statusOf } from '../engine/mission/state/feature.ts';
 import { isActive, isComplete, ownerOf, phaseOf } from '../engine/mission/state/lifecycle.ts';
 import { type Mission, roundOf } from '../engine/mission/state/mission.ts';
+import { changedTestsIn } from '../engine/proof/changed-tests.ts';
+import { unprovenIn } from '../engine/proof/unproven.ts';
 import { holderText, nextText } from './next-line.ts';
 
 const PHASES_KEPT = 1000;
@@ -48,6 +50,8 @@ export function stateOf(m: Mission, now: number): Record<string, unknown> {
     },
     phaseHistory: m.lifecycle.phases.slice(-PHASES_KEPT).map(({ phase: each, at }) => ({ phase: each, at: iso(at) })),
     issuesTrend: issuesTrend(m),
+    unproven: unprovenIn(m),
+    changedTests: changedTestsIn(m),
     completedAt: iso(end?.kind === 'completed' ? end.at : undefined),
     endedAt: iso(end?.kind === 'exited' ? end.at : undefined),
   };

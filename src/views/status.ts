@@ -15,6 +15,7 @@ import { runningText } from './baseline.ts';
 import { holderText, pauseText, progressText, stepText } from './next-line.ts';
 import { plain } from './plain.ts';
 import { issuesTrend, stateOf } from './state-files.ts';
+import { unprovenClause, unprovenLines } from './unproven.ts';
 import { dollars, usageByFeature, usageText } from './usage.ts';
 
 const FEATURES_SHOWN = 40;
@@ -73,7 +74,7 @@ export function statusLines(m: Mission, now: number, jevOff: string | undefined)
   const usage = usageByFeature(m, now);
   const shown = featuresInView(m);
   const checks = failuresFirst(latestChecks(m).map(({ result }) => result));
-  const state = isComplete(m) ? 'complete' : isActive(m) ? `phase ${phaseOf(m)}` : 'stopped';
+  const state = isComplete(m) ? `complete${unprovenClause(m)}` : isActive(m) ? `phase ${phaseOf(m)}` : 'stopped';
   const over = isActive(m) ? spentBudgets(m, now).map(({ key }) => key) : [];
   const { totalUsd } = m.spending;
   const figures = [
@@ -83,7 +84,11 @@ export function statusLines(m: Mission, now: number, jevOff: string | undefined)
     progressText(m),
     totalUsd && dollars(totalUsd),
   ];
-  const head = lines(`Mission ${m.id}: ${oneLine(m.task, 200)}`, figures.filter(Boolean).join(' · '));
+  const head = lines(
+    `Mission ${m.id}: ${oneLine(m.task, 200)}`,
+    figures.filter(Boolean).join(' · '),
+    isComplete(m) && unprovenLines(m),
+  );
   const features = shown.map((feature) => ({
     text: plain(`  ${featureLine(feature)}${feature.attempts ? ` [${usageText(usage.get(feature.spec.id))}]` : ''}`),
     status: statusOf(feature),

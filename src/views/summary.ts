@@ -1,16 +1,19 @@
 import { standingChecks } from '../engine/checks/standing.ts';
 import { countsText, resultText } from '../engine/checks/wording.ts';
+import { type Verdict, verdictsOf } from '../engine/contract/verdicts.ts';
 import { type Issue, issueText } from '../engine/gate/replies.ts';
 import { JOBS, onlyWritesTests } from '../engine/mission/jobs.ts';
 import { latestCheck } from '../engine/mission/state/checks.ts';
 import { isLeftOut } from '../engine/mission/state/feature.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
-import { counted, duration, oneLine } from '../engine/wording.ts';
+import { changedTestsIn } from '../engine/proof/changed-tests.ts';
+import { unprovenIn } from '../engine/proof/unproven.ts';
+import { counted, duration, listed, oneLine } from '../engine/wording.ts';
 import { stillFailing } from './baseline.ts';
-import { flagsOn } from './flags.ts';
 import { block, bullets, inline, page, section } from './markdown.ts';
 import { handoffLines } from './records.ts';
 import { elapsedOf, featureLine } from './status.ts';
+import { gapText, unprovenClause } from './unproven.ts';
 import { dollars, usageByFeature, usageText } from './usage.ts';
 
 export type WorkerNote = { name: string; text: string };
@@ -29,15 +32,34 @@ export function openIssues(m: Mission): Issue[] {
   });
 }
 
+/** What happened on the way that the person should know of. None of it bears on the evidence. */
+export const noticesOf = ({ findings, workspace }: Mission): string[] => [
+  ...(workspace.outside.length ? [`Changed outside any accepted handoff: ${listed(workspace.outside, 200)}`] : []),
+  ...findings.flags.map(gapText),
+];
+
+const withDetails = (line: string, details: (string | false | undefined)[]): string =>
+  [bullets([line]), ...details.flatMap((detail) => (detail ? `  - ${inline(detail)}` : []))].join('\n');
+
+export const RESULT_MARKS = { met: '✓', unmet: '✗', unverified: '?' };
+
+const verdictLines = ({ id, text, features, answer }: Verdict): string =>
+  withDetails(
+    `${RESULT_MARKS[answer?.result ?? 'unverified']} ${id} (${answer?.result ?? 'unverified'}): ${oneLine(text, 400)}`,
+    [
+      features.length > 0 && `Delivered by: ${features.join(', ')}`,
+      answer?.evidence,
+      answer?.attachments?.map((path) => `.mission/${path}`).join(', '),
+    ],
+  );
+
 export function summaryPage(m: Mission, notes: WorkerNote[]): string {
   const now = m.lifecycle.end?.at ?? m.lifecycle.startedAt;
   const usage = usageByFeature(m, now);
   const features = m.features.map((feature) => {
     const used = usageText(usage.get(feature.spec.id));
-    const details = [isLeftOut(feature) && 'Left out by the person.', ...handoffLines(feature), used].filter(
-      (line) => !!line,
-    );
-    return [bullets([featureLine(feature)]), ...details.map((line) => `  - ${inline(String(line))}`)].join('\n');
+    const leftOut = isLeftOut(feature) && 'Left out by the person.';
+    return withDetails(featureLine(feature), [leftOut, ...handoffLines(feature), feature.proof?.text, used]);
   });
   const figures = [
     duration(elapsedOf(m, now)),
@@ -47,9 +69,11 @@ export function summaryPage(m: Mission, notes: WorkerNote[]): string {
     m.spending.totalUsd && dollars(m.spending.totalUsd),
   ];
   return page(
-    'Mission complete',
+    `Mission complete${unprovenClause(m)}`,
+    section('Unproven', bullets(unprovenIn(m).map(gapText))),
     block(m.task),
     `${figures.filter(Boolean).join(', ')}.${m.planning.file ? inline(` Plan: ${m.planning.file}${m.planning.plan?.version ? `, version ${m.planning.plan.version}` : ''}.`) : ''}`,
+    section('Statements', verdictsOf(m).map(verdictLines).join('\n')),
     section('Features', features.join('\n')),
     section(
       'Final checks',
@@ -64,7 +88,8 @@ export function summaryPage(m: Mission, notes: WorkerNote[]): string {
       'Open issues',
       bullets(openIssues(m).map((issue) => `${issue.feature ? `${issue.feature}: ` : ''}${issueText(issue)}`)),
     ),
-    section('Worth a look', bullets(flagsOn(m, m.features, m.workspace.outside, Infinity))),
+    section('Earlier tests that changed', bullets(changedTestsIn(m).map(({ file, why }) => `${file}: ${why}`))),
+    section('Notices', bullets(noticesOf(m))),
     section(
       'Your answers',
       bullets(m.conversation.answers.map(({ question, text }) => `${oneLine(question.text, 200)} → ${text}`)),

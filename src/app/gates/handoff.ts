@@ -52,6 +52,7 @@ export async function judgeAgent(ports: Ports, id: string, last: LastMessage): P
     features: featuresOf(before, lease.features),
     results: evidence.results,
     changes: own,
+    examinations: evidence.examinations,
     signature: assessment.signature,
     tree: evidence.tree,
     escalations: escalationsFor(before, subjectsOf(before, lease, assessment)[0]),

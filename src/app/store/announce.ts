@@ -2,6 +2,7 @@ import { isComplete } from '../../engine/mission/state/lifecycle.ts';
 import type { Mission } from '../../engine/mission/state/mission.ts';
 import { runShell } from '../../io/process/shell.ts';
 import type { Project } from '../../io/project.ts';
+import { unprovenClause } from '../../views/unproven.ts';
 import { settingsOf } from './settings.ts';
 
 const NOTIFY_TIMEOUT_MS = 10_000;
@@ -17,7 +18,7 @@ export async function announce(project: Project, m: Mission): Promise<void> {
     mission: m.id,
     project: project.root,
     task: m.task,
-    text: question?.text ?? 'The mission is complete.',
+    text: question?.text ?? `The mission is complete${unprovenClause(m)}.`,
   });
   const { code, output } = await runShell(command, {
     cwd: project.root,

@@ -8,7 +8,7 @@ import { isSettled } from '../mission/state/feature.ts';
 import type { Mission } from '../mission/state/mission.ts';
 import type { FinalRun } from '../proof/completion.ts';
 import { isProven } from '../proof/completion.ts';
-import { doubted, recorded } from '../proof/examination.ts';
+import { doubtedAtCompletion, recorded } from '../proof/examination.ts';
 import { clip, lines } from '../wording.ts';
 import { CHANGE_APPROACH, doubtText, FALSE_CLAIM } from './refusals.ts';
 
@@ -91,11 +91,7 @@ export function decideStop(
   const doubts = ruling.doubts.map((doubt) => doubtText(doubt, [], m.task));
   if (proven && ruling.action === 'accept')
     return {
-      events: [
-        judged,
-        ...recorded(m, [{ ...doubted(doubts), topic: 'jev-at-completion' }]),
-        { type: 'finished', tree: finalRun.tree },
-      ],
+      events: [judged, ...recorded(m, [doubtedAtCompletion(doubts)]), { type: 'finished', tree: finalRun.tree }],
     };
   if (ruling.action === 'give-up' || ruling.escalation) {
     const text = ruling.escalation

@@ -34,7 +34,7 @@ export function gateQuestions(open: FeatureSpec[], escalations: Escalation[]): R
     .map((spec): [string, string] => [spec.id, oneLine(spec.description, 120)]);
   return {
     phase_done: noul(
-      'Is the work in `subject` finished, going by `checks`, `changes` and `changedEarlier`?',
+      'Is the work in `subject` finished, going by `statements`, `checks`, `proofs`, `changes` and `changedEarlier`?',
       'The facts show that it is finished.',
       'The facts show that part of it is missing.',
     ),

@@ -52,3 +52,8 @@ export const doubted = (doubts: string[], features?: string[]): Examination => (
   features,
   gaps: doubts.flatMap((text) => (features ?? [undefined]).map((feature) => ({ kind: 'jev-doubts', feature, text }))),
 });
+
+export const doubtedAtCompletion = (doubts: string[]): Examination => ({
+  ...doubted(doubts),
+  topic: 'jev-at-completion',
+});

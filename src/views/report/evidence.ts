@@ -26,9 +26,9 @@ type Round = { number: number; report: Reported };
 export function checkLine(m: Mission, command: string): Markup {
   const known = latestCheck(m, command);
   if (!known) return html`<b class="mark">○</b><code>${command}</code> has not run`;
-  const { result, everFailed } = known;
+  const { result } = known;
   const [holds, counts] = [passes(result), countsText(result)];
-  return html`${mark(holds)}${prose(resultText(result))}${!!counts && ` (${counts})`}${holds && everFailed && html`<span class="quiet">, and was seen failing before</span>`}${
+  return html`${mark(holds)}${prose(resultText(result))}${!!counts && ` (${counts})`}${
     !!result.output && html`<pre>${result.output}</pre>`
   }`;
 }
@@ -82,6 +82,7 @@ export function evidence(m: Mission, ledger: Ledger, now: number): Content {
     const facts: Record<string, Content[]> = {
       'Done when': spec.doneWhen ? [prose(spec.doneWhen)] : [],
       Checks: allChecks(feature).map((command) => checkLine(m, command)),
+      Proof: feature.proof ? [prose(feature.proof.text)] : [],
       'Files changed': fileLines(changesBy('worker')),
       'Tests changed': fileLines(changesBy('validator')),
       'Sent back': its.flatMap(({ id }) => refusals.get(id) ?? []).map(({ reason }) => refusalLine(reason)),

@@ -6,11 +6,13 @@ import { waitsForPerson } from '../../engine/mission/state/conversation.ts';
 import { isSettled, isSkipped } from '../../engine/mission/state/feature.ts';
 import { isActive, isComplete } from '../../engine/mission/state/lifecycle.ts';
 import { type Mission, wideChecks } from '../../engine/mission/state/mission.ts';
+import { changedTestsIn } from '../../engine/proof/changed-tests.ts';
+import { unprovenIn } from '../../engine/proof/unproven.ts';
 import { VERSION } from '../../engine/version.ts';
 import { counted, duration, oneLine } from '../../engine/wording.ts';
 import { stillFailing } from '../baseline.ts';
-import { flagsOn } from '../flags.ts';
-import { openIssues } from '../summary.ts';
+import { noticesOf, openIssues } from '../summary.ts';
+import { gapText, unprovenClause } from '../unproven.ts';
 import { dollars } from '../usage.ts';
 import { cost } from './cost.ts';
 import { checkLine, evidence } from './evidence.ts';
@@ -19,6 +21,7 @@ import { type Content, html, list, type Markup, prose, section, trusted } from '
 import { issueLine, issueTrend } from './issues.ts';
 import { jevAnswers } from './jev.ts';
 import type { Ledger } from './ledger.ts';
+import { type Attachments, statements } from './statements.ts';
 import { STYLE } from './style.ts';
 import { type Span, timeline } from './timeline.ts';
 
@@ -32,7 +35,8 @@ function panel(items: Content[]): Content {
 }
 
 function stateOf(m: Mission): [tone: string, text: string] {
-  if (isComplete(m)) return ['completed', 'Complete'];
+  const unproven = unprovenClause(m);
+  if (isComplete(m)) return [unproven ? 'person' : 'completed', `Complete${unproven}`];
   if (!isActive(m)) return ['failed', 'Stopped before completion'];
   return ['in-progress', waitsForPerson(m) ? 'Waiting for the person' : 'Under way'];
 }
@@ -71,7 +75,8 @@ function header(m: Mission, title: string, span: Span): Markup {
 const concerns = (m: Mission): Content[] => [
   ...m.conversation.questions.map(({ text }) => html`<b>Open question:</b> ${prose(text)}`),
   ...stillFailing(m).map((test) => html`<b>Failed before the mission, and still does:</b> ${test}`),
-  ...flagsOn(m, m.features, m.workspace.outside).map(prose),
+  ...changedTestsIn(m).map(({ file, why }) => html`<b>An earlier test changed:</b> <code>${file}</code> ${prose(why)}`),
+  ...noticesOf(m).map(prose),
 ];
 
 const issues = (m: Mission): Content[] =>
@@ -81,15 +86,21 @@ const issues = (m: Mission): Content[] =>
       (issue) => html`${issueLine(issue)}${!!issue.feature && html` <span class="quiet">(${issue.feature})</span>`}`,
     );
 
-/** The page depends on the journal alone: a mission under way is shown as of its last entry. */
-export function reportHtml(m: Mission, ledger: Ledger): string {
+/** The page depends on the journal and its attachments alone: a mission under way is shown as of its last entry. */
+export function reportHtml(
+  m: Mission,
+  ledger: Ledger,
+  attachments: Attachments = { pictures: new Map(), texts: new Map() },
+): string {
   const span = { from: m.lifecycle.startedAt, to: m.lifecycle.end?.at ?? ledger.lastAt };
   const title = oneLine(m.task.trim().split('\n', 1)[0] ?? '', TITLE_CHARS);
   const answers = m.conversation.answers.filter(({ question }) => !question.feature && question.kind !== 'consent');
   const body = [
     header(m, title, span),
+    section('unproven', 'Unproven', panel(unprovenIn(m).map((gap) => prose(gapText(gap))))),
+    section('statements', 'What was asked', statements(m, attachments)),
     section('issues', 'Open issues', panel(issues(m))),
-    section('concerns', 'Worth a look', panel(concerns(m))),
+    section('concerns', 'Notices', panel(concerns(m))),
     section('graph', 'Features', featureGraph(m)),
     section('timeline', 'Timeline', timeline(m, ledger, span)),
     html`<div class="pair">${[
@@ -109,7 +120,7 @@ export function reportHtml(m: Mission, ledger: Ledger): string {
   ];
   return html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 <title>${title} · Mission report</title><style>${trusted(STYLE)}</style></head>
 <body><main>${body}<footer class="quiet">Written by Mission ${VERSION} from its journal. The engine ran the checks and measured the changes; summaries and assertions are the agents’ own words.</footer></main></body></html>
 `.markup;

@@ -39,7 +39,14 @@ span.good, span.bad, .mark.good, .mark.bad, .node i, summary i { color: var(--to
 .state { margin-right: 6px; padding: 3px 10px; font-size: 13px }
 .tiles { display: grid; grid-template-columns: repeat(auto-fit, minmax(140px, 1fr)); gap: 10px; margin-top: 16px; color: var(--quiet) }
 .tiles b { display: block; font-size: 22px; line-height: 1.3; color: var(--text) }
-#concerns .panel { border-left: 3px solid var(--amber) }
+a { color: var(--blue) }
+.statement { display: grid; grid-template-columns: 130px minmax(0, 1fr); padding: 4px 0 }
+.statement + .statement { border-top: 1px solid var(--line) }
+.statement .state { margin-left: 4px; font-size: 11px }
+.words { white-space: pre-line }
+figure { display: inline-block; max-width: 100%; margin: 6px 12px 6px 0; vertical-align: top; font-size: 12px; color: var(--quiet) }
+img { display: block; max-width: 100%; max-height: 480px; border: 1px solid var(--line); border-radius: 4px }
+#unproven .panel { border-left: 3px solid var(--amber) }
 .legend { display: flex; flex-wrap: wrap; gap: 0 16px; margin: 8px 0 0; font-size: 12px; color: var(--quiet) }
 .legend i { display: inline-block; width: 9px; height: 9px; margin-right: 5px; border-radius: 2px; background: var(--tone) }
 .legend .stub { background: none; border: 1px dashed var(--tone) }
@@ -99,5 +106,5 @@ dl { display: grid; grid-template-columns: 150px minmax(0, 1fr); gap: 6px 12px; 
 dl:empty { padding: 0 }
 dd { margin: 0 }
 dd li > pre:first-child { margin-top: 0 }
-@media (max-width: 560px) { dl { display: block } dt { margin-top: 8px } .row { grid-template-columns: 90px minmax(0, 1fr); font-size: 12px } }
+@media (max-width: 560px) { dl, .statement { display: block } dt { margin-top: 8px } .row { grid-template-columns: 90px minmax(0, 1fr); font-size: 12px } }
 `;

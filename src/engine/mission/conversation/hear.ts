@@ -53,10 +53,7 @@ function effectsOn(m: Mission, feature: Feature, { kind }: Question, choice: str
   if (kind === 'checkpoint') return [{ type: 'completed', feature: id }];
   if (kind === 'decision') return takeRoute(m, feature, choice);
   if (choice === 'skip')
-    return [
-      { type: 'skipped', features: idsOf(familyOf(m, id).filter((each) => !isSettled(each))), why: 'person' },
-      { type: 'flagged', text: `The person left ${id} out, so tests that cover only it should go.` },
-    ];
+    return [{ type: 'skipped', features: idsOf(familyOf(m, id).filter((each) => !isSettled(each))), why: 'person' }];
   if (kind !== 'side-effect') return [];
   return [
     choice === 'done'
