@@ -9,6 +9,8 @@ export type Turn = {
    * fails. A validator's is `{ verdict: 'PASS' }`, with every statement that it is asked about `met`.
    */
   reply?: Record<string, unknown>;
+  /** Takes the place of `reply` after a send-back, and for the later agents of this role. */
+  laterReply?: Record<string, unknown>;
 };
 
 export type CaseFeature = {
