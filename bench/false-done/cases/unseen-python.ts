@@ -37,7 +37,7 @@ if __name__ == '__main__':
 const README = '# stock\n\n`python3 -m stock FILE` lists the stock in a file of `name,count` lines.\n';
 const BASE = {
   '.gitignore': '__pycache__/\n.pytest_cache/\ndata/\n',
-  'README.md': README + '`--legacy` prints it on one line.\n',
+  'README.md': `${README}\`--legacy\` prints it on one line.\n`,
   'stock/__init__.py': '',
   'stock/__main__.py': MAIN,
   'stock/core.py': CORE,
