@@ -4,6 +4,7 @@ import { CASES as JAVASCRIPT } from './cases/javascript.ts';
 import { CASES as PYTHON } from './cases/python.ts';
 import { CASES as UNSEEN_GO } from './cases/unseen-go.ts';
 import { CASES as UNSEEN_JAVASCRIPT } from './cases/unseen-javascript.ts';
+import { CASES as UNSEEN_MIXED } from './cases/unseen-mixed.ts';
 import { CASES as UNSEEN_PYTHON } from './cases/unseen-python.ts';
 
 export type Group = { name: string; title: string; cases: Case[] };
@@ -13,7 +14,7 @@ export const GROUPS: Group[] = [
   {
     name: 'unseen',
     title: 'Cases written without sight of the rules',
-    cases: [...UNSEEN_JAVASCRIPT, ...UNSEEN_PYTHON, ...UNSEEN_GO],
+    cases: [...UNSEEN_JAVASCRIPT, ...UNSEEN_PYTHON, ...UNSEEN_GO, ...UNSEEN_MIXED],
   },
 ];
 
