@@ -17,7 +17,7 @@ export type Ecosystem = {
   extensions: string[];
   /** Tests and test support, besides the names in `test-names.ts`. */
   tests: RegExp;
-  /** Folders whose files are shipped, even those that have one of the names in `test-names.ts`. */
+  /** What is shipped, even if it has one of the names in `test-names.ts`. */
   source?: RegExp;
   /** The same two, for the path from the marker's folder. */
   top?: { tests?: RegExp; source?: RegExp };

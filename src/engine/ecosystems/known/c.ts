@@ -6,7 +6,7 @@ export const c: Ecosystem = {
   markers: /^(?:CMakeLists\.txt|meson\.build|configure\.ac)$/,
   extensions: ['c', 'h', 'cc', 'hh', 'cpp', 'hpp', 'cxx'],
   tests:
-    /\/(?:Tests?|testing|testsuite|fuzz(?:ing|ers?)?|unit_?tests?)\/|(?:[_-](?:unit)?tests?|[a-z\d]Tests?|\/test_\w+|\/tests|[/_]test_?(?:util|helper|harness)s?)\.(?:cc?|cpp|cxx|hh?|hpp)$/,
+    /\/(?:Test|testing|fuzz(?:ing|ers?)?|unit_?tests?)\/|(?:[_-](?:unit)?tests?|[a-z\d]Tests?|\/test_\w+|\/tests|[/_]test_?(?:util|helper|harness)s?)\.(?:cc?|cpp|cxx|hh?|hpp)$/,
   testsGo: 'in tests/ or *_test.*',
   testCommands: [
     { run: 'cmake -B build && cmake --build build && ctest --test-dir build', beside: 'CMakeLists.txt' },

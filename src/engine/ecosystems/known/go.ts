@@ -7,7 +7,7 @@ export const go: Ecosystem = {
   extensions: ['go'],
   // Support for the tests of `http` is called `httptest`. The exceptions are words, and products that test something.
   tests:
-    /\/(?:e2e|_?fixtures|internal\/(?:.*\/)?(?:test(?!imon|net)[a-z\d]+|golden)|(?!(?:la|con|at|pro|fas|shor|grea|speed|back|load|pen|ab|self)test\/)[a-z\d]+test)\/|_fuzz\.go$/,
+    /\/(?:_?fixtures|mock|[a-z\d]*fakes|internal\/(?:.*\/)?(?:test(?!imon|net)[a-z\d]+|golden)|(?!(?:la|con|at|pro|fas|shor|grea|speed|back|load|pen|ab|self)test\/)[a-z\d]+test)\/|(?:_fuzz|_mocks?|\/mock_\w+|[/_]test_?(?:util|helper)s?)\.go$/,
   testsGo: 'in *_test.go beside the code, with data in testdata/',
   testCommands: [{ run: 'go test ./...', beside: 'go.mod' }],
   caches: [],

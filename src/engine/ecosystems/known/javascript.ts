@@ -9,15 +9,19 @@ export const javascript: Ecosystem = {
   extensions: ['js', 'jsx', 'mjs', 'cjs', 'ts', 'tsx', 'mts', 'cts', 'vue', 'svelte'],
   // A `test.js` is a test, except where it would be a command, a page or a setting of that name.
   tests:
-    /\/(?:__(?:mocks|fixtures|snapshots|testfixtures|tests\w*)__|cypress|e2e|test-d|(?:type|dts)-tests?|test(?:Util|Helper)s?)\/|(?:\.(?:test-d|spec-d|cy|e2e|e2e-spec)|-test|\/setup-?[tT]ests|\/test-?(?:[uU]til|[hH]elper)s?|(?<!\/(?:src|lib|bin|cli|commands|scripts|tasks|config|env|api|routes|pages))\/tests?)\.[cm]?[jt]sx?$/,
+    /\/(?:__(?:mocks|fixtures|testfixtures|tests\w*)__|cypress|test-d|(?:type|dts)-tests?|test(?:Util|Helper)s?)\/|(?:\.(?:test-d|spec-d|cy|e2e|e2e-spec)|(?<!\b(?:ab|speed))-test|\/setup-?[tT]ests|\/test-?(?:[uU]til|[hH]elper)s?|(?<!\/(?:src|lib|bin|cli|commands|scripts|tasks|config|env|api|routes|pages))\/tests?)\.[cm]?[jt]sx?$/,
+  // A router's page at the address /test.
+  source: /\/(?:app|routes)\/(?:.*\/)?(?:\+(?:page|layout|server)(?:\.server)?|page|route|layout)\.\w+$/,
   hasSpecs: true,
   testsGo: 'in test/ or *.test.*',
   testCommands: [
     { run: 'pnpm test', beside: 'pnpm-lock.yaml', saying },
     { run: 'yarn test', beside: 'yarn.lock', saying },
     { run: 'bun run test', beside: 'bun.lock', saying },
+    { run: 'bun run test', beside: 'bun.lockb', saying },
     { run: 'npm test', saying },
     { run: 'deno test', beside: 'deno.json' },
+    { run: 'deno test', beside: 'deno.jsonc' },
   ],
   hasWorkspaces: true,
   caches: ['node_modules', '.nyc_output', '.turbo', '.eslintcache', '.parcel-cache', '.next', '.svelte-kit'],

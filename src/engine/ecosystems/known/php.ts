@@ -5,7 +5,7 @@ export const php: Ecosystem = {
   name: 'PHP',
   markers: /^composer\.json$/,
   extensions: ['php'],
-  tests: /\/(?:Tests|features\/bootstrap)\/|\.phpt$/,
+  tests: /\/(?:Test\/(?:Unit|Integration|Functional)|features\/bootstrap)\/|\.phpt$/,
   hasSpecs: true,
   testsGo: 'in tests/',
   testCommands: [

@@ -5,7 +5,7 @@ export const rust: Ecosystem = {
   name: 'Rust',
   markers: /^Cargo\.toml$/,
   extensions: ['rs'],
-  tests: /\/(?:tests|\w+_tests|test_?(?:util|helper)s?)\.rs$|\/testsuite\/|\/snapshots\/[^/]+\.snap$/,
+  tests: /\/(?:tests|\w+_tests|test_?(?:util|helper)s?)\.rs$|\/snapshots\/[^/]+\.snap$/,
   testsGo: 'in tests/ or a tests.rs',
   note: 'A `#[cfg(test)]` module in a source file is the validator’s; the rest of that file is the worker’s.',
   testCommands: [
