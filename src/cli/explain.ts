@@ -1,5 +1,5 @@
 import { guardContextOf } from '../app/session/guard-context.ts';
-import { layoutNow } from '../app/session/layout-now.ts';
+import { describeLayout, layoutNow } from '../app/session/layout-now.ts';
 import { currentSettings } from '../app/store/settings.ts';
 import { suggestion } from '../engine/document/nearest.ts';
 import { quoted } from '../engine/document/parsed.ts';
@@ -7,7 +7,6 @@ import { judgeCommand } from '../engine/guard/command.ts';
 import type { EarlierWork, Role } from '../engine/guard/context.ts';
 import { lines } from '../engine/wording.ts';
 import { earlierWorkOf } from '../io/workspace/work-note.ts';
-import { findingsText } from '../views/project.ts';
 import { complain, print, type Subcommand } from './invocation.ts';
 
 const ROLES: Role[] = ['orchestrator', 'worker', 'validator', 'other'];
@@ -28,5 +27,5 @@ export const run: Subcommand = async ({ project, cwd, words, rest, options: { ro
   const earlierWork = (): EarlierWork => earlierWorkOf(project, guardContext.disk);
   const verdict = judgeCommand({ role }, command, cwd, { ...guardContext, earlierWork });
   const judged = lines(`${verdict.decision} (${verdict.rule})`, verdict.decision !== 'allow' && verdict.reason);
-  return print(`${judged}\n\n${findingsText(layout, settings.allowedChecks)}`);
+  return print(`${judged}\n\n${describeLayout(project, layout, settings)}`);
 };

@@ -1,6 +1,6 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { layoutNow } from '../app/session/layout-now.ts';
+import { describeLayout, layoutNow } from '../app/session/layout-now.ts';
 import { damageText, peek } from '../app/store/open.ts';
 import type { Parsed } from '../engine/document/parsed.ts';
 import { OLDEST_NODE } from '../engine/oldest-node.ts';
@@ -14,7 +14,6 @@ import { jevKey } from '../io/jev/key.ts';
 import { findProgram } from '../io/process/find-program.ts';
 import { run } from '../io/process/spawn.ts';
 import type { Project } from '../io/project.ts';
-import { findingsText } from '../views/project.ts';
 
 /** A `note` is worth knowing, and stops no mission. */
 export type Finding = { name: string; state: 'ok' | 'note' | 'FAIL'; text: string };
@@ -102,7 +101,7 @@ export async function checkProject(project: Project, settings: Settings): Promis
   try {
     const layout = await layoutNow(project, settings);
     const isKnown = layout.testGlobs || layout.survey?.packages.length;
-    return { name, state: isKnown ? 'ok' : 'note', text: findingsText(layout, settings.allowedChecks) };
+    return { name, state: isKnown ? 'ok' : 'note', text: describeLayout(project, layout, settings) };
   } catch (error) {
     return { name, state: 'FAIL', text: `It could not be surveyed: ${(error as Error).message}` };
   }

@@ -28,7 +28,7 @@ test('doctor sees every defence fire in the real host, calls no Jev and leaves n
   const [cwd, TMPDIR] = [scratch(), scratch()];
   const { code, stdout } = await missionCli(['doctor'], { cwd, env: { ...env, TMPDIR, MISSION_CLAUDE_BIN: CLAUDE } });
   const sound = ['Node', 'git', 'Claude Code', 'Settings', 'Records', 'Jev', ...DEFENCES].map((name) => [name, 'ok']);
-  expect(statesIn(stdout), stdout).toEqual({ ...Object.fromEntries(sound), Plugin: 'note' });
+  expect(statesIn(stdout), stdout).toEqual({ ...Object.fromEntries(sound), Plugin: 'note', Project: 'note' });
   expect(code).toBe(0);
   expect(stdout).not.toContain(KEY);
   expect([...requests, ...readdirSync(cwd), ...readdirSync(TMPDIR)]).toEqual([]);

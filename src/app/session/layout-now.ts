@@ -7,10 +7,12 @@ import { isActive } from '../../engine/mission/state/lifecycle.ts';
 import { layoutOf } from '../../engine/mission/state/mission.ts';
 import type { Settings } from '../../engine/settings/settings.ts';
 import type { Project } from '../../io/project.ts';
+import { approvals } from '../../io/settings/approvals.ts';
 import { realDisk } from '../../io/workspace/disk.ts';
 import { projectFolders } from '../../io/workspace/project-folders.ts';
+import { findingsText } from '../../views/project.ts';
 import { peek } from '../store/open.ts';
-import { surveyFiles } from '../workspace/survey.ts';
+import { surveyFiles, withApproved } from '../workspace/survey.ts';
 
 /** Takes no snapshot, which would copy the whole project for a question. */
 function surveyDisk({ root, store }: Project): Promise<Survey> {
@@ -32,3 +34,6 @@ export async function layoutNow(project: Project, { testGlobs }: Settings): Prom
   const { mission } = await peek(project);
   return mission && isActive(mission) ? layoutOf(mission) : { testGlobs, survey: await surveyDisk(project) };
 }
+
+export const describeLayout = (project: Project, layout: Layout, { allowedChecks }: Settings): string =>
+  findingsText(layout, withApproved(allowedChecks, layout, approvals(project)));

@@ -1,10 +1,11 @@
 import { bearsOnSurvey, filesToRead, findPackages, surveyOf } from '../../engine/ecosystems/find-packages.ts';
+import type { Layout } from '../../engine/ecosystems/layout.ts';
 import type { Survey } from '../../engine/ecosystems/survey.ts';
 import type { EventOf, Grant } from '../../engine/journal/events.ts';
 import { featuresOf } from '../../engine/mission/state/feature.ts';
 import { ownerOf } from '../../engine/mission/state/lifecycle.ts';
-import type { Mission } from '../../engine/mission/state/mission.ts';
-import { layoutOf } from '../../engine/mission/state/mission.ts';
+import { layoutOf, type Mission } from '../../engine/mission/state/mission.ts';
+import { union } from '../../engine/union.ts';
 import { projectText } from '../../views/project.ts';
 import { update } from '../mission/transact.ts';
 import type { Ports } from '../ports.ts';
@@ -33,6 +34,16 @@ export async function surveyProject(ports: Ports, m: Mission, tree: string): Pro
   return update(ports, () => [surveyed]);
 }
 
+/** Adds those of the usual test commands that the person has approved in this project before. */
+export function withApproved(
+  allowed: string[],
+  { survey }: Layout,
+  isApproved: (command: string) => boolean,
+): string[] {
+  const usual = (survey?.packages ?? []).flatMap(({ commands }) => Object.values(commands ?? {}));
+  return union(allowed, usual.filter(isApproved));
+}
+
 /** In a sandbox, a settings file allows no check. */
 function allowedChecks({ host, settings }: Ports, m: Mission): string[] {
   if (host.bypass) return ['*'];
@@ -44,9 +55,11 @@ function allowedChecks({ host, settings }: Ports, m: Mission): string[] {
 /** What an agent's brief says of the project or, with no grant, what the orchestrator is told. */
 export function describeProject(ports: Ports, m: Mission, grant?: Grant): string {
   const features = featuresOf(m, grant?.features ?? []);
-  return projectText(layoutOf(m), {
+  const layout = layoutOf(m);
+  const isApproved = ports.approvals.isApproved(ports.host.isSandboxed(ownerOf(m)));
+  return projectText(layout, {
     files: features.flatMap(({ spec, files }) => [...(spec.files ?? []), ...files]),
-    allowedChecks: allowedChecks(ports, m),
+    allowedChecks: withApproved(allowedChecks(ports, m), layout, isApproved),
     isPlanner: !grant || grant.job === 'plan',
   });
 }

@@ -5,7 +5,7 @@ const TEST_FOLDER =
 const SUPPORT_FOLDER =
   /\/test[_-]?(?:data|files|fixtures|resources|assets|utils?|helpers?|support|mocks|harness|suites?|apps?|projects?)\//;
 // Among an application's pages and handlers, these words are its own subject, such as a league's fixtures.
-const DOUBLES_FOLDER = /(?<!\/(?:app|pages|routes|components|views|controllers|public)(?:\/.*)?)\/(?:fixtures|mocks)\//;
+const DOUBLES_FOLDER = /\/(?:fixtures|mocks)\/(?<!\/(?:app|pages|routes|components|views|controllers|public)\/.*)/;
 const TEST_FILE = /[._]test\.[^/]*$|\/(?:test_[^/]*|conftest)\.py$|\.(?:feature|bats|golden)$/;
 const TOOL_CONFIG = /\/(?:tsconfig|(?:docker-)?compose|dart_test)\.[^/]*(?:json|ya?ml)$|\/\.github\/workflows\//;
 const SPEC = /\/spec\/|[._]spec\.[^/]*$/;

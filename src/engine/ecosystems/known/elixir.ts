@@ -5,7 +5,7 @@ export const elixir: Ecosystem = {
   name: 'Elixir',
   markers: /^mix\.exs$/,
   extensions: ['ex', 'exs', 'heex'],
-  tests: /(?<!\/templates\/.*)_test\.exs$/,
+  tests: /_test\.exs$(?<!\/templates\/.*)/,
   top: { source: /^\/(?:lib|priv|templates)\// },
   testsGo: 'in test/, as *_test.exs',
   testCommands: [{ run: 'mix test' }],
