@@ -1,1 +1,1 @@
-"use strict";module.exports=require("../dist/engine-XGDDUEEM.cjs")["dist/app-store-publish"]();
+"use strict";module.exports=require("../dist/engine-LZKVBTFB.cjs")["dist/app-store-publish"]();
