@@ -1,1 +1,1 @@
-"use strict";module.exports=require("../dist/engine-LZKVBTFB.cjs")["dist/app-session-find-project"]();
+"use strict";module.exports=require("../dist/engine-GTSGC7MY.cjs")["dist/app-session-find-project"]();

@@ -1,7 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { dispatch } from '../../src/app/mission/dispatch.ts';
-import { proposePlan } from '../../src/app/mission/plan.ts';
+import { acceptPlan, proposePlan } from '../../src/app/mission/plan.ts';
+import { update } from '../../src/app/mission/transact.ts';
 import { isListed } from '../../src/engine/checks/old-failures.ts';
+import { latestCheck } from '../../src/engine/mission/state/checks.ts';
 import { isComplete } from '../../src/engine/mission/state/lifecycle.ts';
 import { firstProgram } from '../../src/engine/shell/first-program.ts';
 import { nextLine } from '../../src/views/next-line.ts';
@@ -215,4 +217,13 @@ test('the status names the check that the baseline is running', async () => {
   await w.plan(plan({ checks: ['suite', 'lint', 'types'] }));
   expect(shown).toEqual(['Now running `lint` for the baseline.', 'Now running `types` for the baseline.']);
   expect(statusText(w.m, 0, undefined)).not.toContain('Now running');
+});
+
+test('a plan that another process took from the file first still gets its baseline, and its answer', async () => {
+  const w = await missionWith(plan());
+  const next = plan({ checks: ['suite', 'lint'] });
+  await proposePlan(w.ports, 'write', next);
+  await update(w.ports, () => [{ type: 'planned', plan: next }]);
+  expect(await acceptPlan(w.ports, 'another write')).toBeUndefined();
+  expect(latestCheck(await acceptPlan(w.ports, 'write'), 'lint').result.outcome).toBe('pass');
 });

@@ -235,7 +235,8 @@ test('a later plan may add features, but dropping one or changing a begun check 
 
 test('a check has a time limit, leaves no process, sees no key, and is no pass if it ran no tests', async () => {
   const files = {
-    'slow.sh': 'echo "key=[$JEV_API_KEY$ANTHROPIC_API_KEY]"; (sleep 3; touch survivor.log) & sleep 60\n',
+    'slow.sh':
+      'test -f src/a.js || exit 1; echo "key=[$JEV_API_KEY$ANTHROPIC_API_KEY]"; (sleep 3; touch survivor.log) & sleep 60\n',
     'empty/readme.txt': '',
   };
   const plan = { features: [feature('a', { check: 'sh slow.sh' }), feature('b', { check: 'node --test empty' })] };
@@ -245,7 +246,8 @@ test('a check has a time limit, leaves no process, sees no key, and is no pass i
     yield bash('sleep 3');
     yield say('NEEDS HUMAN: both are blocked');
   };
-  const worker = function* () {
+  const worker = function* ({ features: [id] }) {
+    yield write(`src/${id}.js`, '// slow\n');
     yield handoff();
     yield handoff({ status: 'blocked', summary: 'The check cannot pass.' });
   };

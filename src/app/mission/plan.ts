@@ -26,11 +26,12 @@ export async function proposePlan(ports: Ports, id: string, plan: Plan): Promise
 
 /** The write has landed, which shows that the person agreed. Gives the mission if it has a new plan. */
 export async function acceptPlan(ports: Ports, id: string): Promise<Mission | undefined> {
-  const { m, events } = await transact(ports, (now, record) => {
+  const { m } = await transact(ports, (now, record) => {
     const { proposal } = now.planning;
     if (!isActive(now) || proposal?.id !== id) return;
     ports.approvals.approve(proposal.commands, proposal.sandbox);
     record([{ type: 'planned', plan: proposal.plan }]);
   });
-  return events.some(({ type }) => type === 'planned') ? advance(ports, m) : undefined;
+  // Another process may have seen the file first, and taken the plan from there.
+  return m.planning.accepted === id ? advance(ports, m) : undefined;
 }

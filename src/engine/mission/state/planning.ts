@@ -10,6 +10,8 @@ export type Planning = {
   file?: string;
   /** A plan that waits for its write to land, or for the person's yes. */
   proposal?: Omit<EventOf<'proposed'>, 'type'>;
+  /** The id of the proposal that became the plan. */
+  accepted?: string;
 };
 
 export function evolvePlanning(
@@ -20,6 +22,7 @@ export function evolvePlanning(
   if (event.type === 'planned') {
     const { features: _, ...plan } = event.plan;
     planning.plan = plan;
+    planning.accepted = planning.proposal?.id;
     planning.file ??= event.file;
   }
   const withdrawn = event.type === 'withdrawn' && event.kind === 'consent';
