@@ -222,6 +222,7 @@ test('the status names the check that the baseline is running', async () => {
 test('a plan that another process took from the file first still gets its baseline, and its answer', async () => {
   const w = await missionWith(plan());
   const next = plan({ checks: ['suite', 'lint'] });
+  w.ports.approvals.approve(next.checks);
   await proposePlan(w.ports, 'write', next);
   await update(w.ports, () => [{ type: 'planned', plan: next }]);
   expect(await acceptPlan(w.ports, 'another write')).toBeUndefined();

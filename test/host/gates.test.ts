@@ -255,7 +255,7 @@ test('a check has a time limit, leaves no process, sees no key, and is no pass i
     { main, worker },
     { files, settings: { checkTimeoutSeconds: 2, jev: { mode: 'off' } }, env: { JEV_API_KEY: 'a-key-for-nobody' } },
   );
-  expect(run.heard('worker')).toMatch(/`sh slow.sh` ran out of time\nkey=\[\]/);
+  expect(run.heard('worker')).toMatch(/`sh slow.sh` ran out of time \(checkTimeoutSeconds\)\nkey=\[\]/);
   expect(run.heard('worker')).toMatch(/sent back.*`node --test empty` ran no tests/);
   expect(existsSync(join(run.cwd, 'survivor.log'))).toBe(false);
   expect(readStatuses(run.cwd)).toEqual({ a: 'failed', b: 'failed' });
