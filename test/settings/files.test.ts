@@ -20,13 +20,25 @@ function setUp(texts = {}) {
 const contents = (path) => readFileSync(path, 'utf8');
 
 test('readText gives undefined only for a file that is absent', () => {
-  const { base, user, project } = setUp({ user: '\uFEFFé', project: Buffer.from('\uFEFF{}', 'utf16le') });
+  const { base, user, project } = setUp({ user: '\uFEFFé', project: Buffer.from('"é"', 'latin1') });
   expect(readText(user)).toBe('é');
   expect(readText(join(base, 'none'))).toBeUndefined();
   expect(readText(join(user, 'below-a-file'))).toBeUndefined();
   expect(() => readText(base)).toThrow('not a regular file');
   expect(() => readText(user, 2)).toThrow('larger than the limit of 2 bytes');
   expect(() => readText(project)).toThrow('Save it again as UTF-8');
+});
+
+test.each([
+  ['little', (bytes) => bytes],
+  ['big', (bytes) => bytes.swap16()],
+])('settings in %s-endian UTF-16 are read, and a change keeps what they say', (_, order) => {
+  const text = '\uFEFF// é 😀\r\n{"maxRounds": 7}\r\n';
+  const { home, root, project } = setUp({ project: order(Buffer.from(text, 'utf16le')) });
+  expect(readLayers(home, root).value).toEqual([{ source: 'project', layer: { maxRounds: 7 } }]);
+  changeSettings(home, root, { maxSteps: 9 });
+  expect(readLayers(home, root).value).toEqual([{ source: 'project', layer: { maxRounds: 7, maxSteps: 9 } }]);
+  expect(contents(project)).toContain('// é 😀');
 });
 
 test('absent and empty files set nothing', () => {

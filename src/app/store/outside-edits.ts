@@ -4,7 +4,7 @@ import { reviewPlan } from '../../engine/mission/schedule/plan-review.ts';
 import { isComplete } from '../../engine/mission/state/lifecycle.ts';
 import { hasPlan, type Mission, planOf } from '../../engine/mission/state/mission.ts';
 import { keep } from '../../io/journal/own-folder.ts';
-import { editedViews, exists, viewText } from '../../io/journal/view-files.ts';
+import { editedViews, exists } from '../../io/journal/view-files.ts';
 import type { Project } from '../../io/project.ts';
 import { PLAN_VIEW, type View } from '../../views/files.ts';
 
@@ -35,8 +35,8 @@ export async function outsideEdits(project: Project, m: Mission, views: View[], 
 
 /** Unless a person has just acted, the editor may be a model's script: it gets no more rights than the orchestrator. */
 async function editOfPlan(project: Project, m: Mission, byPerson: boolean): Promise<Event[]> {
-  const { planFromText } = await import('./read-plan.ts');
-  const read = planFromText(project, viewText(project, PLAN_VIEW) ?? '');
+  const { planFromText, planViewText } = await import('./read-plan.ts');
+  const read = planFromText(project, planViewText(project));
   if (!read.ok) return setAside(project, PLAN_VIEW, `It is not a plan: ${read.problems[0]}`);
   const { plan } = read.value;
   // Only the write's own PostToolUse shows that the person agreed, since a script could put the same text here.

@@ -8,10 +8,12 @@ import { type ReadPlan, readPlan } from '../../engine/plan/read.ts';
 import { holdsSecret } from '../../engine/secrets/in-commands.ts';
 import { redact } from '../../engine/secrets/redact.ts';
 import { DEFAULT_SETTINGS } from '../../engine/settings/settings.ts';
-import { readText } from '../../io/files/text-file.ts';
+import { decoded, readText } from '../../io/files/text-file.ts';
 import { jevKey } from '../../io/jev/key.ts';
+import { viewBytes } from '../../io/journal/view-files.ts';
 import type { Project } from '../../io/project.ts';
 import { remember, secretsOf } from '../../io/secrets/secrets.ts';
+import { PLAN_VIEW } from '../../views/files.ts';
 import { readContextOf } from '../session/guard-context.ts';
 import { currentSettings } from './settings.ts';
 
@@ -29,6 +31,9 @@ function included(project: Project, file: string): string | undefined {
     throw new Error(`${file} is a link out of the project. Put a real file in its place.`);
   return readText(path);
 }
+
+/** What `.mission/features.json` says now, whoever saved it. */
+export const planViewText = (project: Project): string => decoded(viewBytes(project, PLAN_VIEW) ?? Buffer.alloc(0));
 
 /** Reads a plan's text, and holds its checks to the same deny rules as any other command. */
 export function planFromText(project: Project, text: string, file = ''): Parsed<ReadPlan> {

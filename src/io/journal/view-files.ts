@@ -29,12 +29,15 @@ export const forgetViews = (project: Project): boolean => writeScratch(stampsPat
 
 export const exists = (project: Project, name: string): boolean => entryAt(join(project.dir, name)) !== undefined;
 
-/** The text of a regular file, never of a link's target. */
-export function viewText(project: Project, name: string, maxBytes = MAX_VIEW_BYTES): string | undefined {
+/** The content of a regular file, never of a link's target. */
+export function viewBytes(project: Project, name: string, maxBytes = MAX_VIEW_BYTES): Buffer | undefined {
   const path = join(project.dir, name);
   const stats = entryAt(path);
-  return stats?.isFile() && stats.size <= maxBytes ? readFileSync(path, 'utf8') : undefined;
+  return stats?.isFile() && stats.size <= maxBytes ? readFileSync(path) : undefined;
 }
+
+export const viewText = (project: Project, name: string, maxBytes?: number): string | undefined =>
+  viewBytes(project, name, maxBytes)?.toString();
 
 /** The names of the views that no longer hold what the engine wrote. */
 export function editedViews(project: Project, id: string, views: View[]): string[] {
