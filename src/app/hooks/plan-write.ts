@@ -1,22 +1,19 @@
-import { join } from 'node:path';
 import { SANDBOX_NOTICE } from '../../engine/mission/conversation/questions.ts';
 import { counted, lines, spelt } from '../../engine/wording.ts';
-import { readText } from '../../io/files/text-file.ts';
 import type { Project } from '../../io/project.ts';
-import { PLAN_VIEW } from '../../views/files.ts';
 import { bannerOf } from '../mission/banners.ts';
 import { acceptPlan, proposePlan } from '../mission/plan.ts';
 import { portsOf } from '../real-ports.ts';
 import { denial, IN_PLAN_MODE, type Reply } from '../reply.ts';
 import { tell } from '../session/tell.ts';
-import { planFromText } from '../store/read-plan.ts';
+import { planFromText, planViewText } from '../store/read-plan.ts';
 import type { ToolCall } from './hook-call.ts';
 import { catchUp } from './transcript.ts';
 
 /** The plan as it would be after this call. */
 function textAfter(project: Project, { tool, input }: ToolCall): string | undefined {
   if (tool === 'Write') return String(input.content);
-  const before = tool === 'Edit' ? (readText(join(project.dir, PLAN_VIEW)) ?? '') : undefined;
+  const before = tool === 'Edit' ? planViewText(project) : undefined;
   const [old, fresh] = [String(input.old_string), (): string => String(input.new_string)];
   if (!before?.includes(old)) return undefined;
   return input.replace_all ? before.replaceAll(old, fresh) : before.replace(old, fresh);
