@@ -8,6 +8,7 @@ import { isLeftOut, type Reserve } from './unrecorded.ts';
 
 export type Layer = { tree: string; paths: string[] };
 type Files = Map<RawPath, { mode: string; blob: string; bytes: number }>;
+type ReserveFor = (path: RawPath, bytes: number) => void;
 
 const LINK_MODE = '120000';
 /** Files are dated by a clock that may lag a tick behind ours. */
@@ -54,7 +55,8 @@ function remove(folder: string, path: RawPath): void {
   }
 }
 
-async function write(store: Store, folder: string, index: string, files: Files, reserve: Reserve): Promise<void> {
+/** No snapshot has what a stand-in stands for, so that is the project's file as it is now. */
+async function write(store: Store, folder: string, index: string, files: Files, reserve: ReserveFor): Promise<void> {
   rmSync(index, { force: true });
   const input = pathList([...files].map(([path, { mode, blob }]) => `${mode} ${blob}\t${path}`));
   await storeGit(store, ['update-index', '-z', '--index-info'], { index, input });
@@ -71,7 +73,7 @@ async function write(store: Store, folder: string, index: string, files: Files, 
       rmSync(copy);
       const real = inspect(onDisk(store.root, path));
       if (!real?.isFile()) continue;
-      reserve(real.size);
+      reserve(path, real.size);
       copyEntry(move, path, real);
     }
   }
@@ -80,7 +82,13 @@ async function write(store: Store, folder: string, index: string, files: Files, 
 /** Gives the function that makes `folder` hold a tree's files. It writes only those that differ, or that a check changed. */
 export function filler(store: Store, folder: string, index: string, reserve: Reserve) {
   const written = new Map<RawPath, string>();
-  const counted = new Set<RawPath>();
+  const reserved = new Map<RawPath, number>();
+  const reserveFor: ReserveFor = (path, bytes) => {
+    const before = reserved.get(path);
+    if (before !== undefined && before >= bytes) return;
+    reserve(bytes - (before ?? 0));
+    reserved.set(path, bytes);
+  };
   const stateOf = (path: RawPath, files: Files): string => {
     const stats = inspect(onDisk(folder, path));
     return [files.get(path)?.mode, files.get(path)?.blob, stats?.ino, stats?.size, stats?.ctimeMs].join();
@@ -96,12 +104,9 @@ export function filler(store: Store, folder: string, index: string, reserve: Res
     }
     const changed = new Map([...files].filter(([path]) => written.get(path) !== stateOf(path, files)));
     if (!changed.size) return;
-    for (const [path, { bytes }] of changed) {
-      if (!counted.has(path)) reserve(bytes);
-      counted.add(path);
-    }
+    for (const [path, { bytes }] of changed) reserveFor(path, bytes);
     await sleep(Math.max(0, nextSecond - Date.now()));
-    await write(store, folder, index, changed, reserve);
+    await write(store, folder, index, changed, reserveFor);
     for (const path of changed.keys()) written.set(path, stateOf(path, files));
   };
 }

@@ -8,6 +8,12 @@ export type Store = { root: string; gitDir: string };
 /** Only a store that never held a credential file's contents has this file. */
 export const formatPath = (gitDir: string): string => join(gitDir, 'format-2');
 
+/** Only a store that holds no file of unbounded size has this file. */
+export const boundedPath = (gitDir: string): string => join(gitDir, 'bounded');
+
+/** Not `index`: one that release 0.1 left there would keep the contents of credential files in every tree. */
+export const indexPath = ({ gitDir }: Store): string => join(gitDir, 'index-2');
+
 /** A path as git prints it, one character for each byte, so that a name that is not UTF-8 survives. */
 export type RawPath = string;
 
@@ -83,7 +89,7 @@ export async function ensureStore({ gitDir }: Store): Promise<void> {
   for (const folder of ['objects', 'refs', 'info', 'drafts']) await mkdir(join(draft, folder));
   await writeFile(join(draft, 'HEAD'), 'ref: refs/heads/none\n');
   await writeFile(join(draft, 'info', 'attributes'), ATTRIBUTES);
-  await writeFile(formatPath(draft), '');
+  for (const mark of [formatPath(draft), boundedPath(draft)]) await writeFile(mark, '');
   await rename(draft, gitDir).catch(async (error: unknown) => {
     await rm(draft, { recursive: true });
     if (!existsSync(gitDir)) throw error;

@@ -13,6 +13,7 @@ import {
   type Store,
   storeGit,
 } from '../git/git.ts';
+import { environmentPartsIn, INSTALLED_PACKAGES } from './environments.ts';
 import { projectFolders, statsOf } from './project-folders.ts';
 
 const NEVER_A_CHANGE = new RegExp(
@@ -22,8 +23,8 @@ const NEVER_A_CHANGE = new RegExp(
 export const isWatched = (path: RawPath): boolean => !NEVER_A_CHANGE.test(path);
 
 // The exclusions spare git the walk; `isWatched` also drops those that are tracked.
-const EXCLUDED = [...CACHES, '**/.claude/worktrees'].map((name) => `-x${name}`);
-const LIST = ['ls-files', '-z', '--cached', '--others', '--exclude-standard', ...EXCLUDED];
+const EXCLUDED = [...CACHES, ...INSTALLED_PACKAGES, '**/.claude/worktrees'].map((name) => `-x${name}`);
+const LIST = ['ls-files', '-z', '-t', '--cached', '--others', '--exclude-standard', ...EXCLUDED];
 
 function distrust(folder: string, stderr: string): Error {
   const mend = /git config --global --add safe\.directory .*/.exec(stderr)?.[0];
@@ -41,10 +42,18 @@ async function isInRepository(folder: string): Promise<boolean> {
   return name === undefined || !(await runGit(folder, ['check-ignore', '-q', '--no-index', `../${name}`])).ok;
 }
 
+/** `isInstalled` tells the paths that were left out as parts of an environment. */
+export type Listing = { paths: RawPath[]; isInstalled(path: RawPath): boolean };
+
 /** What is tracked or not ignored in a folder. A nested repository is one entry; a tracked file may be gone. */
-export async function listFolder({ gitDir }: Store, folder: string): Promise<RawPath[]> {
-  if (await isInRepository(folder)) return fields(outputOf(await runGit(folder, LIST), folder));
-  return fields(await storeGit({ root: folder, gitDir }, LIST));
+export async function listFolder({ gitDir }: Store, folder: string): Promise<Listing> {
+  const output = (await isInRepository(folder))
+    ? outputOf(await runGit(folder, LIST), folder)
+    : await storeGit({ root: folder, gitDir }, LIST);
+  const [tracked, untracked]: [RawPath[], RawPath[]] = [[], []];
+  for (const row of fields(output)) (row.startsWith('?') ? untracked : tracked).push(row.slice('? '.length));
+  const isInstalled = environmentPartsIn(tracked, untracked);
+  return { paths: [...tracked, ...untracked.filter((path) => !isInstalled(path))], isInstalled };
 }
 
 /** The paths that the project's ignore rules match, tracked or not. */

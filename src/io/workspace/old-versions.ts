@@ -12,7 +12,7 @@ const compared = (bytes: Buffer): string => bytes.subarray(0, MAX_COMPARED).toSt
 
 const storeOf = ({ root, store }: Project): Store => ({ root, gitDir: resolve(store, 'trees.git') });
 
-/** No snapshot holds what is in a credential file. */
+/** No snapshot holds what is in a credential file, or in a large one. */
 export const isStandIn = async (project: Project, blob: string): Promise<boolean> =>
   (await standInsAmong(storeOf(project), [blob])).size > 0;
 

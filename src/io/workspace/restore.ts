@@ -55,10 +55,18 @@ export async function restoreFrom(
   // Only names that git reported are touched, so no given path can lead outside the project.
   const wanted = new Set(paths);
   const asked = changed.filter(({ change }) => wanted.has(change.path));
-  // A stand-in has no content to put back, and moving a new file aside would put its secret among the records.
-  const subjectOf = ({ was, change }: Difference): string => (change.kind === 'added' ? (change.blob ?? '') : was);
-  const standIns = await standInsAmong(store, asked.map(subjectOf));
-  const undone = asked.filter((each) => !standIns.has(subjectOf(each)));
+  const standIns = await standInsAmong(
+    store,
+    asked.flatMap(({ was, change }) => [was, change.blob ?? was]),
+  );
+  const mustStay = ({ was, change }: Difference): boolean => {
+    const now = standIns.get(change.blob ?? '');
+    // A stand-in has no content to put back, and a large file has no other copy.
+    if (standIns.has(was) || now === 'large') return true;
+    // Moving a new file aside would put its secret among the records.
+    return now === 'secret' && change.kind === 'added';
+  };
+  const undone = asked.filter((each) => !mustStay(each));
   const returning = undone.filter(({ change }) => change.kind !== 'added').map(({ raw }) => raw);
   const modes = modesToRestore(store, from, returning);
 
@@ -75,5 +83,5 @@ export async function restoreFrom(
     const stats = inspect(onDisk(store.root, path));
     if (stats && !stats.isSymbolicLink()) await chmod(onDisk(store.root, path), modeOf(stats.mode) & 0o7777);
   }
-  return asked.filter((each) => standIns.has(subjectOf(each))).map(({ change }) => change.path);
+  return asked.filter(mustStay).map(({ change }) => change.path);
 }

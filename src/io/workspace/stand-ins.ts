@@ -4,20 +4,38 @@ import { basename, dirname, join } from 'node:path';
 import { isCredential, isDotenv, isPrivateKey } from '../../engine/guard/credentials.ts';
 import { maskKnown } from '../../engine/secrets/redact.ts';
 import { onDisk, pathList, type RawPath, readable, type Store, storeGit } from '../git/git.ts';
+import { SMALL_BYTES, takeRoomFor, versionOf } from './large-files.ts';
 
 /** The zero byte makes it binary to git, so that no patch or count of lines is made of it. */
-const PREFIX = '\0Mission withheld a file with a secret. ';
-const STAND_IN_BYTES = PREFIX.length + 64;
-/** A larger file only shares a credential's name, as Keynote's `.key` does. */
-const MAX_BYTES = 1024 * 1024;
+const PREFIXES = { secret: '\0Mission withheld a file with a secret. ', large: '\0Mission left out a large file. ' };
+const HASH_CHARS = 64;
 const MAX_KEY_BYTES = 16 * 1024;
 const SOURCE = /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|php|cs|[ch](?:pp)?|html|s?css|vue|md|svg|png|jpg)$/;
 
-/**
- * The stand-in that a snapshot holds for this file, if it is a credential by name, is a private key or holds a known secret.
- * `indexed` is the blob that the index has for it.
- */
+/** Why a snapshot holds a stand-in, and not the file. */
+export type Reason = keyof typeof PREFIXES;
+
+/** The stand-in that a snapshot holds for this file, if any. `indexed` is the blob that the index has for it. */
 export function standInOf(
+  store: Store,
+  path: RawPath,
+  stats: Stats,
+  indexed: string | undefined,
+  secrets: string[],
+): Buffer | undefined {
+  // A large file only shares a credential's name, as Keynote's `.key` does.
+  return stats.size > SMALL_BYTES
+    ? forLargeFile(store, stats, indexed)
+    : forSecret(store, path, stats, indexed, secrets);
+}
+
+function forLargeFile(store: Store, stats: Stats, indexed: string | undefined): Buffer | undefined {
+  const standIn = Buffer.from(PREFIXES.large + createHash('sha256').update(versionOf(stats)).digest('hex'));
+  return blobId(standIn) === indexed || !takeRoomFor(store, stats) ? standIn : undefined;
+}
+
+/** For a file that is a credential by name, is a private key or holds a known secret. */
+function forSecret(
   store: Store,
   path: RawPath,
   { size }: Stats,
@@ -27,7 +45,7 @@ export function standInOf(
   const name = readable(path);
   const isNamed = isCredential(name) || isDotenv(basename(name));
   const mayBeKey = size <= MAX_KEY_BYTES && !SOURCE.test(name);
-  if (size > MAX_BYTES || !(isNamed || mayBeKey || secrets.length || indexed)) return undefined;
+  if (!(isNamed || mayBeKey || secrets.length || indexed)) return undefined;
   const content = readFileSync(onDisk(store.root, path));
   const text = content.toString();
   const isSecret = isNamed || (mayBeKey && isPrivateKey(text)) || maskKnown(text, secrets) !== text;
@@ -62,7 +80,7 @@ function keyOf({ gitDir }: Store): Buffer {
 
 /** What is stored in place of the content with this id. It changes when the content does, and tells nothing else. */
 const standInFor = (store: Store, id: string): Buffer =>
-  Buffer.from(PREFIX + createHmac('sha256', keyOf(store)).update(id).digest('hex'));
+  Buffer.from(PREFIXES.secret + createHmac('sha256', keyOf(store)).update(id).digest('hex'));
 
 /** Whether one of two blobs stands in for the other, so that the file is the same. */
 export const standForOneFile = (store: Store, a: string, b: string): boolean =>
@@ -79,11 +97,19 @@ export async function writeStandIns(store: Store, index: string, standIns: Map<R
   await storeGit(store, ['update-index', '--replace', '-z', '--index-info'], { index, input: pathList(entries) });
 }
 
-export async function standInsAmong(store: Store, ids: string[]): Promise<Set<string>> {
+export async function standInsAmong(store: Store, ids: string[]): Promise<Map<string, Reason>> {
   const input = Buffer.from(ids.map((id) => `${id}\n`).join(''));
   const sizes = (await storeGit(store, ['cat-file', '--batch-check=%(objectsize)'], { input })).toString().split('\n');
-  const found = new Set<string>();
-  for (const id of ids.filter((_, at) => Number(sizes[at]) === STAND_IN_BYTES))
-    if ((await storeGit(store, ['cat-file', 'blob', id])).toString().startsWith(PREFIX)) found.add(id);
+  const found = new Map<string, Reason>();
+  for (const [reason, prefix] of Object.entries(PREFIXES) as [Reason, string][]) {
+    const bytes = prefix.length + HASH_CHARS;
+    const alike = ids.filter((_, at) => Number(sizes[at]) === bytes);
+    if (!alike.length) continue;
+    // Each content has the same length, and follows an empty line.
+    const contents = await storeGit(store, ['cat-file', '--batch='], { input: Buffer.from(`${alike.join('\n')}\n`) });
+    for (const [at, id] of alike.entries())
+      if (contents.toString('latin1', at * (bytes + 2) + 1, (at + 1) * (bytes + 2)).startsWith(prefix))
+        found.set(id, reason);
+  }
   return found;
 }

@@ -5,6 +5,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import {
   ensureStore,
   fields,
+  indexPath,
   onDisk,
   parentsOf,
   pathList,
@@ -14,7 +15,7 @@ import {
   storeGit,
 } from '../git/git.ts';
 import { secretsToWithhold } from '../secrets/secrets.ts';
-import { childRepositories, isIgnoredChild, isWatched, listFolder } from './listing.ts';
+import { childRepositories, isIgnoredChild, isWatched, type Listing, listFolder } from './listing.ts';
 import { noteModes, unsettledPaths } from './modes.ts';
 import { CLOCK_SLACK_MS } from './project-folders.ts';
 import { blobId, standInOf, writeStandIns } from './stand-ins.ts';
@@ -51,6 +52,13 @@ type Survey = {
   /** Each file and folder that was looked at. */
   seen: Map<RawPath, Stats | undefined>;
 };
+
+/** A folder's paths, from the project's root. What a snapshot has held stays, even if an environment is made around it. */
+function entriesOf({ paths, isInstalled }: Listing, folder: RawPath, indexed: RawPath[]): RawPath[] {
+  const held = indexed.filter((path) => path.startsWith(folder) && isInstalled(path.slice(folder.length)));
+  // A submodule that is not checked out lists only itself.
+  return [...paths.filter((name) => name !== './').map((name) => folder + name), ...held];
+}
 
 /** How the index must change to match the disk. */
 async function survey(store: Store, index: string): Promise<Survey> {
@@ -96,12 +104,10 @@ async function survey(store: Store, index: string): Promise<Survey> {
   };
   const enter = async (path: RawPath): Promise<void> => {
     entered.add(path);
-    const inside = await listFolder(store, join(root, readable(path)));
-    // A submodule that is not checked out lists only itself.
-    await visit(inside.filter((name) => name !== './').map((name) => `${path}/${name}`));
+    await visit(entriesOf(await listFolder(store, join(root, readable(path))), `${path}/`, indexed));
   };
 
-  await visit([...listed, '.mission/config.json']);
+  await visit([...entriesOf(listed, '', indexed), '.mission/config.json']);
   for (const child of children) if (!entered.has(child) && isIgnoredChild(child, [...present])) await enter(child);
   for (const path of unsettledPaths(store)) statOf(path);
   return { fresh, standIns, gone: indexed.filter((path) => !present.has(path)), seen };
@@ -145,8 +151,7 @@ export async function withDraftIndex<T>(store: Store, use: (index: string) => Pr
 
 /** The shared index is only a cache. Each call works on a copy and renames it back, so there is no lock to go stale. */
 function attempt(store: Store, { reuseIndex = true } = {}): Promise<string> {
-  // Not `index`: one that release 0.1 left there would keep the contents of credential files in every tree.
-  const shared = join(store.gitDir, 'index-2');
+  const shared = indexPath(store);
   const began = new Date(Date.now() - CLOCK_SLACK_MS);
   return withDraftIndex(store, async (index) => {
     if (reuseIndex) await copyIndex(shared, index);

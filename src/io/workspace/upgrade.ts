@@ -1,10 +1,11 @@
 // Release 0.1 stored credential files whole, took in `.claude/worktrees/`, and saw nothing of ignored child repositories,
 // nor the tracked but ignored files of a repository that another user owns. Its store serves its last mission to the end.
+// Releases up to 0.3 stored Python environments, and files of any size.
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Change } from '../../engine/workspace/change.ts';
-import { formatPath, type RawPath, type Store } from '../git/git.ts';
+import { boundedPath, formatPath, indexPath, type RawPath, type Store } from '../git/git.ts';
 import { ignoredAmong, isWatched } from './listing.ts';
 
 /** A session that was open through the update still runs that release, and leaves its `index` in a newer store. */
@@ -32,6 +33,8 @@ export async function lessUpgrade<T extends { raw: RawPath; change: Change }>(
 }
 
 export async function dropOldFormat(store: Store): Promise<void> {
-  if (!existsSync(store.gitDir) || !isOldStore(store)) return;
-  await rm(store.gitDir, { recursive: true, force: true, maxRetries: 3 });
+  if (!existsSync(store.gitDir)) return;
+  if (isOldStore(store)) await rm(store.gitDir, { recursive: true, force: true, maxRetries: 3 });
+  // What the index holds would stay in every snapshot.
+  else if (!existsSync(boundedPath(store.gitDir))) await rm(indexPath(store), { force: true });
 }
