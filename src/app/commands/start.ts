@@ -81,11 +81,13 @@ export async function startMission(
     .replace(/\D/g, '')
     .replace(/^(\d{8})(\d{6}).*/, '$1-$2')}-${randomBytes(2).toString('hex')}`;
   let inherited: Plan | undefined;
+  let replaces = false;
   const { m } = await locked(project, async () => {
     const last = open(project);
     const obstacle = obstacleIn(project, last);
     if (obstacle) throw new Error(obstacle);
-    if (!exists(project, 'journal.jsonl')) inherited = legacyPlan(viewText(project, PLAN_VIEW) ?? '');
+    replaces = exists(project, 'journal.jsonl');
+    if (!replaces) inherited = legacyPlan(viewText(project, PLAN_VIEW) ?? '');
     withoutBackup(project, () => archive(project, last.mission?.id ?? `before-${id}`));
     hideFromGit(project);
     rmSync(memoFolder(project), { recursive: true, force: true });
@@ -98,13 +100,20 @@ export async function startMission(
     const at = Date.now();
     return appendFirst(project, firstEntry(portsOf(project), started, [surveyed, ...more], at), at);
   });
+  // Only now, since a start that fails must leave the last mission able to resume.
+  const unfreed = replaces
+    ? await trees.keepOnly(tree).then(
+        () => [],
+        (error: Error) => [`The last mission’s snapshots could not be freed: ${error.message}`],
+      )
+    : [];
   const masked =
     m.task === task
       ? []
       : ['Part of the task looks like a secret, so the records and the agents’ briefs have [redacted] there.'];
   return {
     m,
-    notes: [...(read?.notes ?? []), ...resolved.ignored, ...masked],
+    notes: [...(read?.notes ?? []), ...resolved.ignored, ...masked, ...unfreed],
     inherited: read ? undefined : inherited,
   };
 }
