@@ -35,7 +35,7 @@ export const consentQuestion = ({ commands, concerns = [], sandbox }: Consent): 
 
 export const notMineQuestion = (role: string, paths: string[]): Question => ({
   kind: 'not-mine',
-  text: `${listed(paths)} changed while a ${role} ran, and it says that it did not do that, or the file holds a secret and so has no copy. Nothing was undone. Keep or mend the change. Go on?`,
+  text: `${listed(paths)} changed while a ${role} ran, and it says that it did not do that, or the file is large or holds a secret, and so has no copy. Nothing was undone. Keep or mend the change. Go on?`,
 });
 
 export const outputQuestion = (paths: string[]): Question => ({
