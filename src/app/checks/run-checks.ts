@@ -74,8 +74,8 @@ async function recordRun(
     if (!isActive(now)) return before;
     if (second) record(outputFound(now, second));
     const isOutput = outputsOf(now);
-    // The results vouch for the files after the run only if all that changed is the checks' own output.
-    const vouched = changes.every(({ path }) => isOutput(path)) ? after : before;
+    // The results vouch for the files after the run only if all that changed is output.
+    const vouched = changes.every(isOutput) ? after : before;
     record([{ type: 'checked', before, tree: vouched, after, made: madeDuringChecks(now, holder, changes), ...run }]);
     return vouched;
   });
@@ -94,7 +94,7 @@ async function leftBehind(
   const between = await workspace.snapshot();
   const changes = await changesBetween(ports, before, between);
   const isOutput = outputsOf(m);
-  const first = madeDuringChecks(m, holder, changes).filter(({ path }) => !isOutput(path));
+  const first = madeDuringChecks(m, holder, changes).filter((change) => !isOutput(change));
   if (!first.length) return { after: between, changes };
   const stamps = new Map(first.map(({ path }) => [path, workspace.stampOf(path)]));
   for (const command of commands) await runOne(ports, m, command, { folder: workspace.folder });

@@ -1,4 +1,5 @@
-import { isSourceCode, isToolOutput } from '../ecosystems/file-kinds.ts';
+import { isDatabase, isSourceCode, isToolOutput, isWrittenByPrograms } from '../ecosystems/file-kinds.ts';
+import { isTest } from '../ecosystems/layout.ts';
 import { mayChange } from '../guard/areas.ts';
 import type { Event } from '../journal/events.ts';
 import { outputQuestion } from '../mission/conversation/questions.ts';
@@ -6,6 +7,7 @@ import { actorOf, writersOf } from '../mission/state/agents.ts';
 import type { Mission } from '../mission/state/mission.ts';
 import { layoutOf } from '../mission/state/mission.ts';
 import type { Change } from '../workspace/change.ts';
+import { pathsOf } from '../workspace/change.ts';
 
 // A file that changes while checks run may be their output, or a person's edit that nothing has judged. A second run
 // tells them apart: the checks write theirs again.
@@ -13,10 +15,18 @@ import type { Change } from '../workspace/change.ts';
 /** Stands for all names that differ only in a time or a number, as `run-1700.log` and `run-1701.log` do. */
 const patternOf = (path: string): string => path.replace(/(?<![\da-f])[a-f]*\d[\da-f]*/g, '#');
 
-export function outputsOf(m: Mission): (path: string) => boolean {
+/** Whether a change is what checks, servers and other programs write as they run. Among tests, a log may be a fixture. */
+export function outputsOf(m: Mission): (change: Change) => boolean {
   const known = new Set(m.workspace.outputs);
-  return (path) => known.size > 0 && (known.has(path) || known.has(patternOf(path)));
+  const isKnown = (path: string): boolean => known.size > 0 && (known.has(path) || known.has(patternOf(path)));
+  return ({ path, kind }) =>
+    isKnown(path) ||
+    (isWrittenByPrograms(path) && !isTest(path, layoutOf(m)) && !(kind === 'deleted' && isDatabase(path)));
 }
+
+/** Source and tests are audited whoever writes them. A test's own database or log is neither. */
+export const isAlwaysAudited = (m: Mission, path: string): boolean =>
+  isSourceCode(path) || (isTest(path, layoutOf(m)) && !isWrittenByPrograms(path));
 
 /** The changes that no other agent at work can have made. `holder` is the lease whose gate this is. */
 export function madeDuringChecks(m: Mission, holder: string | undefined, changes: Change[]): Change[] {
@@ -48,6 +58,20 @@ export function outputFound(m: Mission, { first, rewritten, second }: SecondRun)
     else if (isSeries || changedAgain.has(path)) doubtful.add(name);
   }
   const events: Event[] = sure.size ? [{ type: 'output-found', paths: [...sure] }] : [];
-  const asks = doubtful.size > 0 && !m.conversation.questions.some(({ kind }) => kind === 'output');
-  return asks ? [...events, { type: 'asked', question: outputQuestion([...doubtful]) }] : events;
+  return [...events, ...askAbout(m, [...doubtful], 'during each of two runs of the checks')];
+}
+
+/** A file that costs a second PASS would cost every later one too. `changes` are those that no agent made. */
+export function outputSuspected(m: Mission, changes: Change[]): Event[] {
+  if (m.findings.reports.at(-1)?.job !== 'revalidate' || m.workspace.passTree !== m.workspace.base) return [];
+  const isOutput = outputsOf(m);
+  const again = changes.filter(
+    (change) => m.workspace.outside.includes(change.path) && !isOutput(change) && !isAlwaysAudited(m, change.path),
+  );
+  return askAbout(m, pathsOf(again), 'again after a validator had passed it');
+}
+
+function askAbout(m: Mission, paths: string[], when: string): Event[] {
+  const asks = paths.length > 0 && !m.conversation.questions.some(({ kind }) => kind === 'output');
+  return asks ? [{ type: 'asked', question: outputQuestion(paths, when) }] : [];
 }

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { outputsOf } from '../checks/output-files.ts';
-import { isTest } from '../ecosystems/layout.ts';
+import { isAlwaysAudited, outputsOf } from '../checks/output-files.ts';
+import { isDatabase } from '../ecosystems/file-kinds.ts';
 import { isLockFile } from '../ecosystems/lock-files.ts';
 import { mayMake } from '../guard/areas.ts';
 import { isDotenv } from '../guard/credentials.ts';
@@ -18,16 +18,13 @@ export type Audit = {
   strays: string[];
 };
 
-/** Less what the checks keep writing, such as a coverage file: whoever runs them rewrites it. */
-function lessOutput(m: Mission, changes: Change[]): Change[] {
+/** Less what programs keep writing, such as a coverage file or a server's log: whoever runs them rewrites it. */
+export function lessOutput(m: Mission, changes: Change[]): Change[] {
   const isOutput = outputsOf(m);
-  return changes.filter(({ path }) => !isOutput(path) || isTest(path, layoutOf(m)));
+  return changes.filter((change) => !isOutput(change) || isAlwaysAudited(m, change.path));
 }
 
 export const isAccounted = (m: Mission, { path, blob }: Change): boolean => m.workspace.accounted[`./${path}`] === blob;
-
-const unaccounted = (m: Mission, changes: Change[]): Change[] =>
-  lessOutput(m, changes).filter((change) => !isAccounted(m, change));
 
 /**
  * Sorts what changed during a lease. Beside other agents nobody can say who made a stray change, so the agent answers
@@ -38,7 +35,8 @@ export function auditOf(m: Mission, lease: Lease, changes: Change[], admitted: s
   const layout = layoutOf(m);
   const own: Change[] = [];
   const strays: string[] = [];
-  for (const change of unaccounted(m, changes)) {
+  for (const change of lessOutput(m, changes)) {
+    if (isAccounted(m, change)) continue;
     if (mayMake(actor, change, layout)) own.push(change);
     // Anyone may install dependencies, or make a missing dotenv file. The change is still reported, as nobody's.
     else if (isLockFile(change.path) || (change.kind === 'added' && isDotenv(posix.basename(change.path)))) continue;
@@ -53,6 +51,10 @@ const isSiblings = (m: Mission, lease: Lease, change: Change): boolean =>
 
 /** Accounts for everything since `base`. Only while nobody holds a lease to write is a change known to be nobody's. */
 export function observation(m: Mission, tree: string, changes: Change[]): EventOf<'observed'>[] {
-  const onlyOutput = (changes.length > 0 && !lessOutput(m, changes).length) || undefined;
-  return writersOf(m).length ? [] : [{ type: 'observed', tree, changes: unaccounted(m, changes), onlyOutput }];
+  if (writersOf(m).length) return [];
+  const audited = new Set(lessOutput(m, changes));
+  // A database may hold the person's data, so they are told once that it changed.
+  const isNews = ({ path }: Change): boolean => isDatabase(path) && !m.workspace.outside.includes(path);
+  const reported = changes.filter((change) => (audited.has(change) || isNews(change)) && !isAccounted(m, change));
+  return [{ type: 'observed', tree, changes: reported }];
 }
