@@ -59,8 +59,8 @@ test('a change to a tracked .env is noticed, and its `undo` writes nothing and a
 test.runIf(process.getuid?.() === 0)('another user’s repository is refused, and works once git allows it', async () => {
   const place = setting();
   const { cwd } = place;
-  writeTree(cwd, { 'kept.log': '1' });
-  git(cwd, 'add', '-f', 'kept.log');
+  writeTree(cwd, { 'dist/kept': '1' });
+  git(cwd, 'add', '-f', 'dist/kept');
   execFileSync('chown', ['-R', '12345', cwd]);
   const env = { GIT_CONFIG_NOSYSTEM: '1' };
   expect((await mission({}, { ...place, env })).result.result).toContain(
@@ -69,10 +69,10 @@ test.runIf(process.getuid?.() === 0)('another user’s repository is refused, an
 
   function* worker() {
     yield write('src/a.js', '// good\n');
-    writeTree(cwd, { 'kept.log': '2' });
+    writeTree(cwd, { 'dist/kept': '2' });
     yield handoff();
   }
   const allowed = { GIT_CONFIG_COUNT: '1', GIT_CONFIG_KEY_0: 'safe.directory', GIT_CONFIG_VALUE_0: cwd };
   await mission({ worker }, { ...place, env: { ...env, ...allowed } });
-  expect(readFeatures(cwd).features[0].handoff.filesChanged).toEqual(['kept.log', 'src/a.js']);
+  expect(readFeatures(cwd).features[0].handoff.filesChanged).toEqual(['dist/kept', 'src/a.js']);
 });

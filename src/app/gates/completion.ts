@@ -16,7 +16,7 @@ import { advance } from '../mission/advance.ts';
 import { transact, update } from '../mission/transact.ts';
 import type { Ports } from '../ports.ts';
 import { followBranch, isOffBranch } from '../workspace/branch.ts';
-import { accountForChanges } from '../workspace/changes.ts';
+import { accountForChanges, differOnlyInOutput } from '../workspace/changes.ts';
 
 /** Completes the mission if the evidence allows. `beforeDeciding` runs after the checks and Jev's answer. */
 export async function tryToComplete(
@@ -33,8 +33,11 @@ export async function tryToComplete(
   const consultation = await consultAtGate(ports, before, { ...last, features: [], results, changes: [] });
   await beforeDeciding?.();
   // The files may have changed while Jev thought.
-  if (finalRun && consultation.digest)
-    await accountForChanges(ports, await ports.journal.read(), await ports.workspace.snapshot());
+  if (finalRun && consultation.digest) {
+    const tree = await ports.workspace.snapshot();
+    if (!(await differOnlyInOutput(ports, before, finalRun.tree, tree)))
+      await accountForChanges(ports, await ports.journal.read(), tree);
+  }
   const { m, result: refusal } = await transact(ports, (now, record, at) => {
     const decision = isActive(now) && ownerOf(now) === owner ? decideStop(now, finalRun, consultation, at) : undefined;
     record(decision?.events ?? []);

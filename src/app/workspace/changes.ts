@@ -1,3 +1,4 @@
+import { outputSuspected } from '../../engine/checks/output-files.ts';
 import { isTest } from '../../engine/ecosystems/layout.ts';
 import type { Event } from '../../engine/journal/events.ts';
 import { writersOf } from '../../engine/mission/state/agents.ts';
@@ -5,7 +6,7 @@ import type { Mission } from '../../engine/mission/state/mission.ts';
 import { layoutOf, planOf } from '../../engine/mission/state/mission.ts';
 import { checksOf } from '../../engine/plan/plan.ts';
 import { changedCheckScripts, pathsToInspect, weakenings } from '../../engine/proof/weakening.ts';
-import { observation } from '../../engine/workspace/audit.ts';
+import { lessOutput, observation } from '../../engine/workspace/audit.ts';
 import type { Change } from '../../engine/workspace/change.ts';
 import { update } from '../mission/transact.ts';
 import type { Ports } from '../ports.ts';
@@ -38,12 +39,25 @@ export async function weakeningsIn(
   ];
 }
 
+/** Whether what holds for one tree holds for the other. */
+export async function differOnlyInOutput(ports: Ports, m: Mission, from: string, to: string): Promise<boolean> {
+  const changes = from === to ? [] : await ports.workspace.changes(from, to);
+  return changes !== undefined && !lessOutput(m, changes).length;
+}
+
 /** Records every change up to `tree` that no agent answers for, if nobody holds a lease to write. */
 export async function accountForChanges(ports: Ports, m: Mission, tree: string): Promise<Mission> {
-  const { base } = m.workspace;
+  const { base, passTree } = m.workspace;
   if (writersOf(m).length || (tree === base && tree === m.workspace.tree)) return m;
   const changes = await changesBetween(ports, base, tree);
   const outside = observation(m, tree, changes).flatMap((event) => event.changes);
   const flags = (await weakeningsIn(ports, m, base, tree, outside)).map((text): Event => ({ type: 'flagged', text }));
-  return update(ports, (now) => (now.workspace.base === base ? [...observation(now, tree, changes), ...flags] : []));
+  const mayKeepPass = passTree !== undefined && passTree !== tree && lessOutput(m, changes).length < changes.length;
+  const keepsPass = mayKeepPass && (await differOnlyInOutput(ports, m, passTree, tree));
+  return update(ports, (now) => {
+    if (now.workspace.base !== base) return [];
+    const kept = keepsPass && now.workspace.passTree === passTree ? { keepsPass } : {};
+    const observed = observation(now, tree, changes).map((event) => ({ ...event, ...kept }));
+    return [...observed, ...flags, ...outputSuspected(now, outside)];
+  });
 }

@@ -1,3 +1,4 @@
+import { outputsOf } from '../../engine/checks/output-files.ts';
 import { mayMake } from '../../engine/guard/areas.ts';
 import { memoized } from '../../engine/memoized.ts';
 import type { Lease } from '../../engine/mission/state/agents.ts';
@@ -56,8 +57,9 @@ async function lostIn(ports: Ports, touched: Held[], { changes, from, to }: Span
 
 /** Keeps a copy of each file that lost the person's work while an agent ran, and tells them. */
 async function rescue(ports: Ports, m: Mission, note: WorkNote, role: string, span: Span): Promise<WorkNote> {
-  const atRisk = new Set(pathsOf(span.changes.filter(({ kind }) => kind !== 'added')));
-  const touched = note.persons.filter(({ path }) => atRisk.has(path) && !m.workspace.outputs.includes(path));
+  const isOutput = outputsOf(m);
+  const atRisk = new Set(pathsOf(span.changes.filter((change) => change.kind !== 'added' && !isOutput(change))));
+  const touched = note.persons.filter(({ path }) => atRisk.has(path));
   const lost = touched.length ? await lostIn(ports, touched, span) : [];
   if (!lost.length) return note;
   const kept = await ports.workspace.keepCopies(lost);

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { commandsOf, failedOf } from '../checks/check-result.ts';
+import { isAlwaysAudited } from '../checks/output-files.ts';
 import { regressions } from '../checks/regressions.ts';
 import { inFiles } from '../ecosystems/globs.ts';
 import { type Consultation, ESCALATIONS, type Escalation, type GateFacts } from '../jev/receipt.ts';
@@ -137,7 +138,8 @@ export function decideHandoff(
     { type: 'released', lease: lease.id, outcome, changes: own, tree: evidence.tree },
   );
   if (ruling.escalation && subject) events.push({ type: 'escalated', feature: subject.spec.id, to: ruling.escalation });
-  if (disowned.length) events.push({ type: 'asked', question: notMineQuestion(lease.role, disowned) });
+  const mayBeOutput = disowned.filter((path) => !isAlwaysAudited(m, path));
+  if (disowned.length) events.push({ type: 'asked', question: notMineQuestion(lease.role, disowned, mayBeOutput) });
   return { kind: 'released', events, outcome };
 }
 

@@ -105,7 +105,8 @@ export const eventSchema = z.discriminatedUnion('type', [
   // `changes` are the agent's own, and `tree` is the one that it left. Without `changes`, no gate saw its reply.
   event('released', { lease: text, outcome: runOutcomeSchema, changes: maybe(changes), tree: maybe(tree) }),
   event('notified', { agents: names }),
-  event('observed', { tree, changes, onlyOutput: maybe(z.boolean()) }),
+  // `keepsPass`: only output has changed since the PASS. Earlier formats said that of the last accounted tree: `onlyOutput`.
+  event('observed', { tree, changes, onlyOutput: maybe(z.boolean()), keepsPass: maybe(z.boolean()) }),
   // `tree` is the one that the results vouch for: `after` if the checks left only output behind, else `before`.
   event('checked', {
     before: tree,

@@ -22,8 +22,9 @@ export const goesOn = (text: string): boolean =>
   consistsOf(text, YES, GO_ON) && phrasesIn(text).some((phrase) => GO_ON.test(phrase));
 
 /** The answers that close a question. The orchestrator's own has none: any words answer it. */
-export function choicesOf({ kind, options }: Question): string[] {
+export function choicesOf({ kind, options, paths }: Question): string[] {
   if (options || kind === 'model') return options ?? [];
+  if (kind === 'not-mine' && paths) return ['yes', 'output'];
   return kind === 'loop' || kind === 'stuck' ? ['yes', 'skip'] : ['yes'];
 }
 

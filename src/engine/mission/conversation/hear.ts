@@ -42,10 +42,10 @@ function effectsOf(m: Mission, question: Question, choice: string): Event[] {
   const feature = featureOf(m, question.feature);
   if (feature) return effectsOn(m, feature, question, choice);
   if (kind === 'old-failures' && choice === 'no') return mendOldFailures(m);
+  if (choice === (kind === 'output' ? 'yes' : 'output')) return [{ type: 'output-found', paths }];
   if (choice !== 'yes') return [];
   if (kind === 'consent' && m.planning.proposal) return [{ type: 'planned', plan: m.planning.proposal.plan }];
-  if (kind === 'branch' && branch) return [{ type: 'on-branch', branch }];
-  return kind === 'output' ? [{ type: 'output-found', paths }] : [];
+  return kind === 'branch' && branch ? [{ type: 'on-branch', branch }] : [];
 }
 
 function effectsOn(m: Mission, feature: Feature, { kind }: Question, choice: string): Event[] {

@@ -33,14 +33,20 @@ export const consentQuestion = ({ commands, concerns = [], sandbox }: Consent): 
   sandbox,
 });
 
-export const notMineQuestion = (role: string, paths: string[]): Question => ({
+/** `mayBeOutput` are those of the paths that the person can put down to a program. */
+export const notMineQuestion = (role: string, paths: string[], mayBeOutput: string[]): Question => ({
   kind: 'not-mine',
-  text: `${listed(paths)} changed while a ${role} ran, and it says that it did not do that, or the file is large or holds a secret, and so has no copy. Nothing was undone. Keep or mend the change. Go on?`,
+  text: lines(
+    `${listed(paths)} changed while a ${role} ran, and it says that it did not do that, or the file is large or holds a secret, and so has no copy. Nothing was undone. Keep or mend the change. Go on?`,
+    mayBeOutput.length > 0 &&
+      `If a program such as a server keeps writing ${listed(mayBeOutput, 40)}, say "output", and changes there are no longer validated.`,
+  ),
+  paths: mayBeOutput.length ? mayBeOutput : undefined,
 });
 
-export const outputQuestion = (paths: string[]): Question => ({
+export const outputQuestion = (paths: string[], when: string): Question => ({
   kind: 'output',
-  text: `${listed(paths, 40)} changed during each of two runs of the checks. Do the checks write that (yes), or was someone editing (no)? After a yes, changes there are no longer validated.`,
+  text: `${listed(paths, 40)} changed ${when}. Do the checks or another program write that (yes), or was someone editing (no)? After a yes, what they write there is no longer validated.`,
   options: ['yes', 'no'],
   paths,
 });

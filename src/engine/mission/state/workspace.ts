@@ -21,7 +21,7 @@ export type Workspace = {
   outside: string[];
   unseen: string[];
   madeByChecks: string[];
-  /** The paths, and patterns of paths, that the checks are known to write. */
+  /** The paths, and patterns of paths, that the checks or other programs are known to write. */
   outputs: string[];
   /** The project's ecosystems, and the tree in which they were found. */
   surveyed?: { tree: string; survey: Survey };
@@ -40,7 +40,8 @@ export const workspaceAt = (tree: string): Workspace => ({
 export function evolveWorkspace({ workspace }: { workspace: Workspace }, event: Event): void {
   switch (event.type) {
     case 'observed': {
-      if (event.onlyOutput && workspace.passTree === workspace.base) workspace.passTree = event.tree;
+      if (event.keepsPass || (event.onlyOutput && workspace.passTree === workspace.base))
+        workspace.passTree = event.tree;
       workspace.tree = workspace.base = event.tree;
       workspace.accounted = {};
       if (!event.changes.length) return;
