@@ -36,7 +36,7 @@ test('`undo` restores only the files that it names, and the person is told at on
     expect(fileIn(place.cwd, path)).toBe(text);
   const told = run.systemMessages.find((text) => text.includes('■ validator'));
   const [, kept] = told.match(/Restored at the validator’s request: src\/util.js\. What was there is in (\S+)\./);
-  expect(fileIn(place.cwd, `${kept}/src/util.js`)).toContain('stray');
+  expect(fileIn(place.cwd, `${kept}/src/util.js.kept`)).toContain('stray');
 });
 
 test.each(['-fdX', '-fdx'])(
@@ -167,5 +167,5 @@ test('what the person saves while a worker runs is kept when the worker restores
     place,
   );
   const [, kept] = readRecord(place.cwd, 'summary.md').match(/changes in src\/app.js\. A copy is in (\S+)\./);
-  expect(fileIn(place.cwd, `${kept}/src/app.js`)).toBe('// their edit\n');
+  expect(fileIn(place.cwd, `${kept}/src/app.js.kept`)).toBe('// their edit\n');
 });

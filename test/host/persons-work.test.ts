@@ -2,6 +2,7 @@ import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { notesOf } from '../../src/app/store/notes.ts';
+import { harmlessName } from '../../src/io/journal/hide-from-tools.ts';
 import { projectFrom } from '../../src/io/project.ts';
 import { createProject, git, writeTree } from '../../src/scripted/project.ts';
 import { apiError, bash, edit, obedient, read, readEvents, readState, report, write } from '../support/index.ts';
@@ -22,7 +23,7 @@ function withPersonsWork() {
 
 const alerts = (cwd: string) => readEvents(cwd, 'alerted').map(({ text }) => text);
 const keptCopy = (cwd: string, path: string) =>
-  fileIn(cwd, join(alerts(cwd)[0].match(/\.mission\/kept\/[\d-]+/)[0], path));
+  fileIn(cwd, join(alerts(cwd)[0].match(/\.mission\/kept\/[\d-]+/)[0], harmlessName(path)));
 
 describe.each(MODES)('$name', ({ env }) => {
   test('git drops only an agent’s own work, and commits none of the person’s', async () => {

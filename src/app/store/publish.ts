@@ -8,6 +8,7 @@ import { DEFAULT_SETTINGS } from '../../engine/settings/settings.ts';
 import { writeScratch } from '../../io/files/scratch-file.ts';
 import { fileSafe, followUp } from '../../io/host/markers.ts';
 import { backUpFiles } from '../../io/journal/backup.ts';
+import { hideFromTools } from '../../io/journal/hide-from-tools.ts';
 import { switchedOff, switchedOn } from '../../io/journal/off-switch.ts';
 import { cache, type Stored } from '../../io/journal/replay.ts';
 import { workerNotes, writeViews } from '../../io/journal/view-files.ts';
@@ -84,7 +85,9 @@ export function publish(
   try {
     writeGuardState(project, stored);
     writeViews(project, stored.mission.id, viewsAt(project, stored.mission), { name: PLAN_VIEW, stamp: planStamp });
-    if (changed) backUpFiles(project);
+    if (!changed) return;
+    hideFromTools(project, { spareAgents: stored.mission.agents.leases.length > 0 });
+    backUpFiles(project);
   } catch (error) {
     process.stderr.write(`Mission could not update .mission/: ${(error as Error).message}\n`);
   }

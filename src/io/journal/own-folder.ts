@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import { entryAt } from '../files/entry.ts';
 import type { Project } from '../project.ts';
+import { harmlessName, hideArchiveFromTools, TOOL_SETTINGS } from './hide-from-tools.ts';
 
 const LASTING = /^(?:archive|config\.json.*|\.gitignore|journal\.lock.*|runner.*)$/;
 
@@ -40,16 +41,17 @@ export function keptFolder(project: Project): string {
 /** Moves a file out of the way, and gives its new place relative to the project. */
 export function keep(project: Project, name: string): string {
   ownFolder(project, dirname(name));
-  const kept = join(keptFolder(project), basename(name));
+  const kept = join(keptFolder(project), harmlessName(basename(name)));
   renameSync(join(project.dir, name), join(project.dir, kept));
   return join('.mission', kept).replaceAll(sep, '/');
 }
 
 /** Moves the last mission's files away, the journal last, so that a crash midway leaves a mission that still opens. */
 export function archive(project: Project, id: string): void {
-  const names = readdirSync(project.dir).filter((name) => !LASTING.test(name));
+  const names = readdirSync(project.dir).filter((name) => !LASTING.test(name) && !Object.hasOwn(TOOL_SETTINGS, name));
   if (!names.length) return;
   const target = ownFolder(project, unusedFolder(project, join('archive', id)));
   for (const name of names.sort((a, b) => Number(a === 'journal.jsonl') - Number(b === 'journal.jsonl')))
     renameSync(join(project.dir, name), join(target, name));
+  hideArchiveFromTools(project);
 }
