@@ -7,6 +7,7 @@ import type { AgentShell } from '../io/host/agent-shell.ts';
 import { isSandboxed } from '../io/host/sandbox.ts';
 import { tailOf } from '../io/host/transcript.ts';
 import { jevKey } from '../io/jev/key.ts';
+import { hideFromTools } from '../io/journal/hide-from-tools.ts';
 import { switchedOff } from '../io/journal/off-switch.ts';
 import { keptFolder } from '../io/journal/own-folder.ts';
 import type { Project } from '../io/project.ts';
@@ -115,6 +116,7 @@ async function runCheck(
   const { shellFor } = await import('../io/host/agent-shell.ts');
   const env = relocatedEnv(agent.env, { root: project.root, folder }, added);
   const shell = await shellFor(agent, command, folder, env);
+  hideFromTools(project);
   const exited = new AbortController();
   const onAlive = (): void => {
     writeScratch(heartbeatPath(project), Date.now());
