@@ -1,11 +1,15 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { randomBytes } from 'node:crypto';
+import { mkdirSync, mkdtempSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { treesOf } from '../src/io/workspace/snapshots.ts';
+import { bareEnv } from '../src/scripted/host.ts';
+import { createProject, type Files, git, temporaryFolder, writeTree } from '../src/scripted/project.ts';
 import { median } from './median.ts';
 
+const ROOT = join(import.meta.dirname, '..');
 const FOLDERS = 2000;
 const FILES_EACH = 25;
 const ROUNDS = 9;
@@ -16,7 +20,7 @@ async function timed(work: () => unknown): Promise<number> {
   return performance.now() - started;
 }
 
-export async function run(): Promise<string[]> {
+async function snapshots(): Promise<string[]> {
   const scratch = mkdtempSync(join(tmpdir(), 'mission-bench-'));
   const root = join(scratch, 'project');
   const git = (...args: string[]): Buffer => execFileSync('git', args, { cwd: root });
@@ -61,3 +65,85 @@ export async function run(): Promise<string[]> {
     rmSync(scratch, { recursive: true, force: true });
   }
 }
+
+const START_ROUNDS = 5;
+const VENV_FILES = 5000;
+
+const filesIn = (count: number, pathOf: (n: number) => string): Files =>
+  Object.fromEntries(
+    Array.from({ length: count }, (_, n) => [pathOf(n), `# ${randomBytes(16).toString('hex')}\n`.repeat(100)]),
+  );
+
+function addBulk(root: string): void {
+  writeTree(join(root, 'venv'), {
+    'pyvenv.cfg': 'home = /usr/bin\n',
+    'bin/activate': '',
+    ...filesIn(VENV_FILES, (n) => `lib/python3.12/site-packages/p${n % 500}/m${n}.py`),
+  });
+  writeFileSync(join(root, 'data.bin'), '');
+  truncateSync(join(root, 'data.bin'), 1024 ** 3);
+}
+
+/** All that a person waits for after `/enter-mission <task>`, before the model is called: the hook's whole process. */
+async function starts(tracked: number): Promise<string[]> {
+  const scratch = temporaryFolder('bench');
+  try {
+    const root = createProject(
+      join(scratch, 'project'),
+      filesIn(tracked, (n) => `package-${n % 20}/module-${n % Math.ceil(tracked / 10)}/file_${n}.py`),
+    );
+    addBulk(root);
+    await sleep(1100);
+    git(root, 'status');
+    const times = { status: [], node: [], first: [], later: [], firstSnapshot: [], laterSnapshot: [] } as Record<
+      string,
+      number[]
+    >;
+    const time = async (name: string, work: () => unknown): Promise<unknown> => times[name]?.push(await timed(work));
+    const env = {
+      ...bareEnv(join(scratch, 'home')),
+      CLAUDE_PLUGIN_ROOT: ROOT,
+      CLAUDE_PROJECT_DIR: root,
+      CLAUDE_PLUGIN_DATA: join(scratch, 'data'),
+    };
+    const slash = (name: string, expected: RegExp): void => {
+      const payload = {
+        hook_event_name: 'UserPromptExpansion',
+        session_id: 'bench',
+        cwd: root,
+        command_name: `mission:${name}`,
+        command_args: 'Build it',
+      };
+      const said = execFileSync(process.execPath, [join(ROOT, 'hooks/mission-prompt.cjs')], {
+        cwd: root,
+        env,
+        input: JSON.stringify(payload),
+      }).toString();
+      if (!expected.test(said)) throw new Error(`/${name} said: ${said}`);
+    };
+    for (let round = 0; round < START_ROUNDS; round++) {
+      for (const folder of [root, join(scratch, 'home')])
+        rmSync(join(folder, '.mission'), { recursive: true, force: true });
+      const trees = treesOf(root, join(scratch, `store-${round}`));
+      await time('node', () => execFileSync(process.execPath, ['-e', '0']));
+      for (const which of ['first', 'later']) {
+        await time('status', () => git(root, 'status'));
+        await time(`${which}Snapshot`, trees.snapshot);
+        await time(which, () => slash('enter-mission', /Started/));
+        slash('exit-mission', /stopped/);
+      }
+    }
+    const ms = (name: string): number => median(times[name] ?? []);
+    const against = (name: string): string => `${ms(name).toFixed(0)} ms, ${(ms(name) / ms('status')).toFixed(1)}x`;
+    return [
+      `start with ${tracked} tracked files, and an un-ignored 1 GB file and venv, against git status (${ms('status').toFixed(0)} ms; target 5x):`,
+      `  the project's first mission: the whole hook ${against('first')}; its snapshot alone ${against('firstSnapshot')}`,
+      `  a later mission: the whole hook ${against('later')}; its snapshot alone ${against('laterSnapshot')}`,
+      `  Node, starting and doing nothing: ${against('node')}`,
+    ];
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+export const run = async (): Promise<string[]> => [...(await snapshots()), ...(await starts(5000))];
