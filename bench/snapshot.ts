@@ -66,7 +66,7 @@ async function snapshots(): Promise<string[]> {
   }
 }
 
-const START_ROUNDS = 5;
+const START_ROUNDS = 3;
 const VENV_FILES = 5000;
 
 const filesIn = (count: number, pathOf: (n: number) => string): Files =>
@@ -146,4 +146,8 @@ async function starts(tracked: number): Promise<string[]> {
   }
 }
 
-export const run = async (): Promise<string[]> => [...(await snapshots()), ...(await starts(5000))];
+export const run = async (): Promise<string[]> => [
+  ...(await snapshots()),
+  ...(await starts(5000)),
+  ...(await starts(25_000)),
+];

@@ -59,19 +59,24 @@ test('the project’s formatters, compiler and test runners pass over all that i
   expect(afterwards.status, afterwards.stderr).toBe(0);
 }, 240_000);
 
-test('a plan, settings and an edit of features.json are read as PowerShell saves them', async () => {
+/** As Windows PowerShell's `>` does. */
+const save = (path: string, value: object) => writeFileSync(path, `\uFEFF${JSON.stringify(value)}\r\n`, 'utf16le');
+
+test('a plan and settings in UTF-16 are read', async () => {
   const place = setting();
   const { cwd, home } = place;
-  const save = (path: string, value: object) =>
-    writeFileSync(path, `\uFEFF${JSON.stringify(value)}\r\n`, { encoding: 'utf16le' });
-  const pause = { id: 'look', kind: 'checkpoint', description: 'Look at the café' };
-  save(join(home, '.mission/config.json'), { allowedChecks: ['*'], maxRounds: 7 });
-  save(join(cwd, 'plan.json'), { goal: 'Build the café', features: [pause] });
+  save(join(home, '.mission/config.json'), { maxRounds: 7 });
+  save(join(cwd, 'plan.json'), { goal: 'Build the café', ...ONE });
   await mission({ main: obedient() }, { ...place, prompt: '/enter-mission --plan plan.json' });
   expect(readEvents(cwd, 'started')).toMatchObject([{ task: 'Build the café', settings: { maxRounds: 7 } }]);
+  expect(readState(cwd).phase).toBe('complete');
+});
 
-  save(join(cwd, '.mission/features.json'), { goal: 'Build the café', features: [pause, feature('a')] });
-  await missionCli(['answer', '--yes'], place);
-  await mission({ main: obedient() }, { ...place, prompt: '/enter-mission' });
+test('an edit of features.json in UTF-16 is taken as the plan', async () => {
+  const pause = { id: 'look', kind: 'checkpoint', description: 'Look at the café' };
+  const { cwd, home } = await mission({ main: obedient({ features: [pause] }) });
+  save(join(cwd, '.mission/features.json'), { features: [pause, feature('a')] });
+  await missionCli(['answer', '--yes'], { cwd, home });
+  await mission({ main: obedient() }, { cwd, home, prompt: '/enter-mission' });
   expect([endings(cwd), readState(cwd).phase]).toEqual([['handed off', 'PASS'], 'complete']);
 });
