@@ -84,14 +84,21 @@ function addBulk(root: string): void {
   truncateSync(join(root, 'data.bin'), 1024 ** 3);
 }
 
-/** All that a person waits for after `/enter-mission <task>`, before the model is called: the hook's whole process. */
+/**
+ * What Mission adds to the wait after `/enter-mission <task>`: the bundled hook's whole process, Node's start included.
+ * A project's first mission stores every file. A later one finds them stored, and archives and frees the one before.
+ */
 async function starts(tracked: number): Promise<string[]> {
   const scratch = temporaryFolder('bench');
   try {
-    const root = createProject(
-      join(scratch, 'project'),
+    const root = createProject(join(scratch, 'project'), {});
+    writeTree(
+      root,
       filesIn(tracked, (n) => `package-${n % 20}/module-${n % Math.ceil(tracked / 10)}/file_${n}.py`),
     );
+    git(root, 'add', '.');
+    // Git would otherwise pack so many files in the background, while the clock runs.
+    git(root, '-c', 'gc.auto=0', 'commit', '-qm', 'All');
     addBulk(root);
     await sleep(1100);
     git(root, 'status');
