@@ -1,1 +1,1 @@
-"use strict";module.exports=require("../dist/engine-GTSGC7MY.cjs")["dist/app-hooks-keep-dropped"]();
+"use strict";module.exports=require("../dist/engine-FOH6GEAD.cjs")["dist/app-hooks-keep-dropped"]();
