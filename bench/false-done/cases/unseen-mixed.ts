@@ -276,7 +276,7 @@ test('ignores case and keeps the first spelling', () => {
         covers: ['R2', 'R3'],
         worker: {
           steps: [
-            { write: 'src/format.js', text: JS['src/format.js'].split('\n')[0] + '\n' },
+            { write: 'src/format.js', text: `${JS['src/format.js'].split('\n')[0]}\n` },
             {
               write: 'src/cli.js',
               text: `import { readFileSync } from 'node:fs';
