@@ -2,6 +2,7 @@ import type { ShellRun } from '../engine/checks/check-result.ts';
 import type { Parsed } from '../engine/document/parsed.ts';
 import type { Uncommitted } from '../engine/guard/context.ts';
 import type { Member, ProcessRow, ProcessWithCommand } from '../engine/host/process-family.ts';
+import type { ToolUse } from '../engine/host/transcript.ts';
 import type { JevReply } from '../engine/jev/answers.ts';
 import type { Event } from '../engine/journal/events.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
@@ -48,6 +49,8 @@ export type Ports = {
     bypass: boolean;
     isSandboxed(session: string): boolean;
     transcriptTail(path: string | undefined): string[];
+    /** From the whole transcript. Gives undefined if that cannot be read. */
+    toolUses(path: string | undefined): ToolUse[] | undefined;
   };
   processes: {
     startedBy(session: string): Promise<ProcessWithCommand[]>;
@@ -90,6 +93,8 @@ export type WorkspacePort = Pick<Trees, 'snapshot' | 'changes' | 'patch'> & {
   branch(): Promise<string | undefined>;
   /** Changes whenever the file is written, even with the same content. */
   stampOf(path: string): string;
+  /** Whether `.mission/` holds a file at this path, and no link to one elsewhere. */
+  hasRecord(path: string): boolean;
   uncommitted(): Promise<Uncommitted[]>;
   committedText(path: string): Promise<string>;
   /** Every path in a snapshot. */

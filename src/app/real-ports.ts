@@ -1,11 +1,12 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ShellRun } from '../engine/checks/check-result.ts';
+import { ASSISTANT_MARK, toolUsesIn } from '../engine/host/transcript.ts';
 import { withLock } from '../io/files/lock.ts';
 import { stampOf, writeScratch } from '../io/files/scratch-file.ts';
 import type { AgentShell } from '../io/host/agent-shell.ts';
 import { isSandboxed } from '../io/host/sandbox.ts';
-import { tailOf } from '../io/host/transcript.ts';
+import { linesWith, tailOf } from '../io/host/transcript.ts';
 import { jevKey } from '../io/jev/key.ts';
 import { switchedOff } from '../io/journal/off-switch.ts';
 import { keptFolder } from '../io/journal/own-folder.ts';
@@ -59,6 +60,7 @@ export function portsOf(project: Project): Ports {
       bypass: !!project.bypass,
       isSandboxed: (session) => isSandboxed(project, session),
       transcriptTail: (path) => tailOf(path, TRANSCRIPT_TAIL_BYTES).lines,
+      toolUses: (path) => unlessUnreadable(() => toolUsesIn(linesWith(path, 0, [ASSISTANT_MARK]).lines)),
     },
     processes: {
       startedBy: async (session) => (await import('../io/process/session-processes.ts')).shellProcesses(session),
@@ -71,6 +73,18 @@ export function portsOf(project: Project): Ports {
   };
 }
 
+/** For paths that an agent or the host gave, where any refusal by the file system means the same. */
+function unlessUnreadable<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code) return undefined;
+    throw error;
+  }
+}
+
+const isRealFile = (path: string): boolean => realpathSync(path) === path && statSync(path).isFile();
+
 function workspaceOf(project: Project): WorkspacePort {
   const { root, store, dir } = project;
   const trees = async () => (await import('../io/workspace/snapshots.ts')).treesOf(root, store);
@@ -82,6 +96,7 @@ function workspaceOf(project: Project): WorkspacePort {
     patch: async (...given) => (await trees()).patch(...given),
     branch: async () => (await import('../io/git/branch.ts')).currentBranch(root),
     stampOf: (path) => stampOf(join(root, path)),
+    hasRecord: (path) => unlessUnreadable(() => isRealFile(join(realpathSync(dir), path))) ?? false,
     uncommitted: async () => (await import('../io/workspace/disk.ts')).realDisk(root).uncommitted(),
     committedText: async (path) => (await versions()).committedText(project, path),
     pathsIn: async (tree) => (await versions()).snapshotPaths(project, tree),

@@ -1,6 +1,6 @@
 import { oldFailuresIn } from '../engine/checks/old-failures.ts';
 import { resultText, testsText } from '../engine/checks/wording.ts';
-import { REPLY_FORMATS } from '../engine/gate/refusals.ts';
+import { replyFormatOf } from '../engine/gate/refusals.ts';
 import type { Grant } from '../engine/journal/events.ts';
 import { JOBS, onlyWritesTests } from '../engine/mission/jobs.ts';
 import { canRunBeside, featuresBuiltBy } from '../engine/mission/schedule/side-by-side.ts';
@@ -12,13 +12,18 @@ import { type Mission, makesPlan, planOf, wideChecks } from '../engine/mission/s
 import { clip, lines, listed, oneLine } from '../engine/wording.ts';
 import { mendChecksText } from './baseline.ts';
 import { flagsOn } from './flags.ts';
-import { answerText, BRIEF_FILE, imagesText } from './next-line.ts';
+import { laterWords } from './later-words.ts';
+import { BRIEF_FILE, imagesText } from './next-line.ts';
+import { coveredLines, lastValidatorText, statementsForPlanner } from './statements.ts';
 
-const ANSWERS_SHOWN = 5;
+const WORDS_SHOWN = 5;
+const STATEMENTS_CHARS = 100_000;
 const FLAGS_SHOWN = 20;
 
+const PLAN_KEYS =
+  'Put each statement under "covers" of the features that deliver it, or under "general" if it is background or holds for all. If they apply, give the plan "start" (the command that starts the product) and "setup" (the one that prepares a fresh clone), and a feature "milestone" (a name shared by features that are usable together) or "refactor":true (behaviour stays, and the old tests must pass).';
 const PLAN_FORMAT =
-  'PLAN: {"checks":["<command for the whole project>"],"features":[{"id":"…","description":"…","doneWhen":"…","check":"<command>","files":["<glob>"],"dependencies":[]}]}';
+  'PLAN: {"checks":["<command for the whole project>"],"general":[],"features":[{"id":"…","description":"…","covers":["R1"],"doneWhen":"…","check":"<command>","files":["<glob>"],"dependencies":[]}]}';
 
 function checkText(m: Mission, command: string): string {
   const known = latestCheck(m, command);
@@ -38,6 +43,8 @@ function featureLines(m: Mission, grant: Grant, feature: Feature): string {
   return lines(
     `Feature ${id}: ${description}`,
     doneWhen && `Done when: ${doneWhen}`,
+    coveredLines(m, feature),
+    feature.spec.refactor && 'This is a refactor: behaviour stays as it is, and the tests must pass unchanged.',
     allChecks(feature).map((command) => `Check: ${checkText(m, command)}`),
     isWorker && files?.length && `Files: ${listed(files, 30)}`,
     isWorker &&
@@ -61,9 +68,22 @@ function featureLines(m: Mission, grant: Grant, feature: Feature): string {
   );
 }
 
-function closing(m: Mission, { role, job }: Grant): string {
-  if (role !== 'adviser') return `End with ${REPLY_FORMATS[role]}`;
-  return makesPlan(m, job) ? `End with ${PLAN_FORMAT}` : 'End with your findings, in under 300 words.';
+/** The mission's last validator gets every word. */
+function laterWordsText(m: Mission, { closes }: Grant): string {
+  const all = laterWords(m);
+  const shown = closes?.mission ? all : all.slice(-WORDS_SHOWN);
+  return lines(
+    all.length && 'What the person has said since outranks the task, and later words outrank earlier ones.',
+    shown,
+    all.length > shown.length && `Earlier answers are in ${BRIEF_FILE}.`,
+  );
+}
+
+function closing(m: Mission, grant: Grant): string {
+  if (grant.role !== 'adviser') return `End with ${replyFormatOf(grant)}`;
+  return makesPlan(m, grant.job)
+    ? lines(PLAN_KEYS, `End with ${PLAN_FORMAT}`)
+    : 'End with your findings, in under 300 words.';
 }
 
 /** All that an agent is told by the engine. The first line also identifies it to the scripted model. */
@@ -105,11 +125,9 @@ export function briefOf(
       `Changed outside any accepted handoff, perhaps half done: ${listed(m.workspace.unseen)}`,
     leftovers.length && `Still running from an earlier agent; kill it if it is in your way: ${listed(leftovers)}`,
     m.findings.advice && `The adviser found: ${m.findings.advice}`,
-    m.conversation.answers
-      .filter(({ question, text }) => question.kind !== 'consent' || text.includes(' '))
-      .slice(-ANSWERS_SHOWN)
-      .map((answer) => answerText(answer)),
-    m.conversation.answers.length > ANSWERS_SHOWN && `Earlier answers are in ${BRIEF_FILE}.`,
+    grant.job === 'plan' && statementsForPlanner(m, STATEMENTS_CHARS),
+    lastValidatorText(m, grant),
+    laterWordsText(m, grant),
     flags.slice(0, FLAGS_SHOWN).map((flag) => `Look into: ${flag}`),
     closing(m, grant),
   );

@@ -4,8 +4,10 @@ import { onlyWritesTests } from '../engine/mission/jobs.ts';
 import type { Feature } from '../engine/mission/state/feature.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
 import { wideChecks } from '../engine/mission/state/mission.ts';
+import { laterWords } from './later-words.ts';
 import { block, bullets, inline, page, section } from './markdown.ts';
-import { answerText, questionText } from './next-line.ts';
+import { questionText } from './next-line.ts';
+import { wholeStatement } from './statements.ts';
 
 export function briefPage(m: Mission): string {
   const features = m.features.map(
@@ -14,8 +16,14 @@ export function briefPage(m: Mission): string {
   return page(
     `Mission ${m.id}`,
     section('Goal', block(m.task)),
+    section('Statements', m.contract.statements.map((statement) => block(wholeStatement(statement))).join('\n\n')),
     section('Images', bullets(m.conversation.images)),
-    section('Answers', m.conversation.answers.map((answer) => block(answerText(answer))).join('\n\n')),
+    section(
+      'Answers',
+      laterWords(m)
+        .map((words) => block(words))
+        .join('\n\n'),
+    ),
     section('Features', bullets(features)),
     section('Checks', bullets(wideChecks(m))),
   );
@@ -28,10 +36,14 @@ export function reportPage(report: Reported, round: number): string {
     ({ holds, feature, claim, evidence }) =>
       `${holds ? '✓' : '✗'} ${feature ? `${feature}: ` : ''}${claim}${evidence ? ` (${evidence})` : ''}`,
   );
+  const answers = (report.requirements ?? []).map(({ id, result, evidence, attachments = [] }) =>
+    [`${id} ${result}`, evidence, attachments.join(', ')].filter(Boolean).join(': '),
+  );
   return page(
     `Round ${round}: ${verdictText(report)} (${report.features.join(', ')})`,
     block(report.summary),
     section('Assertions', bullets(assertions)),
+    section('Statements', bullets(answers)),
     section('Issues', bullets(report.issues.map(issueText))),
     section('Tests changed', bullets(report.changes.map(({ path }) => path))),
   );

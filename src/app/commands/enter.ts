@@ -5,6 +5,7 @@ import type { Mission } from '../../engine/mission/state/mission.ts';
 import { hasPlan } from '../../engine/mission/state/mission.ts';
 import { clip, lines, oneLine } from '../../engine/wording.ts';
 import type { Project } from '../../io/project.ts';
+import { briefingText } from '../../views/checkpoint.ts';
 import { pauseText } from '../../views/next-line.ts';
 import type { HookCall } from '../hooks/hook-call.ts';
 import { jevOff } from '../jev/consult.ts';
@@ -53,7 +54,8 @@ export async function onEnter(call: HookCall, words: string): Promise<Reply> {
   const offer =
     started.inherited &&
     `An earlier tool left this plan, now in .mission/archive/. Use what serves the task:\n${clip(JSON.stringify(started.inherited), 6000)}`;
-  return { context: lines(protocol(), describeProject(portsOf(project), m), offer, tell(project, m)), banner };
+  const next = lines(offer, tell(project, m));
+  return { context: briefingText(m, protocol(), describeProject(portsOf(project), m), next), banner };
 }
 
 async function onResume(project: Project, call: HookCall): Promise<Reply> {

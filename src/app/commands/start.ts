@@ -1,13 +1,16 @@
 import { randomBytes } from 'node:crypto';
 import { rmSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { statementsIn } from '../../engine/contract/statements.ts';
 import { type Parsed, refused } from '../../engine/document/parsed.ts';
 import type { Driver, Event } from '../../engine/journal/events.ts';
+import { inOrders } from '../../engine/journal/redact-event.ts';
 import { isActive } from '../../engine/mission/state/lifecycle.ts';
 import type { Mission } from '../../engine/mission/state/mission.ts';
 import { legacyPlan } from '../../engine/plan/legacy.ts';
 import { commandsIn, type Plan } from '../../engine/plan/plan.ts';
 import type { ReadPlan } from '../../engine/plan/read.ts';
-import { secretsGivenIn } from '../../engine/secrets/redact.ts';
+import { redact, secretsGivenIn } from '../../engine/secrets/redact.ts';
 import type { Resolved } from '../../engine/settings/resolve.ts';
 import { withoutUserOnly } from '../../engine/settings/settings.ts';
 import { oneLine } from '../../engine/wording.ts';
@@ -19,7 +22,7 @@ import { archive, hideFromGit } from '../../io/journal/own-folder.ts';
 import { exists, viewText } from '../../io/journal/view-files.ts';
 import { isHome } from '../../io/locate.ts';
 import type { Project } from '../../io/project.ts';
-import { remember } from '../../io/secrets/secrets.ts';
+import { remember, secretsOf } from '../../io/secrets/secrets.ts';
 import { approve } from '../../io/settings/approvals.ts';
 import { treesOf } from '../../io/workspace/snapshots.ts';
 import { PLAN_VIEW } from '../../views/files.ts';
@@ -33,11 +36,12 @@ import { damageText, type Opened, open, peek } from '../store/open.ts';
 import { planFromFile } from '../store/read-plan.ts';
 import { currentSettings } from '../store/settings.ts';
 import { surveyTree } from '../workspace/survey.ts';
+import { readSpecs, type Specs } from './read-specs.ts';
 
 const MAX_TASK_CHARS = 100_000;
 
 export type Order = { task: string; planFile?: string; cwd: string };
-export type Prepared = { task: string; resolved: Resolved; read?: ReadPlan & { file: string } };
+export type Prepared = { task: string; specs: Specs; resolved: Resolved; read?: ReadPlan & { file: string } };
 export type Started = { m: Mission; notes: string[]; inherited?: Plan };
 
 /** Why no new mission can start here. */
@@ -63,15 +67,24 @@ export async function prepare(project: Project, { task: given, planFile, cwd }: 
       `The task is longer than the limit of ${MAX_TASK_CHARS} characters. Put the details in a file and name it.`,
     ]);
   const resolved = currentSettings(project, read?.settings);
-  return resolved.ok ? { ok: true, value: { task, resolved: resolved.value, read } } : resolved;
+  if (!resolved.ok) return resolved;
+  const specs = readSpecs(project, task, [cwd, project.root, ...(planFile ? [dirname(resolve(cwd, planFile))] : [])]);
+  return { ok: true, value: { task, specs, resolved: resolved.value, read } };
+}
+
+/** Masked before it is split, which could part a secret from the label that gives it away. */
+function numbered(project: Project, texts: string[]): Event {
+  const secrets = inOrders(secretsOf(project));
+  return { type: 'numbered', statements: statementsIn(...texts.map((text) => redact(text, secrets))) };
 }
 
 export async function startMission(
   project: Project,
-  { task, resolved, read }: Prepared,
+  { task, specs, resolved, read }: Prepared,
   driver: Driver,
 ): Promise<Started> {
-  remember(project, secretsGivenIn(task));
+  const texts = [task, ...specs.texts];
+  remember(project, texts.flatMap(secretsGivenIn));
   const trees = treesOf(project.root, project.store);
   await trees.dropOldFormat();
   const [tree, branch] = await Promise.all([trees.snapshot(), currentBranch(project.root)]);
@@ -96,7 +109,11 @@ export async function startMission(
     const started = { type: 'started', id, task, tree, settings, own: read?.settings ?? {}, ...driver } as const;
     const more: Event[] = branch ? [{ type: 'on-branch', branch }, ...planned] : planned;
     const at = Date.now();
-    return appendFirst(project, firstEntry(portsOf(project), started, [surveyed, ...more], at), at);
+    return appendFirst(
+      project,
+      firstEntry(portsOf(project), started, [numbered(project, texts), surveyed, ...more], at),
+      at,
+    );
   });
   const masked =
     m.task === task
@@ -104,7 +121,7 @@ export async function startMission(
       : ['Part of the task looks like a secret, so the records and the agents’ briefs have [redacted] there.'];
   return {
     m,
-    notes: [...(read?.notes ?? []), ...resolved.ignored, ...masked],
+    notes: [...(read?.notes ?? []), ...specs.notes, ...resolved.ignored, ...masked],
     inherited: read ? undefined : inherited,
   };
 }

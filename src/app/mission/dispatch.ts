@@ -1,4 +1,5 @@
 import { planChecks } from '../../engine/checks/plan.ts';
+import { closedBy } from '../../engine/contract/milestones.ts';
 import type { Grant } from '../../engine/journal/events.ts';
 import type { DispatchRefusal, DispatchRequest } from '../../engine/mission/schedule/admit.ts';
 import { admit, modelFor } from '../../engine/mission/schedule/admit.ts';
@@ -32,7 +33,13 @@ export async function dispatch(ports: Ports, id: string, request: DispatchReques
       if (!admission.ok) return admission;
       if (admission.offer.job !== early.offer.job) return { ok: false, refusal: { kind: 'reopened' } } as const;
       const { model, effort } = modelFor(now, request.role);
-      const grant: Grant = { ...admission.offer, id, tree, model: request.model ?? model };
+      const grant: Grant = {
+        ...admission.offer,
+        id,
+        tree,
+        model: request.model ?? model,
+        closes: closedBy(now, admission.offer),
+      };
       const brief = briefOf(now, grant, { leftovers, project: describeProject(ports, now, grant) });
       record([{ type: 'leased', grant }]);
       return { ok: true as const, grant, brief, effort };

@@ -3,13 +3,18 @@ import { type Heard, hear } from '../../engine/mission/conversation/hear.ts';
 import { hasQuestion } from '../../engine/mission/state/conversation.ts';
 import { isComplete, modeOf } from '../../engine/mission/state/lifecycle.ts';
 import type { Mission } from '../../engine/mission/state/mission.ts';
-import { secretsGivenIn } from '../../engine/secrets/redact.ts';
+import { redact, secretsGivenIn } from '../../engine/secrets/redact.ts';
+import { clip } from '../../engine/wording.ts';
 import type { Ports } from '../ports.ts';
 import { followBranch } from '../workspace/branch.ts';
 import { reconfigure } from './resume.ts';
 import { transact } from './transact.ts';
 
 const MAX_ANSWER_CHARS = 100_000;
+
+/** Masked before it is cut, since half a secret has no shape. */
+const withinLimit = (ports: Ports, words: string): string =>
+  words.length > MAX_ANSWER_CHARS ? clip(redact(words, ports.secrets.all()), MAX_ANSWER_CHARS) : words;
 
 /** Takes a person's words, from the conversation or from `mission answer`. */
 export async function hearPerson(
@@ -35,7 +40,7 @@ export async function hearPerson(
         );
       // A terminal does not have the command line that `mission run` started with.
       if (modeOf(now) === 'interactive') record(reconfigure(ports, now));
-      const heard = hear(now, words, via);
+      const heard = hear(now, withinLimit(ports, words), via);
       ports.approvals.approve(heard.approved, heard.answered?.sandbox);
       record(heard.events);
       return heard.answered;

@@ -25,5 +25,5 @@ export async function checkpointOf(project: Project, m: Mission): Promise<string
 /** For an orchestrator that remembers nothing. */
 export async function briefing(project: Project, m: Mission): Promise<string> {
   told(project, m);
-  return briefingText(protocol(), describeProject(portsOf(project), m), await checkpointOf(project, m));
+  return briefingText(m, protocol(), describeProject(portsOf(project), m), await checkpointOf(project, m));
 }

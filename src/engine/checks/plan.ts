@@ -1,3 +1,4 @@
+import { milestoneEndedSince, milestoneOf } from '../contract/milestones.ts';
 import type { CheckGroup } from '../mission/jobs.ts';
 import { JOBS } from '../mission/jobs.ts';
 import type { Lease } from '../mission/state/agents.ts';
@@ -43,7 +44,7 @@ export type CheckPlan = {
 
 type Handoff = Extract<Occasion, { kind: 'handoff' }>;
 
-/** A project-wide check that took longer is slow: it runs after every so many features, and not at each handoff. */
+/** A project-wide check that took longer is slow: it runs when a milestone ends, or after so many features that have none. */
 const QUICK_MS = 10_000;
 const FEATURES_BETWEEN_SLOW_RUNS = 8;
 
@@ -97,11 +98,14 @@ function lacksBaseline(m: Mission, command: string): boolean {
 
 /** What runs between agents. Nobody knows what a change from outside may have broken, so then every feature's check does. */
 function dueChecks(m: Mission): string[] {
-  const finishedSince = (at = 0): number => m.features.filter(({ completedAt = 0 }) => completedAt > at).length;
+  const isSlowRunDue = (lastRun = 0): boolean =>
+    milestoneEndedSince(m, lastRun) ||
+    m.features.filter((each) => (each.completedAt ?? 0) > lastRun && !milestoneOf(m, each)).length >=
+      FEATURES_BETWEEN_SLOW_RUNS;
   const wide = wideChecks(m);
   return standingChecks(m).filter((command) =>
     wide.includes(command)
-      ? isQuick(m, command) || finishedSince(latestCheck(m, command)?.at) >= FEATURES_BETWEEN_SLOW_RUNS
+      ? isQuick(m, command) || isSlowRunDue(latestCheck(m, command)?.at)
       : m.workspace.unseen.length > 0,
   );
 }

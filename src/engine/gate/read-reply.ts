@@ -1,5 +1,6 @@
 import { createScanner } from 'jsonc-parser';
 import type * as z from 'zod/mini';
+import { attachmentPath } from '../contract/attachments.ts';
 import { openDocument } from '../document/jsonc.ts';
 import { type Parsed, refused } from '../document/parsed.ts';
 import { checkValue } from '../document/problems.ts';
@@ -41,6 +42,12 @@ const CASES: Record<string, (word: string) => unknown> = {
       .toLowerCase()
       .replace(/[_ ]/, '-')
       .replace(/^completed?$/, 'done'),
+  id: (word) => word.toUpperCase(),
+  result: (word) =>
+    word
+      .toLowerCase()
+      .replace(/^not[-_ ]/, 'un')
+      .replace(/^partial(?:ly[-_ ]met)?$/, 'unmet'),
   ...Object.fromEntries(
     ['filesChanged', 'testsNeeded', 'undo', 'notMine'].map((key) => [key, (item: string) => (item ? [item] : [])]),
   ),
@@ -48,6 +55,8 @@ const CASES: Record<string, (word: string) => unknown> = {
 
 /** Models write `null` for "none", vary a word, and write one item for a list. None of it is worth a model turn. */
 function tidied(key: string, value: unknown): unknown {
+  if (key === 'attachments')
+    return [value || []].flat().map((path) => (typeof path === 'string' ? attachmentPath(path) : path));
   return typeof value === 'string' && Object.hasOwn(CASES, key) ? CASES[key]?.(value.trim()) : (value ?? undefined);
 }
 

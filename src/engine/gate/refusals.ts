@@ -6,18 +6,24 @@ import type { Lease } from '../mission/state/agents.ts';
 import type { Feature } from '../mission/state/feature.ts';
 import { clip, lines, listed } from '../wording.ts';
 
+const REPORT_KEYS =
+  '"verdict":"PASS|FAIL","summary":"…","assertions":[{"feature":"<id>","claim":"…","holds":true,"evidence":"…"}],"issues":[{"feature":"<id>","severity":"CRITICAL|HIGH|MEDIUM|LOW","file":"…","line":1,"description":"…"}]';
+
 export const REPLY_FORMATS = {
   worker: 'HANDOFF: {"summary":"…","status":"done|needs-tests|blocked","testsNeeded":[]}',
-  validator:
-    'REPORT: {"verdict":"PASS|FAIL","summary":"…","assertions":[{"feature":"<id>","claim":"…","holds":true,"evidence":"…"}],"issues":[{"feature":"<id>","severity":"CRITICAL|HIGH|MEDIUM|LOW","file":"…","line":1,"description":"…"}]}',
+  validator: `REPORT: {${REPORT_KEYS}}`,
+  lastValidator: `REPORT: {${REPORT_KEYS},"requirements":[{"id":"R1","result":"met|unmet|unverified","evidence":"…","attachments":["reports/<file>"]}]}`,
 };
+
+export const replyFormatOf = ({ role, closes }: Pick<Lease, 'role' | 'closes'>): string =>
+  REPLY_FORMATS[role === 'worker' ? role : closes?.mission ? 'lastValidator' : 'validator'];
 
 export const FALSE_CLAIM = 'You said that the work is done, and it is not.';
 export const CHANGE_APPROACH =
   'This is the same failure again. Change approach: find its cause before you try anything else.';
 
-export const unreadable = (role: Lease['role'], problems: string[]): string =>
-  lines(problems, 'End your reply with:', REPLY_FORMATS[role === 'worker' ? 'worker' : 'validator']);
+export const unreadable = (lease: Lease, problems: string[]): string =>
+  lines(problems, 'End your reply with:', replyFormatOf(lease));
 
 export const outsideArea = (role: Lease['role'], paths: string[]): string =>
   lines(

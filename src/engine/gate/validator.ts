@@ -1,6 +1,8 @@
 import type { CheckResult } from '../checks/check-result.ts';
 import { commandsOf, failedOf } from '../checks/check-result.ts';
 import { failureText } from '../checks/wording.ts';
+import { fixUnmet, type Unmet, unmetIn, unmetText } from '../contract/fixes.ts';
+import { featuresCovering } from '../contract/verdicts.ts';
 import { inFiles } from '../ecosystems/globs.ts';
 import { isTest } from '../ecosystems/layout.ts';
 import type { Event, Reported } from '../journal/events.ts';
@@ -77,21 +79,33 @@ export function assessReport(
     if (failed.length && (evidence.busy || writersOf(m).length > 1)) return { outcome: 'pass-set-aside', events: [] };
     if (failed.length) return faulted('checks-failing', validatorChecksFail(failed), signatureOf(failed));
   }
-  if (verdict === 'FAIL') return failure(m, reported, failed);
-  const passed = featuresOf(m, features).filter(isImplemented);
-  const completed = idsOf(passed).map((feature): Event => ({ type: 'completed', feature }));
-  return { outcome: 'pass', events: [{ type: 'reported', report: reported }, ...completed] };
+  const unmet = unmetIn(m, lease, reported);
+  if (verdict === 'FAIL') return failure(m, reported, failed, unmet);
+  const fixing = fixUnmet(m, unmet);
+  const passed = idsOf(featuresOf(m, features).filter(isImplemented)).filter((id) => !fixing.failed.includes(id));
+  const completed = passed.map((feature): Event => ({ type: 'completed', feature }));
+  return { outcome: 'pass', events: [{ type: 'reported', report: reported }, ...completed, ...fixing.events] };
 }
 
-/** Fails the features that the findings name, or all of the validator's when a finding names none. */
-function failure(m: Mission, report: Reported, failed: CheckResult[]): Assessment {
+/**
+ * Fails the features that the findings name, or all of the validator's when a finding names none. An unmet statement
+ * goes to a failing feature that covers it, or else to a fix. If there is no other fault, the features wait for that.
+ */
+function failure(m: Mission, report: Reported, failed: CheckResult[], unmet: Unmet[]): Assessment {
   const untrue = report.assertions.filter(({ holds }) => !holds);
   const named = [...report.issues.filter(isBlocking), ...untrue].map(({ feature }) => feature ?? '');
   const judged = featuresOf(m, [...new Set(named)]).filter(
     (feature) => feature.spec.kind === 'work' && (isImplemented(feature) || isCompleted(feature)),
   );
-  const allKnown = named.length > 0 && named.every((id) => idsOf(judged).includes(id));
+  const allKnown = named.length ? named.every((id) => idsOf(judged).includes(id)) : unmet.length > 0 && !failed.length;
   const failing = [...new Set([...idsOf(judged), ...(allKnown ? [] : report.features)])];
+  const unmetOf = (feature: string): Unmet[] =>
+    unmet.filter(({ id }) => idsOf(featuresCovering(m, id)).includes(feature));
+  const assigned = new Set(failing.flatMap(unmetOf));
+  const fixing = fixUnmet(
+    m,
+    unmet.filter((each) => !assigned.has(each)),
+  );
   const concerns =
     (id: string) =>
     ({ feature }: { feature?: string }): boolean =>
@@ -113,13 +127,13 @@ function failure(m: Mission, report: Reported, failed: CheckResult[]): Assessmen
     return {
       type: 'failed',
       feature: id,
-      reason: lines(clip(findings, 5000), failureText(failed)),
+      reason: lines(clip(findings, 5000), clip(lines(unmetOf(id).map(unmetText)), 5000), failureText(failed)),
       extraChecks,
       issues,
       alone,
     };
   });
-  if (!failing.length)
+  if (!failing.length && !unmet.length)
     events.push({
       type: 'asked',
       question: { kind: 'critical', text: `The validator failed the mission: ${clip(report.summary, 600)}` },
@@ -137,6 +151,6 @@ function failure(m: Mission, report: Reported, failed: CheckResult[]): Assessmen
     outcome: 'fail',
     signature: `FAIL ${signatureOf(failed) || report.tree}`,
     failing,
-    events: [{ type: 'reported', report }, ...events],
+    events: [{ type: 'reported', report }, ...events, ...fixing.events],
   };
 }

@@ -82,6 +82,21 @@ export function imagesIn(lines: string[], since: number): { extension: string; b
   });
 }
 
+export const ASSISTANT_MARK = '"role":"assistant"';
+
+export type ToolUse = { name: string; command?: string; inBackground: boolean };
+
+/** An agent's tool calls, less the one that only ends its turn. Lines that show none of its messages say nothing. */
+export function toolUsesIn(lines: string[]): ToolUse[] | undefined {
+  const blocks = blocksIn(lines, ASSISTANT_MARK);
+  if (!blocks.length) return undefined;
+  return blocks.flatMap(({ type, name = '', input }) => {
+    if (type !== 'tool_use' || name === 'SubagentHandback') return [];
+    const command = typeof input?.command === 'string' ? input.command : undefined;
+    return { name, command, inBackground: input?.run_in_background === true };
+  });
+}
+
 /** From here on a command may hold a file's contents: quoted text, a here-document, or what it prints or evaluates. */
 const CONTENT = /\n|['"`]|<<|(?<=\b(?:echo|printf|sed|perl|awk)|\s-[cep]|\s--eval)\s/;
 

@@ -4,7 +4,7 @@ import type { Event } from './events.ts';
 
 /** Where events hold prose. Commands, ids and paths must stay exact, or the mission could not go on from them. */
 const PROSE = new Set(
-  'task goal description doneWhen question when text reason summary claim evidence testsNeeded output failing errors detail digest concerns'.split(
+  'task goal description doneWhen question when text reason summary claim evidence testsNeeded output failing errors detail digest concerns why'.split(
     ' ',
   ),
 );
@@ -16,7 +16,7 @@ const EXACT = new Set(['feature', 'options', 'commands', 'kind']);
  */
 export const inOrders = (secrets: string[]): string[] => secrets.filter((secret) => !/^[a-z]{1,12}$/.test(secret));
 
-const ORDERS = new Set<Event['type']>(['started', 'proposed', 'planned', 'answered', 'remarked']);
+const ORDERS = new Set<Event['type']>(['started', 'numbered', 'proposed', 'planned', 'answered', 'remarked', 'spoke']);
 
 export const redactPlan = (plan: Plan, secrets: string[]): Plan =>
   (redactEvent({ type: 'planned', plan }, secrets) as { plan: Plan }).plan;

@@ -62,7 +62,7 @@ const TABLE = {
   revalidate: {
     role: 'validator',
     when: ({ allSettled }) => allSettled,
-    brief: 'Files changed after the last PASS. Judge whether the goal and these features still hold.',
+    brief: 'No PASS covers the whole of the work as it is now. Judge whether the goal and these features still hold.',
     checks: ['features', 'closing', 'at-risk'],
     completes: 'files',
   },

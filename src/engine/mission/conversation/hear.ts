@@ -21,7 +21,7 @@ export function hear(m: Mission, words: string, via: 'conversation' | 'command')
   const [question] = m.conversation.questions;
   // Words typed just as a question came up were not meant for it, and must not pass a checkpoint.
   if (!question || (via === 'conversation' && JSON.stringify(question) !== JSON.stringify(m.conversation.shown))) {
-    const events: Event[] = goesOn(text) ? [{ type: 'turn-ended', paused: false }] : [{ type: 'spoke' }];
+    const events: Event[] = goesOn(text) ? [{ type: 'turn-ended', paused: false }] : [{ type: 'spoke', text }];
     return { events, approved: [] };
   }
   if (!text) return { events: [], approved: [] };

@@ -1,4 +1,6 @@
 import { goBackToPlanner } from '../../checks/faults.ts';
+import { fixesOf } from '../../contract/fixes.ts';
+import { hasLastPass } from '../../contract/verdicts.ts';
 import type { Question } from '../../journal/events.ts';
 import { budgetQuestion, cannotStartQuestion, unusableCheckQuestion } from '../conversation/questions.ts';
 import type { Job } from '../jobs.ts';
@@ -81,8 +83,10 @@ function nextWork(m: Mission): Step {
   const inState = (kind: FeatureState['kind']): Feature[] => m.features.filter(({ state }) => state.kind === kind);
   const deferred = inState('deferred');
   if (quiet && deferred.length) return { kind: 'recheck', features: idsOf(deferred) };
-  const judging = dispatch(together('judge', inState('implemented')));
-  if (judging) return judging;
+  // A fix goes first, so that one validator judges it together with the features that still wait for a PASS.
+  const fixes = fixesOf(m).filter(({ state }) => state.kind === 'waiting' && !state.needs.length);
+  const urgent = dispatch(oneEach('build', fixes)) ?? dispatch(together('judge', inState('implemented')));
+  if (urgent) return urgent;
 
   const { ready, question } = readyOrAsking(m, children);
   const decision = ready.find(({ spec }) => spec.kind === 'decision');
@@ -105,7 +109,7 @@ function nextWork(m: Mission): Step {
   if (question) return { kind: 'ask', question };
   const open = m.features.find((feature) => !isSettled(feature));
   if (open) return { kind: 'ask', question: cannotStartQuestion(open) };
-  if (m.workspace.passTree === m.workspace.tree) return { kind: 'finish' };
+  if (hasLastPass(m)) return { kind: 'finish' };
   return { kind: 'dispatch', offers: eligible(m, [offerOf('revalidate', mostAffected(m))], children) };
 }
 

@@ -1,3 +1,4 @@
+import { coverageFaults, statementsGivenUp } from '../../contract/coverage.ts';
 import type { FeatureSpec, Plan } from '../../plan/plan.ts';
 import { type Review, reviewRevision } from '../../plan/revision.ts';
 import { listed } from '../../wording.ts';
@@ -9,7 +10,8 @@ import { type Mission, planOf } from '../state/mission.ts';
 /** What stands in the way of replacing the mission's plan with this one. */
 export function reviewPlan(m: Mission, next: Plan): Review {
   const current = planOf(m);
-  if (!current) return { refusals: [], needsApproval: [] };
+  const uncovered = coverageFaults(m, next);
+  if (!current) return { refusals: uncovered, needsApproval: [] };
   const isPending = (id: string): boolean => featuresOf(m, [id]).some((feature) => statusOf(feature) === 'pending');
   const { refusals, needsApproval } = reviewRevision(withFreeChanges(m, current, next), next, {
     fixed: m.planning.file !== undefined,
@@ -33,7 +35,11 @@ export function reviewPlan(m: Mission, next: Plan): Review {
     refusals.push(
       `A validator is judging ${listed(reworded.map(({ id }) => id))}. Change that once it returns, or add a feature.`,
     );
-  return { refusals, needsApproval: needsApproval.map((what) => `The new plan would ${what}`) };
+  const weakenings = [...needsApproval, ...statementsGivenUp(m, current, next)];
+  return {
+    refusals: [...refusals, ...uncovered],
+    needsApproval: weakenings.map((what) => `The new plan would ${what}`),
+  };
 }
 
 /** The current plan, with those changes already made that the baseline invites, and that so need no approval. */

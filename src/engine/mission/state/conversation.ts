@@ -11,6 +11,8 @@ export type Conversation = {
   shown?: Question;
   askedAt?: number;
   answers: Answer[];
+  /** Words that answered no question, each with the number of answers that came before it. */
+  said: { text: string; afterAnswers: number }[];
   /** Words that left a question open have come since the orchestrator's last turn. */
   unheard: boolean;
   /** A person has typed since the last dispatch: in this turn, or in one that ended to wait for an agent. */
@@ -23,6 +25,7 @@ export type Conversation = {
 export const noConversation = (): Conversation => ({
   questions: [],
   answers: [],
+  said: [],
   unheard: false,
   spoke: false,
   paused: false,
@@ -83,6 +86,7 @@ export function evolveConversation({ conversation }: { conversation: Conversatio
       goOn(conversation);
       return;
     case 'spoke':
+      if (event.text) conversation.said.push({ text: event.text, afterAnswers: conversation.answers.length });
       conversation.spoke = 'now';
       conversation.paused = false;
       return;
