@@ -64,7 +64,7 @@ function assessReply(m: Mission, lease: Lease, evidence: Evidence<AgentReply>): 
     failing: lease.role === 'validator' ? [] : undefined,
   });
   if (!claim.ok)
-    return ofConduct(lease.role === 'worker' ? 'no-handoff' : 'no-report', unreadable(lease.role, claim.problems));
+    return ofConduct(lease.role === 'worker' ? 'no-handoff' : 'no-report', unreadable(lease, claim.problems));
   const { own, unexplained } = auditFor(m, lease, evidence);
   if (unexplained.length) return ofConduct('outside-area', outsideArea(lease.role, unexplained));
   if ('verdict' in claim.value) return assessReport(m, lease, claim.value, evidence, own);
