@@ -18,7 +18,7 @@ import { currentSettings } from './settings.ts';
 const SECRET_IN_CHECK =
   'holds a secret, and checks are stored as written. Name a variable ("$API_TOKEN"), or run a script that loads it. A made-up value must look it, such as test-password.';
 
-function inProject(project: Project, path: string): string | undefined {
+export function inProject(project: Project, path: string): string | undefined {
   const inside = relative(project.root, realpathSync(path));
   return inside.split(sep)[0] === '..' || isAbsolute(inside) ? undefined : inside.replaceAll(sep, '/');
 }
