@@ -1,3 +1,4 @@
+import { coverageFaults } from '../../engine/contract/coverage.ts';
 import { MAX_REFUSALS } from '../../engine/gate/handoff.ts';
 import { markedJson } from '../../engine/gate/read-reply.ts';
 import type { Event } from '../../engine/journal/events.ts';
@@ -28,8 +29,9 @@ export async function judgeAdviser(ports: Ports, id: string, message: string): P
       const text = clip(redact(message.trim(), ports.secrets.all()), FINDINGS_CHARS);
       return release({ kind: 'advised' }, { type: 'advised', features: lease.features, text });
     }
-    if (read.ok) return release({ kind: 'planned' }, { type: 'planned', plan: read.value.plan });
-    const reason = lines(read.problems);
+    const problems = read.ok ? coverageFaults(m, read.value.plan) : read.problems;
+    if (read.ok && !problems.length) return release({ kind: 'planned' }, { type: 'planned', plan: read.value.plan });
+    const reason = lines(problems);
     if (lease.refusals >= MAX_REFUSALS)
       return release(
         { kind: 'gave-up', rule: 'plan' },
