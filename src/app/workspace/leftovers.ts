@@ -1,3 +1,4 @@
+import { startsProduct } from '../../engine/contract/product-use.ts';
 import type { ProcessWithCommand } from '../../engine/host/process-family.ts';
 import { type Member, stillLiving, withDescendants } from '../../engine/host/process-family.ts';
 import type { Lease } from '../../engine/mission/state/agents.ts';
@@ -23,7 +24,7 @@ function newSince(known: Member[], running: ProcessWithCommand[]): ProcessWithCo
 
 /**
  * Gives what it ended. The host marks the person's own `!` commands as it does an agent's, and a side effect may be meant to stay up. So
- * where either is possible a leftover is only named.
+ * where either is possible a leftover is only named, unless it is the product, which validators are told to start.
  */
 async function clearUp(ports: Ports, m: Mission, session: string): Promise<string[]> {
   const note = noteOf(ports);
@@ -37,20 +38,22 @@ async function clearUp(ports: Ports, m: Mission, session: string): Promise<strin
       m,
       recent.flatMap(({ features }) => features),
     ).some(({ spec }) => spec.sideEffect);
-  const named = left.map(({ pid, born, command }) => {
+  const start = m.agents.runs.at(-1)?.role === 'validator' ? m.planning.plan?.start : undefined;
+  const found = left.map(({ pid, born, command }) => {
     // The host wraps a background command in a long preamble.
     const typed = /\beval '(.*)'/s.exec(command)?.[1] ?? command;
-    return { pid, born, text: `process ${pid} (${oneLine(redact(typed, ports.secrets.all()), 100)})` };
+    const text = `process ${pid} (${oneLine(redact(typed, ports.secrets.all()), 100)})`;
+    return { pid, born, text, stays: mayStay && !(start && startsProduct(typed, start)) };
   });
-  const texts = named.map(({ text }) => text);
-  if (!mayStay) {
-    await Promise.all(left.map(({ pid }) => ports.processes.kill(pid)));
-    return texts;
+  const ended = found.filter(({ stays }) => !stays);
+  await Promise.all(ended.map(({ pid }) => ports.processes.kill(pid)));
+  const named = found.flatMap(({ stays, ...process }) => (stays ? process : []));
+  if (named.length) {
+    ports.notes.processes.write({ ...note, named: [...note.named, ...named] });
+    const text = `Started while an agent worked, and left running: ${listed(named.map(({ text }) => text))}.`;
+    await update(ports, () => [{ type: 'alerted', text }]);
   }
-  ports.notes.processes.write({ ...note, named: [...note.named, ...named] });
-  const text = `Started while an agent worked, and left running: ${listed(texts)}.`;
-  await update(ports, () => [{ type: 'alerted', text }]);
-  return [];
+  return ended.map(({ text }) => text);
 }
 
 /** Before a gate's checks. Beside other agents of the same session, nobody can say whose a process is. */
