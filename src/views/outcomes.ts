@@ -84,7 +84,10 @@ export const sentBackText = ({ rule, reason }: { rule: string; reason: string },
 export function newWorkText(m: Mission, now: number): string {
   const step = nextStep(m, now);
   const [offer] = step.kind === 'dispatch' ? step.offers : [];
-  if (offer?.job === 'revalidate') return 'Files changed after the last PASS.';
+  if (offer?.job === 'revalidate')
+    return m.workspace.passTree === m.workspace.tree
+      ? 'No validator has answered for the whole task.'
+      : 'Files changed after the last PASS.';
   const [setback] = featuresOf(m, offer?.features ?? []).flatMap((feature) => feature.setback ?? []);
   return setback?.cause === 'regression' ? (setback.text.split('\n')[0] ?? '') : '';
 }
