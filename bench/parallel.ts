@@ -6,7 +6,7 @@ import { installedClaude } from '../src/scripted/host.ts';
 import { obedient } from '../src/scripted/orchestrator.ts';
 import { playScript } from '../src/scripted/play.ts';
 import { createHome, createProject, temporaryFolder } from '../src/scripted/project.ts';
-import { handoff, report, write } from '../src/scripted/replies.ts';
+import { handoff, read, report, write } from '../src/scripted/replies.ts';
 
 const ROOT = resolve(import.meta.dirname, '..');
 const FEATURES = 6;
@@ -25,6 +25,7 @@ const cast: Cast = {
     yield handoff();
   },
   *validator() {
+    yield read('.mission/state.json');
     yield report();
   },
 };

@@ -9,7 +9,7 @@ import { hostEnv, installedClaude } from '../src/scripted/host.ts';
 import { startModel } from '../src/scripted/model.ts';
 import { obedient } from '../src/scripted/orchestrator.ts';
 import { createProject, temporaryFolder, writeTree } from '../src/scripted/project.ts';
-import { bash, handoff, report, usageLimit, write } from '../src/scripted/replies.ts';
+import { bash, handoff, read, report, usageLimit, write } from '../src/scripted/replies.ts';
 import { subscriptionEnv } from '../src/scripted/subscription.ts';
 import type { Progress } from '../src/views/run.ts';
 
@@ -37,6 +37,7 @@ function castOf(): Cast {
     *validator() {
       limitEnds ??= Date.now() + LIMIT_MS;
       while (Date.now() < limitEnds) yield usageLimit(limitEnds);
+      yield read('.mission/state.json');
       yield report();
     },
   };

@@ -7,7 +7,7 @@ import { type Finding, verdict } from './doctor-setup.ts';
 import { obey } from './orchestrator.ts';
 import { playScript } from './play.ts';
 import { createHome, createProject, temporaryFolder } from './project.ts';
-import { handoff, report, say, write, writePlan } from './replies.ts';
+import { bash, handoff, report, say, write, writePlan } from './replies.ts';
 
 const CHECK = 'node hello.js';
 const WORKER_MODEL = 'haiku';
@@ -33,6 +33,7 @@ const castFor = (cwd: string, seen: Seen): Cast => ({
     yield handoff();
   },
   *validator() {
+    yield bash(CHECK);
     yield report();
   },
 });
