@@ -113,6 +113,8 @@ const REPLIES = [
   { verdict: 'FAIL', issues: [{ feature: 'f0', severity: 'CRITICAL', description: 'Wrong' }] },
   { issues: [{ severity: 'HIGH', description: 'Wrong' }] },
   { notMine: ['src', 'test'] },
+  { requirements: [{ id: 'R1', result: 'unmet' }] },
+  { verdict: 'FAIL', requirements: [{ id: 'R1', result: 'unmet' }] },
 ];
 
 const act = (weight, name, fields = {}) => ({

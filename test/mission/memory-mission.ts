@@ -7,10 +7,12 @@ import { hearPerson } from '../../src/app/mission/hear-person.ts';
 import { acceptPlan, proposePlan } from '../../src/app/mission/plan.ts';
 import { resume } from '../../src/app/mission/resume.ts';
 import { firstEntry, update } from '../../src/app/mission/transact.ts';
+import { statementsIn } from '../../src/engine/contract/statements.ts';
 import { exit } from '../../src/engine/mission/schedule/endings.ts';
 import { nextStep } from '../../src/engine/mission/schedule/next-step.ts';
 import { statusOf } from '../../src/engine/mission/state/feature.ts';
 import { isActive } from '../../src/engine/mission/state/lifecycle.ts';
+import { commandsIn } from '../../src/engine/plan/plan.ts';
 import { readPlan } from '../../src/engine/plan/read.ts';
 import { withoutUserOnly } from '../../src/engine/settings/settings.ts';
 import { memoryPorts } from './memory-ports.ts';
@@ -30,14 +32,20 @@ function messageOf({ role }, fields) {
   return `${role === 'worker' ? 'HANDOFF' : 'REPORT'}: ${JSON.stringify({ summary: 'Done.', verdict: 'PASS', ...fields })}`;
 }
 
-export async function missionWith(plan, chosen = {}, world = {}) {
+/** With `file`, the person named the plan. */
+export async function missionWith(plan, chosen = {}, { task = 'The task', file, ...world } = {}) {
   const memory = memoryPorts(chosen);
   Object.assign(memory.world, world);
   const { ports, settings } = memory;
-  const started = { type: 'started', id: 'm', task: 'The task', tree: ports.workspace.tree(), own: {}, ...DRIVER };
-  ports.journal.keep(firstEntry(ports, { ...started, settings: withoutUserOnly(settings) }, [], 0), 0);
+  const started = { type: 'started', id: 'm', task, tree: ports.workspace.tree(), own: {}, ...DRIVER };
+  const more = [{ type: 'numbered', statements: statementsIn(task) }];
+  if (file) {
+    ports.approvals.approve(commandsIn(plan));
+    more.push({ type: 'planned', plan, file });
+  }
+  ports.journal.keep(firstEntry(ports, { ...started, settings: withoutUserOnly(settings) }, more, 0), 0);
   const mission = hostOf(memory);
-  await mission.plan(plan);
+  if (plan && !file) await mission.plan(plan);
   return mission;
 }
 
@@ -64,7 +72,7 @@ function hostOf({ ports, world }) {
       const sent = await dispatch(ports, id, { role, features });
       if (!sent.ok) return sent;
       const m = await recordAgentResult(ports, id, { background: true, agent: id });
-      return { ok: true, lease: m.agents.leases.at(-1) };
+      return { ok: true, lease: m.agents.leases.at(-1), brief: sent.brief };
     },
     async reply(lease, fields) {
       const reply = await judgeAgent(ports, lease.id, { message: messageOf(lease, fields) });

@@ -76,6 +76,9 @@ function memoryWorkspace() {
       }),
     branch: async () => workspace.checkedOut,
     stampOf: (path) => files.get(path),
+    /** The paths of the files in `.mission/`. */
+    records: new Set(),
+    hasRecord: (path) => workspace.records.has(path),
     uncommitted: async () => [],
   };
   return workspace;
@@ -94,7 +97,8 @@ function note() {
 /**
  * The ports of `src/app/ports.ts` for a project that exists only in memory. `world` is what a test may change:
  * `red` holds the commands that fail, `run` gives a check's result from the files that it finds, `missing` are the
- * programs that there aren't, `opinion` is Jev's, and `onCheck` and `onJev` happen while those are waited for.
+ * programs that there aren't, `toolUses` are what an agent's transcript shows,
+ * `opinion` is Jev's, and `onCheck` and `onJev` happen while those are waited for.
  */
 export function memoryPorts(settings) {
   const world = {
@@ -103,6 +107,7 @@ export function memoryPorts(settings) {
     opinion: undefined,
     ran: [],
     missing: [],
+    toolUses: undefined,
     run() {},
     onCheck() {},
     onJev() {},
@@ -147,7 +152,13 @@ export function memoryPorts(settings) {
         return world.opinion;
       },
     },
-    host: { attended: false, bypass: false, isSandboxed: () => false, transcriptTail: () => [] },
+    host: {
+      attended: false,
+      bypass: false,
+      isSandboxed: () => false,
+      transcriptTail: () => [],
+      toolUses: () => world.toolUses,
+    },
     processes: { startedBy: async () => [], living: async () => [] },
     notes: {
       banner: (key) => banners.get(key) ?? banners.set(key, note()).get(key),

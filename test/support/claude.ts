@@ -3,6 +3,7 @@ import type { Cast } from '../../src/scripted/cast.ts';
 import { installedClaude } from '../../src/scripted/host.ts';
 import { type LaunchOptions, launch } from '../../src/scripted/launch.ts';
 import { type ScriptedModel, startModel } from '../../src/scripted/model.ts';
+import { withDiligentValidators } from './diligent.ts';
 import { afterFile, ROOT, scratch } from './scratch.ts';
 
 /** Give a `cast`, or a `model` from `scriptedModel` to carry the same actors through several launches. */
@@ -11,7 +12,7 @@ export type ClaudeOptions = Partial<LaunchOptions> & { cwd: string; cast?: Cast;
 export const CLAUDE = installedClaude(ROOT);
 
 export async function scriptedModel(cast: Cast) {
-  const model = await startModel(cast);
+  const model = await startModel(withDiligentValidators(cast));
   afterFile(model.close);
   return model;
 }

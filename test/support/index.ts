@@ -2,6 +2,7 @@ export { delegate, obedient, obey } from '../../src/scripted/orchestrator.ts';
 export { git, writeTree } from '../../src/scripted/project.ts';
 export * from '../../src/scripted/replies.ts';
 export * from './claude.ts';
+export * from './diligent.ts';
 export * from './needs.ts';
 export * from './programs.ts';
 export * from './records.ts';
