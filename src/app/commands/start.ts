@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { EVIDENCE_FOLDER } from '../../engine/contract/attachments.ts';
 import { statementsIn } from '../../engine/contract/statements.ts';
 import { type Parsed, refused } from '../../engine/document/parsed.ts';
 import type { Driver, Event } from '../../engine/journal/events.ts';
@@ -18,7 +19,7 @@ import { currentBranch } from '../../io/git/branch.ts';
 import { mark } from '../../io/host/markers.ts';
 import { withoutBackup } from '../../io/journal/backup.ts';
 import { switchedOn } from '../../io/journal/off-switch.ts';
-import { archive, hideFromGit } from '../../io/journal/own-folder.ts';
+import { archive, hideFromGit, ownFolder } from '../../io/journal/own-folder.ts';
 import { exists, viewText } from '../../io/journal/view-files.ts';
 import { isHome } from '../../io/locate.ts';
 import type { Project } from '../../io/project.ts';
@@ -101,6 +102,8 @@ export async function startMission(
     if (!exists(project, 'journal.jsonl')) inherited = legacyPlan(viewText(project, PLAN_VIEW) ?? '');
     withoutBackup(project, () => archive(project, last.mission?.id ?? `before-${id}`));
     hideFromGit(project);
+    // A browser saves no screenshot into a folder that is not there.
+    ownFolder(project, EVIDENCE_FOLDER);
     rmSync(memoFolder(project), { recursive: true, force: true });
     mark(project, driver.owner);
     if (read) approve(project, commandsIn(read.plan));
