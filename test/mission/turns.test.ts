@@ -4,6 +4,7 @@ import { outputFound } from '../../src/engine/checks/output-files.ts';
 import { reviewPlan } from '../../src/engine/mission/schedule/plan-review.ts';
 import { statusOf } from '../../src/engine/mission/state/feature.ts';
 import { isComplete } from '../../src/engine/mission/state/lifecycle.ts';
+import { unprovenIn } from '../../src/engine/proof/unproven.ts';
 import { changedCheckScripts } from '../../src/engine/proof/weakening.ts';
 import { missionWith, planOf } from './memory-mission.ts';
 
@@ -162,13 +163,12 @@ test.each(['blocked', 'killed'])(
   },
 );
 
-test('a check that fails and then passes on the same files is flagged', async () => {
+test('a check that fails and then passes on the same files is not called flaky', async () => {
   const w = await missionWith(TWO);
   await play(w, 'worker', 'a', {}, ['check a']);
-  expect(w.m.findings.flags).toEqual([]);
   w.world.red.clear();
   await w.reply(w.m.agents.leases[0], {});
-  expect(w.m.findings.flags).toEqual([{ text: expect.stringContaining('`check a` both passed and failed') }]);
+  expect([w.statuses().a, unprovenIn(w.m).filter(({ kind }) => kind === 'flaky')]).toEqual(['implemented', []]);
 });
 
 test('without the phase lock, a validator is offered beside a worker, until a PASS has been set aside there', async () => {
