@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { bash, git, handoff, ROOT, readState, readStatuses, sampleProject, write } from '../support/index.ts';
+import { bash, git, handoff, ROOT, readState, readStatuses, report, sampleProject, write } from '../support/index.ts';
 import { briefs, given, play, sessionOn } from './stage.ts';
 
 const EXAMPLES = Object.fromEntries(
@@ -66,7 +66,10 @@ test('fix-a-bug.json diagnoses, takes the route that the person picks, and loops
     patch: [halving('Math.round(n / 2)'), halving('n / 2')],
     changelog: [write('CHANGELOG.md', 'half() keeps fractions.\n')],
   });
-  const session = await sessionOn(cwd, { worker });
+  function* validator() {
+    yield report({ requirements: ['R1', 'R2'].map((id) => ({ id, result: 'met', evidence: 'half(3) gives 1.5.' })) });
+  }
+  const session = await sessionOn(cwd, { worker, validator });
   await session.say('/enter-mission --plan plans/fix-a-bug.json');
   await session.say('local');
   expect(given(cwd)).toEqual(['diagnose', 'patch', 'patch', 'changelog']);

@@ -141,7 +141,7 @@ test('a change while no agent runs voids the last PASS, and the user’s index, 
     place,
   );
   expect(endings(cwd)).toEqual(['handed off', 'PASS', 'PASS']);
-  expect(run.requestsOf('validator')[1].text).toContain('Changed outside any accepted handoff: src/app.js');
+  expect(run.requestsOf('validator')[2].text).toContain('Changed outside any accepted handoff: src/app.js');
   expect(readRecord(cwd, 'summary.md')).toContain('Changed outside any accepted handoff: src/app.js');
   expect(gitState()).toEqual(before);
 });

@@ -108,11 +108,11 @@ test('secrets from dotenv files, the task and a command line reach no record, sc
         yield handoff({ summary: `Logged in with ${secrets.command} and ${secrets.task}.` });
       },
     },
-    { ...place, env: jevEnv(jev.url), prompt: `/enter-mission Mend commit ${commit}. The API key is ${secrets.task}.` },
+    { ...place, env: jevEnv(jev.url), prompt: `/enter-mission Mend commit ${commit}; the API key is ${secrets.task}.` },
   );
   expect(readState(run.cwd)).toMatchObject({
     phase: 'complete',
-    task: `Mend commit ${commit}. The API key is [redacted].`,
+    task: `Mend commit ${commit}; the API key is [redacted].`,
   });
   const sent = JSON.stringify(jev.requests);
   const stored = recordsOf(place);

@@ -33,10 +33,10 @@ test('each arm works in its own equal copy, the grade alone decides, and the use
   expect(trials).toMatchObject([
     { arm: 'plain', outcome: 'complete', passed: false, requests: 2, output: 'not built\n' },
     { arm: 'mission', outcome: 'complete', passed: true },
-    { arm: 'direct', outcome: 'complete', passed: true, requests: 3 },
+    { arm: 'direct', outcome: 'complete', passed: true, requests: 4 },
   ]);
   expect(trials[0].requests + trials[1].requests + trials[2].requests).toBe(model.requests.length);
-  expect(trials[2].costUsd / trials[0].costUsd).toBeCloseTo(3 / 2);
+  expect(trials[2].costUsd / trials[0].costUsd).toBeCloseTo(4 / 2);
   expect(model.requests[0].text).toMatch(/Write a\.txt\nFollow this plan/);
   expect([code, git(cwd, 'status', '--porcelain', '--ignored')]).toEqual([0, '?? uncommitted.txt\n']);
   expect(readdirSync(tmp).filter((name) => name.startsWith('mission-bench'))).toEqual([]);

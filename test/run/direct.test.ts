@@ -20,8 +20,8 @@ test('workers run side by side under the guards, and a sound feature costs only 
     { plan: planOf(...ids.map((id) => feature(id, { files: [`${id}.txt`] }))) },
   );
   const { code, stdout } = await run('--plan', 'plan.json', '--direct', '--json', 'worker=sonnet', 'effort.worker=low');
-  expect(jsonLines(stdout).at(-1)).toMatchObject({ outcome: 'complete', requests: 8, restarts: 0 });
-  expect([code, model.requests.length, requestsOf('main')]).toEqual([0, 8, []]);
+  expect(jsonLines(stdout).at(-1)).toMatchObject({ outcome: 'complete', requests: 9, restarts: 0 });
+  expect([code, model.requests.length, requestsOf('main')]).toEqual([0, 9, []]);
   expect(dispatches()).toEqual(['worker a', 'worker b', 'worker c', 'validator a,b,c']);
   expect(requestsOf('worker').filter(({ failed }) => failed)).toMatchObject([
     { text: expect.stringContaining('[MISSION GUARD]') },
@@ -77,7 +77,7 @@ test('Jev’s objection at the last gate reaches one more validator and the summ
   const args = ['run', '--plan', 'plan.json', '--direct', ...PERMISSIONS];
   const { code } = await staged.mission(args, { JEV_API_KEY: 'scripted-jev-key', TYPESAFE_BASE_URL: jev.url });
   expect([code, staged.dispatches()]).toEqual([0, ['worker a', 'validator a', 'validator a']]);
-  expect(staged.requestsOf('validator')[1].text).toMatch(/Look into: At the last gate: .*Jev/);
+  expect(staged.requestsOf('validator')[2].text).toMatch(/Look into: At the last gate: .*Jev/);
   expect(readRecord(staged.cwd, 'summary.md')).toContain('At the last gate');
 });
 
