@@ -45,7 +45,7 @@ test.each([
     ['Fix this.\n$ npm start\nTypeError: No. Way.\n    at go (a.js:1:2)\nNode.js v20', 'Add a test.'],
   ],
   ['```\nboom\n```\nFix it.', ['Fix it.\n```\nboom\n```']],
-  ['| Key | Does |\n|---|---|\n| q | quits |', ['| Key | Does | |---|---|', '| q | quits |']],
+  ['| Key | Does |\n|---|---|\n| q | Saves. Quits. |', ['| Key | Does | |---|---|', '| q | Saves. Quits. |']],
 ])('lists, headings, code and output: %j', (text, statements) => {
   expect(split(text)).toEqual(statements);
 });

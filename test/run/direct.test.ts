@@ -28,7 +28,7 @@ test('workers run side by side under the guards, and a sound feature costs only 
   ]);
   const { request } = requestsOf('worker')[0];
   expect([request.model, request.output_config.effort]).toEqual([expect.stringContaining('sonnet'), 'low']);
-  expect(readRecord(cwd, 'summary.md')).toMatch(new RegExp(`1 attempt, .*35 tokens, \\$0\\.0\\d+, ${request.model}`));
+  expect(readRecord(cwd, 'summary.md')).toMatch(new RegExp(`1 attempt, .*40 tokens, \\$0\\.0\\d+, ${request.model}`));
   expect(readdirSync(join(home, '.mission/sessions'))).toEqual([]);
 });
 

@@ -1,5 +1,6 @@
 /** A part of a text. `verbatim` is code or pasted output. */
-export type Block = { kind: 'prose' | 'verbatim'; text: string } | { kind: 'heading'; text: string; level: number };
+export type Block =
+  { kind: 'prose' | 'row' | 'verbatim'; text: string } | { kind: 'heading'; text: string; level: number };
 
 const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
 const HEADING = /^ {0,3}(#{1,6}) +(?=\S)/;
@@ -47,9 +48,9 @@ export function blocksIn(text: string): Block[] {
       blocks[blocks.length - 1] = { kind: 'heading', text: above, level: line.startsWith('=') ? 1 : 2 };
     else if (item && !(open?.kind === 'verbatim' && !inList && INDENTED.test(line)))
       blocks.push({ kind: 'prose', text: line.slice(item[0].length) });
+    else if (TABLE_ROW.test(line) && open?.kind !== 'verbatim') blocks.push({ kind: 'row', text: line.trim() });
     else if (line && isPasted()) blocks.push({ kind: 'verbatim', text: line });
-    else if (line && open?.kind === 'prose' && !TABLE_ROW.test(line) && wraps(above, line))
-      open.text += ` ${line.trim()}`;
+    else if (line && open?.kind === 'prose' && wraps(above, line)) open.text += ` ${line.trim()}`;
     else if (line) blocks.push({ kind: 'prose', text: line.trim() });
     if (line) inList = item !== null || (inList && /^\s/.test(line));
     above = line;

@@ -31,7 +31,7 @@ function piecesOf(text: string): Piece[] {
       section = block;
     } else if (block.kind === 'verbatim') attach(`\n${block.text}`);
     else
-      for (const sentence of sentencesIn(block.text)) {
+      for (const sentence of block.kind === 'row' ? [block.text] : sentencesIn(block.text)) {
         if (hasWords(sentence)) add(sentence);
         else attach(` ${sentence}`);
       }
