@@ -30,6 +30,9 @@ export function upkeep(m: Mission, now: number): Event[] {
 /** A replan can give a checkpoint new work to wait for. It is asked again once that is done. It can also mend a check. */
 function ifOvertaken(m: Mission, { kind, feature: id }: Question): Event[] {
   if (kind === 'unusable-check' && !m.baseline.faults.length) return [{ type: 'withdrawn', kind }];
+  // A "done" would leave a feature that is no longer work waiting for a validator, which it can never get.
+  if (kind === 'side-effect' && featureOf(m, id)?.spec.kind !== 'work')
+    return [{ type: 'withdrawn', kind, feature: id }];
   const feature = kind === 'checkpoint' || kind === 'decision' ? featureOf(m, id) : undefined;
   return feature && (feature.spec.kind !== kind || blockersOf(m, feature).length)
     ? [{ type: 'withdrawn', kind, feature: id }]
