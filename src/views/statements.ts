@@ -54,15 +54,17 @@ export function coveredLines({ contract: { statements } }: Mission, { spec }: Fe
   ];
 }
 
+const FOR_EACH =
+  'Answer under "requirements" for every statement of the task, whichever feature built it. "met" needs evidence: what you did and saw. Background, and what the person has since withdrawn, is "met"; say so. "unverified" is an honest answer when you cannot check; say why. "unmet" gets a worker of its own, so say what is missing there and not under "issues".';
+const FOR_THE_ONLY =
+  'Your verdict also answers for the whole task. "requirements" is optional: use it to attach files, or to say "unmet" or "unverified".';
+
 function answerForText(m: Mission): string {
   const { statements } = m.contract;
   const leftOut = idsOf(m.features.filter(isLeftOut));
   return lines(
-    statements.length > 1
-      ? 'Answer under "requirements" for every statement of the task, whichever feature built it:'
-      : 'Your verdict also answers for the whole task. Use "requirements" only to attach files, or if it is not met:',
+    statements.length > 1 ? FOR_EACH : FOR_THE_ONLY,
     statements.map((statement) => wholeStatement({ ...statement, text: withPointer(statement.text, WHOLE_CHARS) })),
-    '"met" needs evidence: what you did and saw. Background, and what the person has since withdrawn, is "met"; say so. "unverified" is an honest answer when you cannot check; say why. "unmet" gets a worker of its own, so say what is missing there and not under "issues".',
     leftOut.length && `The person left out ${listed(leftOut)}. What only that would deliver is "unverified".`,
   );
 }
