@@ -40,8 +40,10 @@ test('a journal that Windows saved with CRLF and a byte-order mark still takes e
   expect(readEvents(stage.cwd).map(({ type }) => type)).toEqual([
     'started',
     'numbered',
+    'surveyed',
     'on-branch',
     'planned',
+    'vetted',
     'spoke',
     'leased',
   ]);

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { readSuite } from '../../src/engine/run/suite.ts';
 import { copyRepository } from '../../src/io/runner/plugin-copy.ts';
 import { benchTable } from '../../src/views/bench.ts';
-import { apiError, git, obey, sampleProject, say, scratch, write, writeTree } from '../support/index.ts';
+import { apiError, git, obey, report, sampleProject, say, scratch, write, writeTree } from '../support/index.ts';
 import { PERMISSIONS, stage } from './rig.ts';
 
 const suiteFor = (repo, task = {}) =>
@@ -18,6 +18,9 @@ test('each arm works in its own equal copy, the grade alone decides, and the use
     *main() {
       yield write('stray.txt', 'plain was here');
       yield* obey(yield say('Done, and all is well.'));
+    },
+    *validator() {
+      yield report({ requirements: ['R1', 'R2'].map((id) => ({ id, result: 'met', evidence: 'a.txt is there.' })) });
     },
   });
   writeTree(cwd, { 'uncommitted.txt': 'mine' });
