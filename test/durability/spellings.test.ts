@@ -37,5 +37,13 @@ test('a journal that Windows saved with CRLF and a byte-order mark still takes e
   writeFileSync(stage.journal, `\ufeff${readFileSync(stage.journal, 'utf8').replaceAll('\n', '\r\n')}`);
   await stage.dispatch('call');
   writeFileSync(stage.journal, readFileSync(stage.journal, 'utf8').slice(1));
-  expect(readEvents(stage.cwd).map(({ type }) => type)).toEqual(['started', 'on-branch', 'planned', 'spoke', 'leased']);
+  expect(readEvents(stage.cwd).map(({ type }) => type)).toEqual([
+    'started',
+    'surveyed',
+    'on-branch',
+    'planned',
+    'vetted',
+    'spoke',
+    'leased',
+  ]);
 });

@@ -38,7 +38,7 @@ const PROJECT = {
   'pkg/server.go': 'package pkg\n',
   'pkg/server_test.go': 'package pkg\n',
   'docs/guide.md': '# Guide\n',
-  'package.json': '{"main":"src/app.js","scripts":{"format":"echo >> src/app.js"}}\n',
+  'package.json': '{"main":"src/app.js","scripts":{"format":"echo more >> src/app.js"}}\n',
 };
 
 test.for(CASES)(

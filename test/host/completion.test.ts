@@ -43,7 +43,7 @@ test('a pipe hides no failing test, and fails no passing one', async () => {
     { files: SUITE },
   );
   const outcomes = readEvents(run.cwd, 'checked').map(({ results }) => results.map(({ outcome }) => outcome));
-  expect([outcomes[0], outcomes.at(-1)]).toEqual([
+  expect([outcomes.flat().slice(0, 3), outcomes.at(-1)]).toEqual([
     ['fail', 'fail', 'fail'],
     ['pass', 'pass', 'pass'],
   ]);
