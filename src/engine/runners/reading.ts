@@ -1,0 +1,56 @@
+export type Counts = { passed: number; failed: number; skipped: number };
+
+/** `detail` is what the runner says of the failure. */
+export type Failure = { name: string; detail: string[] };
+
+/** What one run of one runner says. The lists hold the tests that it names, which may be fewer than it counts. */
+export type Reading = Counts & {
+  failures: Failure[];
+  passes?: string[];
+  skips?: string[];
+  /** It stopped early, or something is wrong beside its tests. */
+  troubled?: boolean;
+  /** The counts say only whether any test passed or failed. */
+  rough?: boolean;
+  /** The index of its last line in the output. */
+  end: number;
+};
+
+export type Reader = (lines: string[]) => Reading[];
+
+/** A file that a runner wrote during the check. */
+export type Report = { runner: 'pytest' | 'node' | 'maven'; text: string };
+
+export type Test = Failure & { status: keyof Counts };
+
+export const nothingRan = (end: number): Reading => ({ passed: 0, failed: 0, skipped: 0, failures: [], end });
+
+export function readingOf(tests: Test[], end: number): Reading {
+  const having = (wanted: Test['status']): Test[] => tests.filter(({ status }) => status === wanted);
+  const [passes, skips] = [having('passed'), having('skipped')];
+  const failures = having('failed');
+  return {
+    passed: passes.length,
+    failed: failures.length,
+    skipped: skips.length,
+    failures,
+    passes: passes.map(({ name }) => name),
+    skips: skips.map(({ name }) => name),
+    end,
+  };
+}
+
+export function totalOf(readings: Counts[]): Counts {
+  const sum = (key: keyof Counts): number => readings.reduce((all, reading) => all + reading[key], 0);
+  return { passed: sum('passed'), failed: sum('failed'), skipped: sum('skipped') };
+}
+
+export const qualified = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join(' > ');
+
+/** A test file that imports what is yet to be written fails as a test would. Any other that can't load has crashed. */
+export const lacksImport = ({ detail }: Failure): boolean =>
+  detail.some((line) =>
+    /Cannot find (?:module|package)|does not provide an export|Failed to (?:load url|resolve import)|ModuleNotFoundError|ImportError: cannot import/.test(
+      line,
+    ),
+  );
