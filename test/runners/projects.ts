@@ -233,7 +233,13 @@ export function projectFor(runner, scenario, format = '') {
 
 /** Debian's Python comes first, since it is the one with pytest and Django. `modules` holds runners from npm. */
 export const runnerEnv = (modules = resolve('node_modules')) => ({
-  PATH: [join(modules, '.bin'), resolve('node_modules/.bin'), join(process.execPath, '..'), '/usr/bin', process.env.PATH].join(delimiter),
+  PATH: [
+    join(modules, '.bin'),
+    resolve('node_modules/.bin'),
+    join(process.execPath, '..'),
+    '/usr/bin',
+    process.env.PATH,
+  ].join(delimiter),
   NODE_PATH: modules,
   HOME: process.env.HOME,
   LANG: 'C.UTF-8',

@@ -1,7 +1,10 @@
-import { createHash } from 'node:crypto';
 import * as z from 'zod/mini';
-import { excerpt, failureIn, lastWords } from '../ecosystems/failure-output.ts';
-import { countTests } from '../ecosystems/test-count.ts';
+import { failingTests } from '../runners/failing-tests.ts';
+import { onlyTestsFail } from '../runners/other-trouble.ts';
+import { countsOf, namesOf, outcomeOf } from '../runners/outcome.ts';
+import { type Printed, readRun } from '../runners/read-run.ts';
+import { hashOf, steady } from '../runners/signature.ts';
+import { errorsOf, outputOf } from '../runners/telling.ts';
 import { redact } from '../secrets/redact.ts';
 
 export const checkResultSchema = z.object({
@@ -29,59 +32,38 @@ export const checkResultSchema = z.object({
 
 export type CheckResult = z.infer<typeof checkResultSchema>;
 
-export type ShellRun = {
+export type ShellRun = Printed & {
   code: number | null;
   timedOut: boolean;
-  output: string;
   ms: number;
   /** It was ended because it waited for files to change. */
   watching?: boolean;
+  /** For a command of several steps: none failed before the last. */
+  reachedLastStep?: boolean;
 };
 
-const MAX_OUTPUT = 1500;
 const MAX_LISTED = 20;
-const SUMMARY_LINES = 12;
-/** Also bounds the time that a pattern can spend on a line. */
-const MAX_LINE = 300;
-const NO_TESTS = 'No test ran. Skipped tests, and files that declare no test, do not count.\n';
 
-const TERMINAL_CODES =
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal codes are what it removes
-  /\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]/g;
-
-function outcomeOf(command: string, run: ShellRun, lines: string[], hasErrors: boolean): CheckResult['outcome'] {
-  if (run.watching) return 'watches';
-  if (run.timedOut) return 'timeout';
-  const tests = countTests(lines);
-  // A test file that fails to load also runs nothing, but its error is the news.
-  if (run.code !== 0) return tests?.ran === 0 && !hasErrors ? 'no-tests' : 'fail';
-  if (tests?.ran === 0) return 'no-tests';
-  // `npm test || true` exits 0, and so does a package script that pipes. Failures further up may be a test's own subject.
-  const failed = /[|;]/.test(command) ? tests?.failed : countTests(lines.slice(-SUMMARY_LINES))?.failed;
-  return failed && !/(?:^|[\s(;&|])!\s/.test(command) ? 'fail' : 'pass';
-}
-
-/** Secrets are masked here, before any line is cut through the middle of one. */
 export function readCheck(command: string, run: ShellRun, secrets: readonly string[] = []): CheckResult {
-  const lines = redact(run.output.replace(TERMINAL_CODES, ''), secrets)
-    .split(/\r\n?|\n/)
-    .map((line) => line.slice(0, MAX_LINE).trimEnd().toWellFormed());
-  const { failing, errors: known } = failureIn(lines);
-  const outcome = outcomeOf(command, run, lines, failing.length + known.length > 0);
-  if (outcome === 'pass') return { command, outcome, ms: run.ms, output: '', failing: [], errors: [], signature: '' };
+  const mask = (text: string): string => redact(text, secrets).toWellFormed();
+  const read = readRun(command, run, secrets);
+  const outcome = run.watching ? 'watches' : run.timedOut ? 'timeout' : outcomeOf(command, run.code, read);
+  const known = { command, outcome, code: run.code ?? undefined, ms: run.ms } as const;
+  const counted = { ...known, tests: countsOf(command, read), names: namesOf(read, mask) };
+  if (outcome === 'pass') return { ...counted, output: '', failing: [], errors: [], signature: '' };
 
-  const errors = outcome === 'fail' && known.length === 0 ? lastWords(lines) : known;
-  const preface = outcome === 'no-tests' ? NO_TESTS : '';
-  const identity = JSON.stringify([outcome, run.code, failing, errors]);
+  const failing = failingTests(read.readings, mask);
+  const areAll = outcome === 'fail' && !read.isCut && onlyTestsFail({ ...run, command }, read.lines, read.readings);
+  const told = { ...read, outcome, failing, areAll, mask };
+  const errors = errorsOf(told);
+  const ways = failing.map(({ name, message }) => [steady(name), message.map(steady)]);
   return {
-    command,
-    outcome,
-    code: run.code ?? undefined,
-    ms: run.ms,
-    output: preface + excerpt(lines, MAX_OUTPUT - preface.length),
-    failing: failing.slice(0, MAX_LISTED),
+    ...counted,
+    output: outputOf(told),
+    failing: failing.slice(0, MAX_LISTED).map(({ name }) => name),
     errors: errors.slice(0, MAX_LISTED),
-    signature: createHash('sha256').update(identity).digest('hex').slice(0, 12),
+    signature: hashOf([outcome, run.code, ways, errors]),
+    failures: areAll ? failing.map(({ name, message }) => ({ name, signature: hashOf(message) })) : undefined,
   };
 }
 

@@ -7,7 +7,7 @@ export const PIPE_LOG = 'MISSION_PIPE_LOG';
 /** Lets `head` or `grep -q` end early without killing the tests before it. Bounded, since `yes` never ends. */
 const DRAIN = 'head -c 67108864 >/dev/null';
 
-type Edit = { pos: number; end: number; text: string };
+export type Edit = { pos: number; end: number; text: string };
 
 const wordsOf = (node: SyntaxNode): string[] =>
   node.type === 'Command' && node.name
@@ -31,12 +31,12 @@ function around(stage: SyntaxNode, feeds: boolean, isFed: boolean): Edit[] {
 }
 
 /** The script of `sh -c '…'`, if it is plain text. */
-function inInnerShell(command: Command): Edit[] {
+export function inInnerShell(command: Command, rewrite: (script: string) => string | undefined): Edit[] {
   const words = command.args.filter((word) => word.type === 'Word');
   const flag = words.findIndex(({ value }) => /^-[a-z]*c$/.test(value));
   const script = flag >= 0 && /(?:^|\/)(?:ba|da|z)?sh$/.test(command.name?.value ?? '') && words[flag + 1];
   if (!script || !(/^'[^']*'$/.test(script.text) || !/[$`]/.test(script.text))) return [];
-  const text = withWatchedPipes(script.value);
+  const text = rewrite(script.value) ?? script.value;
   return text === script.value ? [] : [{ pos: script.pos, end: script.end, text: shellQuoted(text) }];
 }
 
@@ -50,7 +50,7 @@ function editsIn(node: SyntaxNode, source: string): Edit[] {
     return node.commands.flatMap((stage, index, { length }) =>
       around(stage, index < length - 1, index > 0).toSpliced(1, 0, ...editsIn(stage, source)),
     );
-  const edits = node.type === 'Command' ? inInnerShell(node) : [];
+  const edits = node.type === 'Command' ? inInnerShell(node, withWatchedPipes) : [];
   forEachChild(node, (child) => void edits.push(...editsIn(child, source)));
   return edits;
 }
@@ -61,8 +61,11 @@ function editsIn(node: SyntaxNode, source: string): Edit[] {
  * lacks it.
  */
 export function withWatchedPipes(command: string): string {
-  if (!command.includes('|')) return command;
-  const edits = editsIn(parseScript(command), command).sort((a, b) => a.pos - b.pos);
+  return command.includes('|') ? edited(command, editsIn(parseScript(command), command)) : command;
+}
+
+export function edited(command: string, unsorted: Edit[]): string {
+  const edits = unsorted.toSorted((a, b) => a.pos - b.pos);
   const parts = edits.map(({ pos, text }, index) => command.slice(edits[index - 1]?.end ?? 0, pos) + text);
   return parts.join('') + command.slice(edits.at(-1)?.end ?? 0);
 }

@@ -12,16 +12,21 @@ export type Reading = Counts & {
   troubled?: boolean;
   /** The counts say only whether any test passed or failed. */
   rough?: boolean;
+  /** The runner sums up each package or program apart, so the end of its output says little of the rest. */
+  oneOfMany?: boolean;
   /** The index of its last line in the output. */
   end: number;
 };
 
-export type Reader = (lines: string[]) => Reading[];
+export type Reader = (lines: string[], command: string) => Reading[];
 
 /** A file that a runner wrote during the check. */
 export type Report = { runner: 'pytest' | 'node' | 'maven'; text: string };
 
 export type Test = Failure & { status: keyof Counts };
+
+/** A JUnit or JSON document's results. `errors` belong to no test. */
+export type Results = { tests: Test[]; errors?: string[] };
 
 export const nothingRan = (end: number): Reading => ({ passed: 0, failed: 0, skipped: 0, failures: [], end });
 
@@ -44,6 +49,12 @@ export function totalOf(readings: Counts[]): Counts {
   const sum = (key: keyof Counts): number => readings.reduce((all, reading) => all + reading[key], 0);
   return { passed: sum('passed'), failed: sum('failed'), skipped: sum('skipped') };
 }
+
+/** Reads a runner's word for how a test ended. One that is not known is no pass. */
+export const statusOf = (word: string): Test['status'] =>
+  /^(?:ok|pass(?:ed)?)$/i.test(word) ? 'passed' : /^(?:fail(?:ed)?|error)$/i.test(word) ? 'failed' : 'skipped';
+
+export const isFileName = (name: string): boolean => /^\S+\.(?:[cm]?[jt]sx?|py)$/.test(name);
 
 export const qualified = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join(' > ');
 

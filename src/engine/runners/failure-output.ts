@@ -1,34 +1,8 @@
-/** What differs between two runs of one failure. */
-const NOISE: [RegExp, string][] = [
-  [/\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?Z?|\b\d\d:\d\d:\d\d(?:[.,]\d+)?/g, '<time>'],
-  [/\b\d+(?:\.\d+)? ?(?:ms|[µn]?s|seconds?)\b/g, '<time>'],
-  [/\b1\d{12}\b/g, '<time>'],
-  [
-    /(?:\/private)?(?<![\w.])\/(?:tmp|var\/tmp|var\/folders\/[^/]+\/[^/]+\/T)\/(?:pytest-of-[^/]+\/)?[^\s/'"):]+/g,
-    '<tmp>',
-  ],
-  [/\b[A-Z]:\\[^\s'"]*?\\Temp\\+(?:pytest-of-[^\\]+\\+)?[^\s\\'"):]+/gi, '<tmp>'],
-  [/(\.[a-z]{1,6})(?::\d+(?::\d+)?|\(\d+,\d+\))/g, '$1'],
-  [/\bline \d+|^\d+:\d+(?= )/g, 'line'],
-  [/\b0x[\da-f]{6,}\b|\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi, '<id>'],
-  [/(localhost|127\.0\.0\.1|::1\]?):\d+/g, '$1'],
-  [/(\bpid[ =:]*|\(node:|^thread '[^']*' \()\d+/gi, '$1'],
-  [/\s+/g, ' '],
-];
+import { steady } from './signature.ts';
 
-const steady = (line: string): string => NOISE.reduce((text, [noise, mark]) => text.replace(noise, mark), line.trim());
 const distinct = (lines: string[]): string[] => [...new Set(lines.map(steady))].filter(Boolean).sort();
 
-const FAILING_TEST = [
-  /^not ok \d+ - (?!.* # TODO)(.+)/, // node:test, TAP
-  /^✖ (.+) \([\d.]+ms\)$/, // node:test, spec
-  /^FAIL {2}(.+)/, // vitest
-  /^● (?!Console$)(.+)/, // jest
-  /^(?:FAILED|ERROR) (\S+\.py\b.*?)(?: - .*)?$/, // pytest
-  /^(?:FAIL|ERROR): (\w+ \([\w.]+\))/, // unittest
-  /^--- FAIL: (\S+)/, // go test
-  /^test (.+) \.\.\. FAILED$/, // cargo test
-];
+const ANNOUNCES_FAILURE = /^(?:not ok \d|[✖●] |(?:--- )?FAIL(?:ED)?:? |\d+\) )|(?:\.\.\. FAILED|\*\*\*Failed.*)$/;
 
 const ERROR = [
   /^(?:# )?(?:Uncaught )?[\w.]*(?:Error|Exception)(?: \[\w+\])?(?::|$)/,
@@ -48,10 +22,6 @@ const SAYS_NOTHING =
   /^[\s[\]{}(),^]*$|^error: (?:[|>]-?|'test failed'|'\d+ subtests? failed')$|^[+-] (?:actual - expected|Expected|Received)$/;
 const DIFF = /^[+-] +\S/;
 
-function failingTest(line: string): string | undefined {
-  return FAILING_TEST.map((pattern) => pattern.exec(line.trim())?.[1]).find(Boolean);
-}
-
 function errorLines(lines: string[]): string[] {
   const found: string[] = [];
   let inDetail = false;
@@ -63,10 +33,8 @@ function errorLines(lines: string[]): string[] {
   return found.filter((line) => !SAYS_NOTHING.test(line));
 }
 
-/** The failing tests and the errors, sorted and free of what varies from run to run. */
-export function failureIn(lines: string[]): { failing: string[]; errors: string[] } {
-  return { failing: distinct(lines.flatMap((line) => failingTest(line) ?? [])), errors: distinct(errorLines(lines)) };
-}
+/** The errors in these texts, sorted and free of what varies from run to run. */
+export const errorsIn = (texts: string[][]): string[] => distinct(texts.flatMap(errorLines));
 
 /** Stands in for the errors of a tool whose format is unknown. */
 export function lastWords(lines: string[]): string[] {
@@ -75,7 +43,8 @@ export function lastWords(lines: string[]): string[] {
 
 const CLUTTER = [
   /^(?:at )?(?:.* \()?node:(?:internal|async_hooks)|^(?:at|❯) .*node_modules|^(?:at )?new Promise \(<anonymous>\)/,
-  /^(?:TAP version|# Subtest:|1\.\.\d+$|ok \d+ |[✔✓] |test .* \.\.\. ok$|=== RUN|--- PASS)/,
+  /^(?:TAP version|# Subtest:|1\.\.\d+$|ok \d+ |[✔✓] |test .* \.\.\. ok$|=== (?:RUN|CONT|NAME|PAUSE)|--- PASS)/,
+  /^-+ generated xml file: /,
   /^(?:[#ℹ] )?(?:duration_ms|(?:suites|cancelled|skipped|todo) 0$)/,
   /^(?:failureType|type): '|^(?:---|\.\.\.|stack: \|-)?$/,
 ];
@@ -88,7 +57,7 @@ export function excerpt(lines: string[], maxChars: number): string {
   const whole = kept.join('\n');
   if (whole.length <= maxChars) return whole.toWellFormed();
 
-  const first = kept.findIndex((line) => failingTest(line) !== undefined || errorLines([line]).length > 0);
+  const first = kept.findIndex((line) => ANNOUNCES_FAILURE.test(line.trim()) || errorLines([line]).length > 0);
   if (first < 0) return whole.slice(-maxChars).toWellFormed();
   const fromFailure = kept.slice(Math.max(0, first - 2)).join('\n');
   if (fromFailure.length <= maxChars) return whole.slice(-maxChars).toWellFormed();
