@@ -12,11 +12,14 @@ const WITH_HOST = [
   'test/scripted/!(bundle).test.ts',
 ];
 
+/** These start real test runners and compilers. */
+const WITH_RUNNERS = ['test/runners/live*.test.ts'];
+
 export default mergeConfig(
   all,
   defineConfig({
     test: {
-      exclude: WITH_HOST,
+      exclude: [...WITH_HOST, ...WITH_RUNNERS],
       env: { CASES_SHARE: '0.05' },
       isolate: false,
       maxWorkers: 3,

@@ -4,7 +4,7 @@ import { checkResultSchema, readCheck } from '../../src/engine/checks/check-resu
 
 const read = (output, code = 1, command = 'make check') => readCheck(command, { code, timedOut: false, output, ms: 5 });
 
-// The jest and go samples are written after those runners' formats, not recorded from them.
+// Written after the runners' formats. test/runners/ has recordings.
 test.each([
   ['', 0, 'pass'],
   ['Checked 0 files, found no tests to lint', 0, 'pass'],
@@ -35,11 +35,11 @@ test('a run that was cut off is a timeout, whatever it printed', () => {
 
 test('jest and go failures are named', () => {
   expect(read('  ● cart › adds\n\n    Expected: 3\n    Received: 2\nTests:       1 failed, 1 total')).toMatchObject({
-    failing: ['cart › adds'],
+    failing: ['cart > adds'],
     errors: ['Expected: 3', 'Received: 2'],
   });
   expect(read('--- FAIL: TestAdd (0.00s)\n    cart_test.go:9: got 2\nFAIL\tshop/cart\t0.1s')).toMatchObject({
-    failing: ['TestAdd'],
+    failing: ['shop/cart.TestAdd'],
     errors: ['cart_test.go: got 2'],
   });
 });

@@ -92,16 +92,16 @@ test('killTree ends a process that leads no group, with its descendants, and can
   await dies(parent.pid);
 });
 
-test('long output keeps its start and end within 64 KB', async () => {
-  const { output } = await run('echo first; yes | head -c 20000000; echo last');
+test('long output keeps its start and end within 32 MB', async () => {
+  const { output } = await run('echo first; yes | head -c 40000000; echo last');
   expect(output).toMatch(/^first\n.*bytes left out.*last\n$/s);
-  expect(Buffer.byteLength(output)).toBeLessThanOrEqual(64 * 1024);
+  expect(Buffer.byteLength(output)).toBeLessThanOrEqual(32 * 1024 * 1024);
 });
 
 test('the kept output does not depend on how it arrived', () => {
   const text = Buffer.from(Array.from({ length: 60_000 }, (_, n) => n).join(' '));
   const property = fc.property(fc.array(fc.nat(70_000), { maxLength: 4 }), (sizes) => {
-    const [pieces, whole] = [cappedOutput(), cappedOutput()];
+    const [pieces, whole] = [cappedOutput(65_536), cappedOutput(65_536)];
     let at = 0;
     for (const size of sizes) {
       pieces.add(text.subarray(at, at + size));

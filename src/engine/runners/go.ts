@@ -25,7 +25,9 @@ function testsIn(body: string[], place: string): Test[] {
     const detail = details.get(title)?.flat() ?? [];
     // A test with subtests counts only where it fails by itself.
     const failsItself = word === 'FAIL' && (!parents.get(title) || has(detail, /^\s+\S+\.go:\d+: /));
-    return parents.has(title) && !failsItself ? [] : { name: `${place}.${title}`, status: statusOf(word), detail };
+    return parents.has(title) && !failsItself
+      ? []
+      : { name: place ? `${place}.${title}` : title, status: statusOf(word), detail };
   });
 }
 
@@ -41,4 +43,10 @@ function read({ body, summary, end }: Run): Reading {
   return isVerbose || /\[no test/.test(summary) ? named : { ...named, passed: 1, rough: true };
 }
 
-export const go: Reader = (lines) => runsIn(lines, PACKAGE, /^FAIL$/).map(read);
+export const go: Reader = (lines) => {
+  const runs = runsIn(lines, PACKAGE, /^FAIL$/);
+  const rest = lines.slice((runs.at(-1)?.end ?? -1) + 1);
+  const isUnfinished = has(rest, /^=== RUN {3}|^--- FAIL: /);
+  const unfinished = isUnfinished ? [readingOf(testsIn(rest, ''), lines.length - 1)] : [];
+  return [...runs.map(read), ...unfinished.map((reading) => ({ ...reading, rough: true, troubled: true }))];
+};

@@ -16,7 +16,8 @@ function nameOf({ attributes: { classname = '', name = '' } }: XmlElement, suite
 }
 
 function detailOf({ attributes: { message = '' }, text }: XmlElement, suites: string[]): string[] {
-  const lines = text.split('\n');
+  // node:test wraps the real error in one of its own.
+  const lines = text.replace(/^.*?ERR_TEST_FAILURE.*?\n {2}cause: /s, '').split('\n');
   const told = suites.includes('pytest') ? pytestDetail(lines) : lines;
   return told.some((line) => line.trim()) ? told : message.split('\n');
 }

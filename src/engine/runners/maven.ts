@@ -15,6 +15,10 @@ export const mavenStopped = (lines: string[], command: string): boolean =>
     /^\[INFO\] .* SKIPPED$|^\[ERROR\] Failed to execute goal (?!.*There are test failures)|forked VM terminated/,
   );
 
+/** `mvn package -DskipTests` never meant to test. */
+const isOnlyABuild = (command: string): boolean =>
+  /-D(?:skipTests|maven\.test\.skip)/.test(command) && !/ test\b/.test(command);
+
 function read({ body, summary, end }: Run): Reading {
   const failed = sumOf(summary, /(?:Failures|Errors): (\d+)/g);
   const skipped = sumOf(summary, /Skipped: (\d+)/g);
@@ -35,6 +39,6 @@ export const maven: Reader = (lines, command) => {
   const troubled = mavenStopped(lines, command);
   return [
     ...runsIn(lines, SUMMARY, CLOSING).map(read),
-    ...runsIn(lines, NOTHING).map(({ end }) => nothingRan(end)),
+    ...runsIn(isOnlyABuild(command) ? [] : lines, NOTHING).map(({ end }) => nothingRan(end)),
   ].map((reading) => ({ ...reading, troubled, oneOfMany: true }));
 };

@@ -12,9 +12,8 @@ const isPartial = (command: string, { readings, isCut }: Read): boolean =>
   isCut || (filtersOutput(command) && readings.some(({ oneOfMany }) => oneOfMany));
 
 function ranNothing(command: string, read: Read): boolean {
-  const { passed, failed } = totalOf(read.readings);
-  const isKnown = read.readings.length > 0 && !isPartial(command, read);
-  return isKnown && passed + failed === 0 && !anotherRunnerPassed(command, read.lines);
+  const counts = countsOf(command, read);
+  return !!counts && counts.passed + counts.failed === 0 && !anotherRunnerPassed(command, read.lines);
 }
 
 /** A package script that pipes exits 0 too. Failures further up may be a test's own subject. */

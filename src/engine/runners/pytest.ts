@@ -47,4 +47,10 @@ const read = ({ body, summary, end }: Run): Reading => ({
   end,
 });
 
-export const pytest: Reader = (lines) => runsIn(lines, SUMMARY).map(read);
+/** A summary after which a report goes on is in what a failing test printed. */
+const GOES_ON = /^(?:_+ .* _+|-+ (?:Captured|generated xml).*|=+ (?:short test summary|warnings summary).*)$/;
+
+export const pytest: Reader = (lines) =>
+  runsIn(lines, SUMMARY)
+    .filter(({ end }) => !GOES_ON.test(lines[end + 1] || (lines[end + 2] ?? '')))
+    .map(read);

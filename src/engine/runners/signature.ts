@@ -34,7 +34,7 @@ const PLACE = [
   /^(?:at |❯ |# \S+:\d+|\.\.\. \d+ (?:more|lines)|\d+: +(?:0x|<|\w+::|rust_|__)|\S+:\d+(?::in [`'].*)?$)/,
   /^(?:>? *\d+ *)?\|(?: |$)|^[\^~ ]+$|^Failure\/Error: /,
   /^(?:duration_ms|location|at|stack): |(?:\(\S+:\d+:\d+\)|^async .*\(index \d+\))(?: \{)?$/,
-  /^(?:note: (?:run with|Some details)|stack backtrace:|Error Context: |attachment #|test-results\/|Retry #)/,
+  /^(?:note: (?:run with|Some details)|stack backtrace:|Error Context: |attachment #|test-results\/|Retry #)|^\S.*:\d+:\d+ › |^─+$/,
 ];
 const PYTHON_FRAME = /^ {2}File ".*", line \d+/;
 

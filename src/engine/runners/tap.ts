@@ -17,6 +17,8 @@ const unescaped = (title: string): string => title.replace(/\\([#\\])/g, '$1');
 function resultsIn(lines: string[]): Result[] {
   const results: Result[] = [];
   const suites = outline();
+  // vitest gives a suite's result before its tests, in braces, and others after them.
+  const usesBraces = has(lines, /^ *(?:not )?ok \d.* \{$/);
   let said: string[] = [];
   let yamlEnd: string | undefined;
   for (const line of lines) {
@@ -28,7 +30,7 @@ function resultsIn(lines: string[]): Result[] {
       const [, not, escaped = '', directive = '', opens] = point;
       const title = unescaped(escaped);
       const status = /skip|todo/i.test(directive) ? 'skipped' : not ? 'failed' : 'passed';
-      const isParent = !!opens || (!!last && last.indent > indent && !lines[1]?.startsWith('1..'));
+      const isParent = !!opens || (!!last && last.indent > indent && !usesBraces);
       results.push({ title, path: suites.above(indent), status, indent, isParent, said, detail: [] });
       if (opens) suites.open(indent, title);
       said = [];
@@ -57,30 +59,37 @@ function testOf({ title, path, status, said, detail }: Result): Test {
   return { name: qualified(file, ...path, title), status, detail };
 }
 
+const isOwnLine = (line: string): boolean => [POINT, PLAN, TOTAL, /^ *(?:\}|\.\.\.)$/].some((own) => own.test(line));
+
+/** Whether the plan and the totals count no more results than are listed. */
+function isWhole(lines: string[], results: Result[], totals: string): boolean {
+  const plans = captured(lines, PLAN);
+  return (
+    plans.length > 0 &&
+    sumOf(plans.join(), /(\d+)/g) === results.filter(({ indent }) => !indent).length &&
+    sumOf(totals, /(?:tests|suites) +(\d+)/g) <= results.length
+  );
+}
+
 function read(lines: string[], offset: number): Reading[] {
   const results = resultsIn(lines);
-  const end =
-    offset + lines.findLastIndex((line) => [POINT, PLAN, TOTAL, /^ *(?:\}|\.\.\.)$/].some((each) => each.test(line)));
   const tests = results.filter(countsAsTest).map(testOf);
   const named = readingOf(
     tests.filter((test) => !isEmptyFile(test)),
-    end,
+    offset + lines.findLastIndex(isOwnLine),
   );
-  const plans = captured(lines, PLAN);
-  const planned = plans.reduce((sum, count) => sum + Number(count), 0);
-  if (plans.length && planned === results.filter(({ indent }) => !indent).length && !isCut(lines, results))
-    return [{ ...named, troubled: has(lines, /^Bail out!|^# Error: /) }];
   const totals = lines.filter((line) => TOTAL.test(line)).join('\n');
+  if (isWhole(lines, results, totals)) return [{ ...named, troubled: has(lines, /^Bail out!|^# Error: /) }];
   if (!totals.includes('# pass')) return named.failed ? [{ ...named, rough: true, troubled: true }] : [];
   const [passed, failed] = [sumOf(totals, /pass +(\d+)/g), sumOf(totals, /(?:fail|cancelled) +(\d+)/g)];
   return [{ ...named, passed, failed, skipped: sumOf(totals, /(?:skipped|todo) (\d+)/g), troubled: true }];
 }
 
-/** Whether the totals count more tests than are listed. */
-const isCut = (lines: string[], results: Result[]): boolean =>
-  sumOf(captured(lines, /^# tests +(\d+)$/).join(' '), /(\d+)/g) > results.length;
+/** mocha gives no version, so a run also starts after the totals of another. */
+const startsRun = (line: string, before: string): boolean =>
+  /^TAP version \d+$/.test(line) || (TOTAL.test(before) && line !== '' && !/^# |^1\.\./.test(line));
 
 export const tap: Reader = (lines) => {
-  const starts = [0, ...lines.flatMap((line, at) => (at > 0 && /^TAP version \d+$/.test(line) ? at : []))];
+  const starts = lines.flatMap((line, at) => (at === 0 || startsRun(line, lines[at - 1] ?? '') ? at : []));
   return starts.flatMap((start, index) => read(lines.slice(start, starts[index + 1]), start));
 };
