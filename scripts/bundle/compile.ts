@@ -99,7 +99,7 @@ async function compileSplit(root: string, entries: Entry[], plugins: Plugin[] = 
 }
 
 /** Most programs never use these, and would spend time on reading them. */
-const LARGE_LIBRARIES = /^(?:unbash|@dagrejs\/dagre)$/;
+const LARGE_LIBRARIES = /^(?:unbash|@dagrejs\/dagre|@rgrove\/parse-xml)$/;
 
 /** Builds each large library as a chunk of its own, which is read when a module that imports it is first used. */
 function librariesApart(built: Map<string, Promise<Compiled>>, root: string): Plugin {

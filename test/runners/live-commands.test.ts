@@ -25,6 +25,7 @@ describe('failing tests are all that is wrong', () => {
     ['node --test && true', false],
     ["sh -c 'node --test && true'", false],
     ['false; node --test', false],
+    ['false | tee log && node --test', false],
     ['node --test; false', false],
     ['node --test | tail -99', false],
     ['npm run first', false],

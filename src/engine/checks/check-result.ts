@@ -38,8 +38,8 @@ export type ShellRun = Printed & {
   ms: number;
   /** It was ended because it waited for files to change. */
   watching?: boolean;
-  /** For a command of several steps: none failed before the last. */
-  reachedLastStep?: boolean;
+  /** For a command of several programs: at most one failed, and that kept no other from running. */
+  failedAlone?: boolean;
 };
 
 const MAX_LISTED = 20;

@@ -4,7 +4,7 @@ import { withoutDocuments } from './documents.ts';
 import { go } from './go.ts';
 import { withGoText } from './go-json.ts';
 import { jest } from './jest.ts';
-import { has } from './lines.ts';
+
 import { minitest } from './minitest.ts';
 import { mocha } from './mocha.ts';
 import { nodeSpec } from './node-spec.ts';
@@ -19,11 +19,8 @@ import { vitest } from './vitest.ts';
 
 const READERS = [jest, vitest, nodeSpec, tap, unittest, cargo, go, mocha, rspec, minitest, phpunit, ctest, playwright];
 
-/** Marks where output that was too long to keep is missing. */
-const CUT = /^\[… \d+ bytes left out …\]$/;
-
 /** `tidy` makes a line safe to read. It waits until documents are parsed, since one may be a single line. */
-type Given = Sources & { tidy(line: string): string };
+type Given = Sources & { isCut: boolean; tidy(line: string): string };
 
 /** `lines` is the output without its JUnit and JSON, and `hadDocuments` says that it had some. */
 export type Read = { lines: string[]; readings: Reading[]; hadDocuments: boolean; isCut: boolean };
@@ -53,5 +50,5 @@ export function readRunners(given: Given): Read {
     ...reading,
     failures: reading.failures.map(({ name, detail }) => ({ name: given.tidy(name), detail: detail.map(given.tidy) })),
   }));
-  return { lines, readings, hadDocuments: documents.length > 0, isCut: has(lines, CUT) };
+  return { lines, readings, hadDocuments: documents.length > 0, isCut: given.isCut };
 }

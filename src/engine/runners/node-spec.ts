@@ -4,7 +4,7 @@ import { type Failure, nothingRan, qualified, type Reader, type Reading, reading
 // node:test's spec reporter. Its TAP is read in tap.ts.
 
 const CLOSING = /^(?:ℹ (?!tests |pass )|✖ |test at | )/;
-const RESULT = /^ *([✔✖﹣▶⚠]) (.+?)( \([\d.]+ms\))?( # .*)?$/;
+const RESULT = /^ *([✔✖﹣▶⚠]) (.+?)(?:( \([\d.]+ms\))( # .*)?)?$/;
 
 /** node:test reports a file that declares no test as one passing test, named after the file. */
 export const isEmptyFile = ({ name, status }: Test): boolean =>

@@ -4,7 +4,7 @@ import { isFileName, lacksImport, type Reading, totalOf } from './reading.ts';
 
 // A check is excused if all its failing tests failed before. So wherever something else may be wrong, it is taken to be.
 
-export type Ending = { command: string; code: number | null; reachedLastStep?: boolean };
+export type Ending = { command: string; code: number | null; failedAlone?: boolean };
 
 /** What runners, and `make`, exit with when tests fail. mocha gives their number. */
 const USUAL_CODES = [0, 1, 2, 8, 101];
@@ -51,10 +51,10 @@ function namesEveryFailure({ failed, failures, troubled }: Reading): boolean {
   return !troubled && counts.includes(failed) && isTold;
 }
 
-function commandRanWhole({ command, reachedLastStep }: Ending, lines: string[]): boolean {
+function commandRanWhole({ command, failedAlone }: Ending, lines: string[]): boolean {
   const scripts = scriptsIn(lines);
   return (
-    (reachedLastStep ?? !hasSteps(command)) &&
+    (failedAlone ?? !hasSteps(command)) &&
     !scripts.some(scriptStopsShort) &&
     ![command, ...scripts].some((text) => STOPS_EARLY.test(text) || filtersOutput(text))
   );

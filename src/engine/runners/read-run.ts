@@ -1,6 +1,7 @@
 import { redact } from '../secrets/redact.ts';
 import { type Read, readRunners } from './all.ts';
 import type { XmlReader } from './documents.ts';
+import { has } from './lines.ts';
 import type { Report } from './reading.ts';
 import { hashOf } from './signature.ts';
 
@@ -15,6 +16,9 @@ export type Printed = {
 
 /** Bounds the time that a pattern can spend on a line. */
 const MAX_LINE = 1000;
+const MAX_LINES = 1_000_000;
+/** Marks where output that was too long to keep is missing. */
+const CUT = /^\[… \d+ bytes left out …\]$/;
 
 const TERMINAL_CODES =
   // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal codes are what it removes
@@ -41,11 +45,11 @@ const shortened = (line: string, secrets: readonly string[]): string =>
 /** What a command printed and reported, as the runners' readings. */
 export function readRun(command: string, printed: Printed, secrets: readonly string[]): Read {
   const clean = (text: string): string => relative(withoutCodes(text), printed.roots ?? []);
+  const lines = clean(printed.output).split(/\r\n?|\n/);
   return readRunners({
     command,
-    lines: clean(printed.output)
-      .split(/\r\n?|\n/)
-      .map((line) => line.trimEnd()),
+    lines: lines.slice(-MAX_LINES).map((line) => line.trimEnd()),
+    isCut: lines.length > MAX_LINES || has(lines, CUT),
     reports: (printed.reports ?? []).map(({ runner, text }) => ({ runner, text: clean(text) })),
     readXml: printed.readXml,
     tidy: (line) => shortened(withoutCodes(line), secrets),

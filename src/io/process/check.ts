@@ -18,10 +18,12 @@ async function runWatchingPipes(command: string, options: Options, folder: strin
   if (process.platform === 'win32') return { code: 1, timedOut: false, ms: 0, output: NO_PIPES };
   const log = join(folder, 'pipes');
   const run = await runShell(watched, { ...options, env: { ...options.env, [pipes.PIPE_LOG]: log } });
-  if (run.code !== 0 || !existsSync(log)) return run;
-  const code = Number.parseInt(readFileSync(log, 'utf8'), 10) || 1;
+  if (!existsSync(log)) return run;
+  if (run.code !== 0) return { ...run, failedAlone: false };
+  const [first = '', ...others] = readFileSync(log, 'utf8').trim().split('\n');
+  const code = Number.parseInt(first, 10) || 1;
   const note = `A program before a pipe exited with ${code}. Where that is expected, the check must say (program || true) | …`;
-  return { ...run, code, output: `${run.output.trimEnd()}\n${note}\n` };
+  return { ...run, code, output: `${run.output.trimEnd()}\n${note}\n`, failedAlone: others.length ? false : undefined };
 }
 
 async function runWatchingSteps(command: string, options: Options, folder: string): Promise<ShellRun> {
@@ -31,8 +33,7 @@ async function runWatchingSteps(command: string, options: Options, folder: strin
   if (!steps || !watched || watched === command) return runWatchingPipes(command, options, folder);
   const log = join(folder, 'steps');
   const run = await runWatchingPipes(watched, { ...options, env: { ...options.env, [steps.STEP_LOG]: log } }, folder);
-  // A step that fails only before a pipe exits 0.
-  return { ...run, reachedLastStep: !existsSync(log) && !existsSync(join(folder, 'pipes')) };
+  return { ...run, failedAlone: run.failedAlone ?? !existsSync(log) };
 }
 
 /** Runs a check, and gathers its runners' reports. It fails if any program in a pipe does, and not only the last. */
