@@ -19,7 +19,7 @@ describe('failing tests are all that is wrong', () => {
   test.for([
     ['true && node --test', true],
     ['cd . ; node --test 2>&1 | tee log', true],
-    ["sh -c 'true && node --test'", true],
+
     ['npm test', true],
     ['npm run last', true],
     ['node --test && true', false],
@@ -122,6 +122,14 @@ describe('pytest', () => {
       failures: undefined,
     });
   });
+});
+
+test('what a unittest test prints does not read as another program', async (context) => {
+  needs(context, 'python3');
+  const files = {
+    'test_a.py': 'import unittest\nclass T(unittest.TestCase):\n  def test_a(self): print("hi"); self.fail("no")\n',
+  };
+  expect(namesOf(await check('python3 -m unittest', files))).toEqual([expect.stringMatching(/T\.test_a$/)]);
 });
 
 describe('go', () => {

@@ -11,9 +11,26 @@ const [modules, ...chosen] = process.argv.slice(2);
 const FOLDER = resolve('test/fixtures/runners');
 const IN_EACH_FORMAT = ['pass', 'mixed', 'moved', 'changed', 'skipped', 'none', 'broken'];
 
+const LACKS_IMPORT = { 'tax.test.js': "require('./tax.js');\n" };
+
 /** Runs that need other files or arguments than the scenarios': [name, scenario, arguments, files]. */
 const EXTRAS = {
-  jest: [['no files', 'pass', '--passWithNoTests nofile']],
+  jest: [
+    ['no files', 'pass', '--passWithNoTests nofile'],
+    ['two files', 'fail', '', LACKS_IMPORT],
+  ],
+  vitest: [['two files', 'fail', '', LACKS_IMPORT]],
+  mocha: [
+    [
+      'nested',
+      'fail',
+      '',
+      {
+        'test/tax.js':
+          "describe('tax', () => describe('when:', () => it('rounds', () => { throw new Error('no'); })));",
+      },
+    ],
+  ],
   cargo: [['not run', 'pass', '--no-run']],
   playwright: [['listed', 'pass', '--list']],
   maven: [['no sources', 'pass', '', { 'src/test/java/shop/CartTest.java': undefined }]],
@@ -37,6 +54,7 @@ function withoutMachine(text, cwd, root) {
     .replaceAll(dirname(resolve(modules)), '/opt/tools')
     .replaceAll(resolve('.'), '/opt/tools')
     .replaceAll(`${homedir()}/`, '/home/user/')
+    .replace(/[\w/.-]*mission-check-\w+/g, '/reports')
     .replace(/<properties>.*?<\/properties>/gs, '')
     .replaceAll(`hostname=\\"${hostname()}\\"`, 'hostname=\\"host\\"');
 }

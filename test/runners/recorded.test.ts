@@ -85,6 +85,14 @@ test.for([
   ['unittest', 'skipped class', 'pass'],
 ])('%s, %s: %s', ([runner, name, outcome]) => expect(readRecorded(runner, name).outcome).toBe(outcome));
 
+test.for([
+  ['jest', 'two files', ['cart.test.js > cart > totals wrong', 'tax.test.js']],
+  ['vitest', 'two files', ['cart.test.mjs > cart > totals wrong', 'tax.test.js']],
+  ['mocha', 'nested', ['cart > totals wrong', 'tax > when: > rounds']],
+])('%s, %s: %j', ([runner, name, names]) =>
+  expect(readRecorded(runner, name).failures.map((failure) => failure.name)).toEqual(names),
+);
+
 test('the runners of one command add up', () => {
   const output = [recordings('mocha').pass, recordings('jest')['no files'], recordings('rspec').skipped]
     .map((run) => run.output)

@@ -31,12 +31,12 @@ function around(stage: SyntaxNode, feeds: boolean, isFed: boolean): Edit[] {
 }
 
 /** The script of `sh -c '…'`, if it is plain text. */
-export function inInnerShell(command: Command, rewrite: (script: string) => string | undefined): Edit[] {
+function inInnerShell(command: Command): Edit[] {
   const words = command.args.filter((word) => word.type === 'Word');
   const flag = words.findIndex(({ value }) => /^-[a-z]*c$/.test(value));
   const script = flag >= 0 && /(?:^|\/)(?:ba|da|z)?sh$/.test(command.name?.value ?? '') && words[flag + 1];
   if (!script || !(/^'[^']*'$/.test(script.text) || !/[$`]/.test(script.text))) return [];
-  const text = rewrite(script.value) ?? script.value;
+  const text = withWatchedPipes(script.value);
   return text === script.value ? [] : [{ pos: script.pos, end: script.end, text: shellQuoted(text) }];
 }
 
@@ -50,7 +50,7 @@ function editsIn(node: SyntaxNode, source: string): Edit[] {
     return node.commands.flatMap((stage, index, { length }) =>
       around(stage, index < length - 1, index > 0).toSpliced(1, 0, ...editsIn(stage, source)),
     );
-  const edits = node.type === 'Command' ? inInnerShell(node, withWatchedPipes) : [];
+  const edits = node.type === 'Command' ? inInnerShell(node) : [];
   forEachChild(node, (child) => void edits.push(...editsIn(child, source)));
   return edits;
 }

@@ -1,11 +1,12 @@
-import { blocksIn, captured, pathsIn, sumOf } from './lines.ts';
+import { blocksIn, captured, indentOf, pathsIn, sumOf } from './lines.ts';
 import { type Failure, qualified, type Reader, type Reading } from './reading.ts';
 
 const SUMMARY = /^ {2}\d+ passing \(\d+\w+\)$/;
 
-/** The titles of a test's suites come one to a line, and its own ends in a colon. */
+/** The titles of a test's suites and its own come one to a line, each two spaces further in. */
 function failureOf(lines: string[]): Failure {
-  const titles = lines.slice(0, lines.findIndex((line, at) => line.endsWith(':') && !lines[at + 1]) + 1 || 1);
+  const length = lines.findIndex((line, at) => at > 0 && indentOf(line) !== 5 + 2 * at);
+  const titles = lines.slice(0, length < 0 ? undefined : length);
   const name = qualified(...titles.map((title) => title.trim())).replace(/:$/, '');
   return { name, detail: lines.slice(titles.length) };
 }

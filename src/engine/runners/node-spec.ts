@@ -3,7 +3,7 @@ import { type Failure, nothingRan, qualified, type Reader, type Reading, reading
 
 // node:test's spec reporter. Its TAP is read in tap.ts.
 
-const CLOSING = /^(?:ℹ (?!tests |pass )|✖ |test at | )/;
+const CLOSING = /^(?:ℹ (?!tests |pass )|[✖⚠] |test at | )/;
 const RESULT = /^ *([✔✖﹣▶⚠]) (.+?)(?:( \([\d.]+ms\))( # .*)?)?$/;
 
 /** node:test reports a file that declares no test as one passing test, named after the file. */
@@ -13,9 +13,11 @@ export const isEmptyFile = ({ name, status }: Test): boolean =>
 function testsIn(body: string[]): (Test & { title: string })[] {
   const suites = outline();
   const open = new Map<number, string>();
+  let printed: string[] = [];
   return body.flatMap((line) => {
     const [, mark, title = '', took, note] = RESULT.exec(line) ?? [];
     const indent = indentOf(line);
+    if (!mark && !indent) printed.push(line);
     if (mark === '▶' && !took) {
       suites.open(indent, title);
       open.set(indent, title);
@@ -23,7 +25,9 @@ function testsIn(body: string[]): (Test & { title: string })[] {
     }
     if (!took || (open.get(indent) === title && open.delete(indent))) return [];
     const status = note || mark === '﹣' ? 'skipped' : mark === '✖' ? 'failed' : 'passed';
-    return { title, name: qualified(...suites.above(indent), title), status, detail: [] };
+    const detail = printed;
+    printed = [];
+    return { title, name: qualified(...suites.above(indent), title), status, detail };
   });
 }
 
@@ -34,7 +38,8 @@ function failuresIn(after: string[], failed: ReturnType<typeof testsIn>): Failur
     .map(({ head: [file = ''], detail: [heading = '', ...detail] }, at) => {
       const title = RESULT.exec(heading)?.[2];
       const name = failed[at]?.title === title ? failed[at]?.name : title;
-      return { name: name === file ? file : qualified(file, name), detail };
+      // Of a file that fails to load, the list says only that it failed.
+      return name === file ? { name, detail: failed[at]?.detail ?? [] } : { name: qualified(file, name), detail };
     });
 }
 

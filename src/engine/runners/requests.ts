@@ -24,9 +24,11 @@ function pytestOptions(command: string, { env, pytest }: OwnSettings, folder: st
   return { PYTEST_ADDOPTS: `${own} --junitxml=${folder}/${PYTEST_REPORT}`.trim() };
 }
 
-/** ctest otherwise hides why a test failed. */
-const ctestOptions = (command: string, { env }: OwnSettings): Record<string, string> =>
-  filtersOutput(command) ? {} : { CTEST_OUTPUT_ON_FAILURE: env.CTEST_OUTPUT_ON_FAILURE ?? '1' };
+/** ctest otherwise hides why a test failed, and what Python's tests print would follow their summary. */
+const fullerOutput = (command: string, { env }: OwnSettings): Record<string, string> =>
+  filtersOutput(command)
+    ? {}
+    : { CTEST_OUTPUT_ON_FAILURE: env.CTEST_OUTPUT_ON_FAILURE ?? '1', PYTHONUNBUFFERED: env.PYTHONUNBUFFERED ?? '1' };
 
 /** In NODE_OPTIONS a reporter would break each `node --test` that has another number of them, so it goes in the command. */
 function withNodeReports(command: string, { env }: OwnSettings, folder: string): string {
@@ -51,7 +53,7 @@ export function askingForResults(
     env: {
       ...goFlags(command, own),
       ...pytestOptions(command, own, path),
-      ...ctestOptions(command, own),
+      ...fullerOutput(command, own),
     },
   };
 }

@@ -1,11 +1,11 @@
-import { type Edit, edited, inInnerShell } from '../checks/pipes.ts';
+import { type Edit, edited } from '../checks/pipes.ts';
 import { forEachChild, parseScript, type SyntaxNode } from '../shell/syntax.ts';
 
 /** The variable that names the file which is made when a step fails that is not the last of its list. */
 export const STEP_LOG = 'MISSION_STEP_LOG';
 
-/** Where a step's failure is tested, these would work differently. */
-const DELICATE = /PIPESTATUS|pipestatus|<<|\bset +-|\btrap\b|sh +-\w*e|\$_\b|`/;
+/** Where a step's failure is tested, these would work differently, or they hide steps of their own. */
+const DELICATE = /PIPESTATUS|pipestatus|<<|\bset +-|\btrap\b|sh +-\w*c|\beval\b|\$_\b|`/;
 
 const noted = (step: SyntaxNode): Edit[] => [
   { pos: step.pos, end: step.pos, text: '{ ' },
@@ -13,7 +13,7 @@ const noted = (step: SyntaxNode): Edit[] => [
 ];
 
 function editsIn(node: SyntaxNode): Edit[] {
-  const inner: Edit[] = node.type === 'Command' ? inInnerShell(node, withWatchedSteps) : [];
+  const inner: Edit[] = [];
   const steps: readonly SyntaxNode[] =
     node.type === 'AndOr' || node.type === 'Script' || node.type === 'CompoundList' ? node.commands.slice(0, -1) : [];
   forEachChild(node, (child) => {
