@@ -77,6 +77,14 @@ test('secrets are masked in names, even where XML spells them differently', () =
   expect(JSON.stringify(result)).not.toContain('hunter');
 });
 
+test('a secret that the output labels is masked where it stands bare', () => {
+  const result = read(
+    'API_TOKEN=q8Zr2Lx9Vb41Kd\nnot ok 1 - logs in with q8Zr2Lx9Vb41Kd\n  Error: q8Zr2Lx9Vb41Kd is refused\n1..1\n',
+  );
+  expect(result.failures).toHaveLength(1);
+  expect(JSON.stringify(result)).not.toContain('q8Zr');
+});
+
 test('a long log of tests that pass does not push the failure out of what is shown', () => {
   const logs = `=== RUN   TestLogs\n${'    a_test.go:3: working\n'.repeat(500)}--- PASS: TestLogs (0.00s)\n`;
   const output =

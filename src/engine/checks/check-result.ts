@@ -5,7 +5,7 @@ import { countsOf, namesOf, outcomeOf } from '../runners/outcome.ts';
 import { type Printed, readRun } from '../runners/read-run.ts';
 import { hashOf, steady } from '../runners/signature.ts';
 import { errorsOf, outputOf } from '../runners/telling.ts';
-import { redact } from '../secrets/redact.ts';
+import { redact, secretsGivenIn } from '../secrets/redact.ts';
 
 export const checkResultSchema = z.object({
   command: z.string(),
@@ -45,8 +45,10 @@ export type ShellRun = Printed & {
 const MAX_LISTED = 20;
 
 export function readCheck(command: string, run: ShellRun, secrets: readonly string[] = []): CheckResult {
-  const mask = (text: string): string => redact(text, secrets).toWellFormed();
-  const read = readRun(command, run, secrets);
+  // A secret that one line labels may stand bare in a test's name or message.
+  const allSecrets = [...secrets, ...secretsGivenIn(run.output)];
+  const mask = (text: string): string => redact(text, allSecrets).toWellFormed();
+  const read = readRun(command, run, allSecrets);
   const outcome = run.watching ? 'watches' : run.timedOut ? 'timeout' : outcomeOf(command, run.code, read);
   const known = { command, outcome, code: run.code ?? undefined, ms: run.ms } as const;
   const counted = { ...known, tests: countsOf(command, read), names: namesOf(read, mask) };
