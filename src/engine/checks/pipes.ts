@@ -7,7 +7,7 @@ export const PIPE_LOG = 'MISSION_PIPE_LOG';
 /** Lets `head` or `grep -q` end early without killing the tests before it. Bounded, since `yes` never ends. */
 const DRAIN = 'head -c 67108864 >/dev/null';
 
-type Edit = { pos: number; end: number; text: string };
+export type Edit = { pos: number; end: number; text: string };
 
 const wordsOf = (node: SyntaxNode): string[] =>
   node.type === 'Command' && node.name
@@ -61,8 +61,11 @@ function editsIn(node: SyntaxNode, source: string): Edit[] {
  * lacks it.
  */
 export function withWatchedPipes(command: string): string {
-  if (!command.includes('|')) return command;
-  const edits = editsIn(parseScript(command), command).sort((a, b) => a.pos - b.pos);
+  return command.includes('|') ? edited(command, editsIn(parseScript(command), command)) : command;
+}
+
+export function edited(command: string, unsorted: Edit[]): string {
+  const edits = unsorted.toSorted((a, b) => a.pos - b.pos);
   const parts = edits.map(({ pos, text }, index) => command.slice(edits[index - 1]?.end ?? 0, pos) + text);
   return parts.join('') + command.slice(edits.at(-1)?.end ?? 0);
 }
