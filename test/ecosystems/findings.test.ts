@@ -14,7 +14,7 @@ test.each([
   ['python -m pytest', { 'manage.py': '', 'setup.cfg': '[tool:pytest]\n' }],
   ['uv run pytest', { 'pyproject.toml': 'dev = ["pytest"]', 'uv.lock': '' }],
   ['go test ./...', { 'go.mod': '' }],
-  ['cargo test --workspace', { 'Cargo.toml': '[workspace]\n', 'lex/Cargo.toml': '' }],
+  ['cargo test --workspace --no-fail-fast', { 'Cargo.toml': '[workspace]\n', 'lex/Cargo.toml': '' }],
   ['./gradlew test', { 'settings.gradle': '', gradlew: '', 'app/build.gradle': '' }],
   ['mvn test', { 'pom.xml': '' }],
   ['dotnet test', { 'Shop.sln': '' }],
@@ -37,7 +37,7 @@ test('the placeholder of `npm init` is no test command', async () => {
 test('an agent hears first of its own package, and only a person of every ecosystem', async () => {
   const layout = await layoutOf(['a/go.mod', 'b/pom.xml', 'c/mix.exs', 'd/composer.json', 'e/Cargo.toml']);
   const told = projectText(layout, { ...AGENT, files: ['e/src/**'] });
-  expect(told).toMatch(/^Rust: .*`cargo test` in "e\/"/);
+  expect(told).toMatch(/^Rust: .*`cargo test --no-fail-fast` in "e\/"/);
   expect(told).toContain('Also here: PHP.');
   expect(findingsText(layout, [])).toMatch(/^Go: .*\nJVM: .*\nElixir: .*\nPHP: .*\nRust: /);
 });

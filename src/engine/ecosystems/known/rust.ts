@@ -9,8 +9,8 @@ export const rust: Ecosystem = {
   testsGo: 'in tests/ or a tests.rs',
   note: 'A `#[cfg(test)]` module in a source file is the validator’s; the rest of that file is the worker’s.',
   testCommands: [
-    { run: 'cargo test --workspace', saying: { file: 'Cargo.toml', text: /^\[workspace\]/m } },
-    { run: 'cargo test' },
+    { run: 'cargo test --workspace --no-fail-fast', saying: { file: 'Cargo.toml', text: /^\[workspace\]/m } },
+    { run: 'cargo test --no-fail-fast' },
   ],
   hasWorkspaces: true,
   caches: [],
