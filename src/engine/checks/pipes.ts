@@ -1,3 +1,4 @@
+import { innerScript } from '../shell/inner-script.ts';
 import { shellQuoted } from '../shell/spelling.ts';
 import { type Command, forEachChild, parseScript, type SyntaxNode } from '../shell/syntax.ts';
 
@@ -30,12 +31,9 @@ function around(stage: SyntaxNode, feeds: boolean, isFed: boolean): Edit[] {
   ];
 }
 
-/** The script of `sh -c '…'`, if it is plain text. */
 function inInnerShell(command: Command): Edit[] {
-  const words = command.args.filter((word) => word.type === 'Word');
-  const flag = words.findIndex(({ value }) => /^-[a-z]*c$/.test(value));
-  const script = flag >= 0 && /(?:^|\/)(?:ba|da|z)?sh$/.test(command.name?.value ?? '') && words[flag + 1];
-  if (!script || !(/^'[^']*'$/.test(script.text) || !/[$`]/.test(script.text))) return [];
+  const script = innerScript(command);
+  if (!script) return [];
   const text = withWatchedPipes(script.value);
   return text === script.value ? [] : [{ pos: script.pos, end: script.end, text: shellQuoted(text) }];
 }
