@@ -85,7 +85,7 @@ export async function largeMission(size: Size) {
     `lib/${index % 500}/file-${index}.js`,
     `export const value = ${index};\n`,
   ]);
-  const plan = JSON.stringify({ goal: 'Build the product', checks: ['true'], features });
+  const plan = JSON.stringify({ goal: 'Build the product', checks: ['test -d lib'], features });
   const cwd = createProject(join(folder, 'project'), { 'plan.json': plan, ...Object.fromEntries(files) });
   const home = createHome(join(folder, 'home'), {});
   const project = projectAt(cwd, { HOME: home });

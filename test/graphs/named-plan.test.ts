@@ -32,7 +32,7 @@ test('a named plan records its version, applies its settings, approves its check
     *main() {
       yield read('.mission/features.json');
       refusals.push(yield revised(([a]) => [a]));
-      refusals.push(yield revised(([a, b]) => [{ ...a, check: 'true' }, b]));
+      refusals.push(yield revised(([a, b]) => [{ ...a, check: 'test -d .' }, b]));
       refusals.push(yield revised((all) => [...all, fix]));
       yield* delegate(dispatch('worker', 'a'));
       yield read('.mission/features.json');

@@ -166,7 +166,7 @@ test('a check that never failed, a changed test script and weakened tests reach 
   };
   const run = await mission(
     {
-      main: obedient({ features: [feature('a', { check: 'true' })] }),
+      main: obedient({ features: [feature('a', { check: 'test -d src' })] }),
       *worker(opening) {
         yield write('package.json', files['package.json'].replace('node --test', 'true'));
         yield* worker(opening);
@@ -178,7 +178,7 @@ test('a check that never failed, a changed test script and weakened tests reach 
     },
     { files },
   );
-  expect(run.heard('validator')).toMatch(/Never seen failing.*`true`[\s\S]*Look into: a: .*package.json/);
+  expect(run.heard('validator')).toMatch(/Never seen failing.*`test -d src`[\s\S]*Look into: a: .*package.json/);
   const [, flags] = readRecord(run.cwd, 'summary.md').split('Worth a look');
   for (const flag of [
     /Never seen failing/,

@@ -226,7 +226,9 @@ test('a later plan may add features, but dropping one or changing a begun check 
       yield* delegate(dispatch('worker', 'a'));
       yield read('.mission/features.json');
       expect((yield writePlan(ONE)).text).toMatch(/needs the person’s approval[\s\S]*drop.*b/);
-      expect((yield writePlan({ features: [feature('a', { check: 'true' }), TWO.features[1]] })).failed).toBe(true);
+      expect((yield writePlan({ features: [feature('a', { check: 'test -d src' }), TWO.features[1]] })).failed).toBe(
+        true,
+      );
       yield* obey(yield writePlan({ features: [...TWO.features, feature('c')] }));
     },
   });

@@ -98,7 +98,7 @@ describe('an archived mission with a red handoff, a doubted one that failed, and
 
 test('gate follows a mission to its end, running no check and recording nothing', async () => {
   const ran = join(scratch(), 'ran');
-  const plan = { checks: [`echo x >> "${ran}"`], features: [featureOf('a'), featureOf('b', { dependencies: ['a'] })] };
+  const plan = { checks: [`touch "${ran}"`], features: [featureOf('a'), featureOf('b', { dependencies: ['a'] })] };
   const mission = await hookedMission({ plan });
   const gate = async () => {
     const before = readRecord(mission.cwd, 'journal.jsonl');
