@@ -1,15 +1,19 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { cannotFail, cannotFailText } from '../../engine/checks/cannot-fail.ts';
 import { inFile, type Parsed, quoted, refused } from '../../engine/document/parsed.ts';
 import { judgeCheck } from '../../engine/guard/command.ts';
 import { inOrders, redactPlan, secretsGivenBy } from '../../engine/journal/redact-event.ts';
-import { commandsIn } from '../../engine/plan/plan.ts';
+import { isActive } from '../../engine/mission/state/lifecycle.ts';
+import { planOf } from '../../engine/mission/state/mission.ts';
+import { checksOf, commandsIn, type Plan } from '../../engine/plan/plan.ts';
 import { type ReadPlan, readPlan } from '../../engine/plan/read.ts';
 import { holdsSecret } from '../../engine/secrets/in-commands.ts';
 import { redact } from '../../engine/secrets/redact.ts';
 import { DEFAULT_SETTINGS } from '../../engine/settings/settings.ts';
 import { readText } from '../../io/files/text-file.ts';
 import { jevKey } from '../../io/jev/key.ts';
+import { load } from '../../io/journal/replay.ts';
 import type { Project } from '../../io/project.ts';
 import { remember, secretsOf } from '../../io/secrets/secrets.ts';
 import { readContextOf } from '../session/guard-context.ts';
@@ -30,8 +34,17 @@ function included(project: Project, file: string): string | undefined {
   return readText(path);
 }
 
+/** An earlier release took such checks, and a mission that has one keeps it. A named file may start a new mission. */
+function newChecksThatCannotFail(project: Project, plan: Plan, isNamed: boolean): string[] {
+  const found = checksOf(plan).filter(cannotFail);
+  const m = found.length ? load(project).mission : undefined;
+  const plans = m && (!isNamed || isActive(m)) ? [planOf(m), m.planning.proposal?.plan] : [];
+  const kept = plans.flatMap((each) => (each ? checksOf(each) : []));
+  return found.filter((command) => !kept.includes(command));
+}
+
 /** Reads a plan's text, and holds its checks to the same deny rules as any other command. */
-export function planFromText(project: Project, text: string, file = ''): Parsed<ReadPlan> {
+export function planFromText(project: Project, text: string, file?: string): Parsed<ReadPlan> {
   const key = jevKey(project.env);
   if (key && key.length >= 8 && text.includes(key)) return refused(['The plan holds the Jev key. Take it out.']);
   const read = readPlan(text, (path) => included(project, path), file);
@@ -50,6 +63,8 @@ export function planFromText(project: Project, text: string, file = ''): Parsed<
       : [];
   });
   if (denied.length) return refusedFor(denied);
+  const useless = newChecksThatCannotFail(project, plan, file !== undefined);
+  if (useless.length) return refusedFor(useless.map((command) => cannotFailText(redact(command, secrets))));
   remember(project, given);
   // Masked as the journal will hold it, so that it can be compared with what is there.
   return { ok: true, value: { ...read.value, plan: redactPlan(plan, secrets) } };
@@ -65,7 +80,7 @@ export function planFromFile(project: Project, cwd: string, name: string): Parse
     const text = readText(path);
     if (text === undefined) return refused([`There is no plan file at ${path}. Check the name.`]);
     const file = inProject(project, path);
-    const read = inFile(name, planFromText(project, text, file));
+    const read = inFile(name, planFromText(project, text, file ?? ''));
     return read.ok ? { ok: true, value: { ...read.value, file: file ?? name } } : read;
   } catch (error) {
     return refused([(error as Error).message]);
