@@ -87,6 +87,7 @@ function workspaceOf(project: Project): WorkspacePort {
     pathsIn: async (tree) => (await versions()).snapshotPaths(project, tree),
     inCopy: async (action) => (await import('../io/copy/in-copy.ts')).inCopy(project, action),
     textIn: async (tree, path) => (await versions()).snapshotText(project, tree, path),
+    textsAt: async (files) => (await versions()).snapshotTexts(project, files),
     isStandIn: async (blob) => (await versions()).isStandIn(project, blob),
     async restore(tree, paths) {
       const kept = keptFolder(project);

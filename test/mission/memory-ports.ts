@@ -62,6 +62,7 @@ function memoryWorkspace() {
     patch: async () => '',
     pathsIn: async (tree) => [...trees.get(tree).keys()],
     textIn: async () => '',
+    textsAt: async (wanted) => wanted.map(({ tree, path }) => trees.get(tree)?.get(path)),
     /** The files of the scratch copy, as it was last filled. */
     copied: new Map(),
     inCopy: (action) =>

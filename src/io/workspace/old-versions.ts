@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join, relative, resolve, sep } from 'node:path';
+import { blobTexts } from '../git/blob-texts.ts';
 import { runGit, type Store, storeGit } from '../git/git.ts';
 import type { Project } from '../project.ts';
 import { standInsAmong } from './stand-ins.ts';
@@ -22,6 +23,11 @@ function snapshotBytes(project: Project, tree: string, path: string, maxBytes?: 
 
 export const snapshotText = async (project: Project, tree: string, path: string): Promise<string> =>
   compared(await snapshotBytes(project, tree, path, MAX_COMPARED));
+
+export const snapshotTexts = (
+  project: Project,
+  files: { tree: string; path: string }[],
+): Promise<(string | undefined)[]> => blobTexts((args, input) => storeGit(storeOf(project), args, { input }), files);
 
 export const snapshotPaths = async (project: Project, tree: string): Promise<string[]> =>
   (await storeGit(storeOf(project), ['ls-tree', '-r', '-z', '--name-only', tree])).toString().split('\0').slice(0, -1);
