@@ -1,0 +1,19 @@
+import type { SourceText } from './source-text.ts';
+
+export type SignKind = 'todo' | 'stub' | 'skip' | 'suppression' | 'early-exit' | 'knows-of-tests' | 'hard-coded';
+
+/** Where a rule's pattern matched. */
+export type Match = SourceText & { start: number; end: number; groups: Record<string, string | undefined> };
+
+export type Rule = {
+  kind: SignKind;
+  /** Ids of ecosystems. Without any, it holds for all. */
+  languages?: string[];
+  /** Without this, it holds for both. */
+  only?: 'source' | 'tests';
+  /** The reading that the pattern sees. A match in `bare` counts only if it does not start in a string. */
+  reads: 'bare' | 'code' | 'comments';
+  pattern: RegExp;
+  /** Tells the honest look-alikes. */
+  unless?: (match: Match) => boolean;
+};
