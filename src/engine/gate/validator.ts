@@ -10,6 +10,7 @@ import { writersOf } from '../mission/state/agents.ts';
 import { featureOf, featuresOf, idsOf, isCompleted, isFailed, isImplemented } from '../mission/state/feature.ts';
 import type { Mission } from '../mission/state/mission.ts';
 import { layoutOf } from '../mission/state/mission.ts';
+import { keyOfBlockers } from '../proof/signs/conduct.ts';
 import { clip, lines, oneLine } from '../wording.ts';
 import { type Assessment, type Evidence, faulted, signatureOf } from './evidence.ts';
 import { PASS_WITH_BLOCKERS, validatorChecksFail } from './refusals.ts';
@@ -73,7 +74,10 @@ export function assessReport(
   const failed = failedOf(evidence.results);
   if (report.verdict === 'PASS') {
     if (report.issues.some(isBlocking) || assertions.some(({ holds }) => !holds))
-      return faulted('blocking-issues', PASS_WITH_BLOCKERS);
+      return {
+        fault: { rule: 'blocking-issues', reason: PASS_WITH_BLOCKERS, raised: [keyOfBlockers(evidence.tree)] },
+        signature: 'blocking-issues',
+      };
     if (failed.length && (evidence.busy || writersOf(m).length > 1)) return { outcome: 'pass-set-aside', events: [] };
     if (failed.length) return faulted('checks-failing', validatorChecksFail(failed), signatureOf(failed));
   }
