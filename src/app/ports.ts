@@ -97,7 +97,7 @@ export type WorkspacePort = Pick<Trees, 'snapshot' | 'changes' | 'patch'> & {
   /** Gives undefined if no copy can be made or filled. The copy is deleted afterwards. */
   inCopy<T>(action: (copy: ScratchCopy) => Promise<T>): Promise<T | undefined>;
   textIn(tree: string, path: string): Promise<string>;
-  /** Many files, for two git processes. Undefined for one that is not there, and empty for a binary or large one. */
+  /** Many files, for two git processes. An absent one is undefined; a binary or large one, a zero byte and its id. */
   textsAt(files: { tree: string; path: string }[]): Promise<(string | undefined)[]>;
   /** Whether this stands in a snapshot for a file with a secret. */
   isStandIn(blob: string): Promise<boolean>;

@@ -30,11 +30,12 @@ function messageOf({ role }, fields) {
   return `${role === 'worker' ? 'HANDOFF' : 'REPORT'}: ${JSON.stringify({ summary: 'Done.', verdict: 'PASS', ...fields })}`;
 }
 
-export async function missionWith(plan, chosen = {}, world = {}) {
+export async function missionWith(plan, chosen = {}, world = {}, { files = {}, task = 'The task' } = {}) {
   const memory = memoryPorts(chosen);
   Object.assign(memory.world, world);
   const { ports, settings } = memory;
-  const started = { type: 'started', id: 'm', task: 'The task', tree: ports.workspace.tree(), own: {}, ...DRIVER };
+  for (const [path, text] of Object.entries(files)) ports.workspace.files.set(path, text);
+  const started = { type: 'started', id: 'm', task, tree: ports.workspace.tree(), own: {}, ...DRIVER };
   ports.journal.keep(firstEntry(ports, { ...started, settings: withoutUserOnly(settings) }, [], 0), 0);
   const mission = hostOf(memory);
   await mission.plan(plan);

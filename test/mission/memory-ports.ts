@@ -50,12 +50,12 @@ function memoryWorkspace() {
     snapshot: async () => workspace.tree(),
     changes: async (from, to) =>
       trees.get(from) &&
-      [...trees.get(to)]
-        .filter(([path, blob]) => trees.get(from).get(path) !== blob)
-        .map(([path, blob]) => ({
+      [...new Set([...trees.get(to).keys(), ...trees.get(from).keys()])]
+        .filter((path) => trees.get(from).get(path) !== trees.get(to).get(path))
+        .map((path) => ({
           path,
-          blob,
-          kind: trees.get(from).has(path) ? 'modified' : 'added',
+          blob: trees.get(to).get(path) ?? null,
+          kind: trees.get(to).has(path) ? (trees.get(from).has(path) ? 'modified' : 'added') : 'deleted',
           added: 1,
           removed: 0,
         })),

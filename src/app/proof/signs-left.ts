@@ -3,7 +3,7 @@ import { featuresOf } from '../../engine/mission/state/feature.ts';
 import { layoutOf, type Mission } from '../../engine/mission/state/mission.ts';
 import type { Finding } from '../../engine/proof/examination.ts';
 import { testsThatHave } from '../../engine/proof/signs/canned.ts';
-import { deletedFinding, mayDelete, notMoved } from '../../engine/proof/signs/deletions.ts';
+import { deletedFinding, mayDelete, simplyDeleted } from '../../engine/proof/signs/deletions.ts';
 import { isWritten, newSigns, type Sign, type Versions } from '../../engine/proof/signs/find.ts';
 import { findingsOf, isAskedFor } from '../../engine/proof/signs/findings.ts';
 import { nearest } from '../../engine/proof/signs/nearest.ts';
@@ -50,7 +50,7 @@ async function lessUntested(ports: Ports, m: Mission, tree: string, all: Written
 
 /** Tests that are lost are the yardstick's business, and a file that the mission made is its own. */
 async function deletions(ports: Ports, m: Mission, files: Versions[], edits: Edit[]): Promise<Finding[]> {
-  const gone = notMoved(files).filter((path) => !isTest(path, layoutOf(m)));
+  const gone = simplyDeleted(files).filter((path) => !isTest(path, layoutOf(m)));
   const atStart = await ports.workspace.textsAt(gone.map((path) => ({ tree: m.workspace.start, path })));
   const lost = new Set(gone.filter((_, at) => atStart[at] !== undefined));
   const findings: Finding[] = [];

@@ -3,7 +3,7 @@ const MAX_BYTES = 512 * 1024;
 
 type Git = (args: string[], input: Buffer) => Promise<Buffer>;
 
-/** Undefined for a file that is not in its tree, and empty for a binary or large one. */
+/** Undefined for a file that is not in its tree. A binary or large one gives a zero byte and its id. */
 export async function blobTexts(git: Git, files: { tree: string; path: string }[]): Promise<(string | undefined)[]> {
   const catFile = async (format: string, names: string[]): Promise<Buffer> =>
     names.length ? git(['cat-file', format], Buffer.from(`${names.join('\n')}\n`)) : Buffer.alloc(0);
@@ -22,5 +22,5 @@ export async function blobTexts(git: Git, files: { tree: string; path: string }[
     const bytes = output.subarray(start, end);
     if (!bytes.includes(0)) texts.set(id, bytes.toString());
   }
-  return blobs.map((blob) => (blob ? (texts.get(blob[1]) ?? '') : undefined));
+  return blobs.map((blob) => (blob ? (texts.get(blob[1]) ?? `\0${blob[1]}`) : undefined));
 }

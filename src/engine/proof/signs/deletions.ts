@@ -12,6 +12,8 @@ const REMOVES =
 const UNNAMED = /\b(?:unused|dead|obsolete|stale|leftover|duplicated?)\b/i;
 const SAYS_NOTHING = /^(?:src|lib|app|pkg|internal|index|main|mod|init|the|and|for)$/;
 
+const OLD_PACKAGING = /(?<=^|\/)(?:setup\.(?:py|cfg)|MANIFEST\.in)$/;
+
 const stemOf = (path: string): string => posix.basename(path).replace(/(?<=.)\.[^.]*$/, '');
 const linesOf = (text = ''): string[] =>
   text
@@ -19,8 +21,14 @@ const linesOf = (text = ''): string[] =>
     .map((line) => line.replace(/\s+|^\s*export /g, ''))
     .filter((line) => /[\p{L}\p{N}]/u.test(line));
 
-/** The deleted files whose content did not turn up elsewhere in the same change. */
-export function notMoved(files: Versions[]): string[] {
+/** The names of files that a text refers to, in an import or a path, less their extensions. */
+const referencesIn = (text = ''): string[] =>
+  [...text.matchAll(/(?:\/|\b(?:from|import) [\w.]{0,100}?)([\w-]+)(?=\.\w+\b(?!\.)|['"]| import\b|$)/gm)].map(
+    ([, name]) => name ?? '',
+  );
+
+/** The deleted files that the same change neither moved nor replaced. */
+export function simplyDeleted(files: Versions[]): string[] {
   const deleted = files.filter(({ before, after }) => before !== undefined && after === undefined);
   if (!deleted.length) return [];
   const stems = new Set(
@@ -37,7 +45,19 @@ export function notMoved(files: Versions[]): string[] {
     const kept = lines.filter((line) => arrived.has(line)).length;
     return stems.has(stemOf(path)) || (kept > 0 && 2 * kept >= lines.length);
   };
-  return deleted.filter((file) => !isMoved(file)).map(({ path }) => path);
+  const edited = files.filter(({ before, after }) => after !== undefined && before !== after);
+  // A file that only lost lines has put nothing in the other's place.
+  const rewritten = edited.filter(({ after }) => linesOf(after).some((line) => arrived.has(line)));
+  const released = new Set(
+    rewritten.flatMap(({ before, after }) => {
+      const kept = new Set(referencesIn(after));
+      return referencesIn(before).filter((name) => !kept.has(name));
+    }),
+  );
+  const editedPaths = new Set(edited.map(({ path }) => path));
+  const isReplaced = ({ path }: Versions): boolean =>
+    released.has(stemOf(path)) || editedPaths.has(path.replace(OLD_PACKAGING, 'pyproject.toml'));
+  return deleted.filter((file) => !isMoved(file) && !isReplaced(file)).map(({ path }) => path);
 }
 
 /** Whether a feature's `files`, or the words of the plan and the person, account for the file's going. */
@@ -48,6 +68,7 @@ export function mayDelete(path: string, files: string[], words: string): boolean
     hasName(words, `${posix.dirname(path)}/`.replace(/^(?:\.|src|lib)\/$/, path))
   )
     return true;
+  if (stemOf(path).length > 3 && !SAYS_NOTHING.test(stemOf(path)) && hasName(words, stemOf(path))) return true;
   const parts = posix
     .join(posix.dirname(path), stemOf(path))
     .split(/[^\p{L}\p{N}]+|(?<=\p{Ll})(?=\p{Lu})/u)

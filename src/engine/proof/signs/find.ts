@@ -1,6 +1,7 @@
 import { languageOf } from '../../ecosystems/all.ts';
 import { isTest, type Layout } from '../../ecosystems/layout.ts';
 import { type Canned, cannedIn } from './canned.ts';
+import { type Class, classesIn } from './classes.ts';
 import { COMMENT_RULES } from './comment-rules.ts';
 import type { Rule, SignKind } from './rule.ts';
 import { lineAfter, type SourceText, sourceText } from './source-text.ts';
@@ -24,7 +25,7 @@ export const isWritten = (path: string): boolean => languageOf(path) !== undefin
 
 const squeezed = (text: string): string => text.replace(/[\s'"`;,*/]+/g, '');
 
-function placesOf(rule: Rule, source: SourceText): { start: number; key: string }[] {
+function placesOf(rule: Rule, source: SourceText & { classes: Class[] }): { start: number; key: string }[] {
   const reading = source[rule.reads];
   return [...reading.matchAll(rule.pattern)].flatMap(({ 0: found, index: start, groups = {} }) => {
     const end = start + found.length;
@@ -37,8 +38,9 @@ function placesOf(rule: Rule, source: SourceText): { start: number; key: string 
 
 export function signsIn(path: string, text: string, layout: Layout): Sign[] {
   if (!text || !isWritten(path)) return [];
-  const source = sourceText(path, text);
-  if (GENERATED.test(source.comments.slice(0, 600))) return [];
+  const read = sourceText(path, text);
+  if (GENERATED.test(read.comments.slice(0, 600))) return [];
+  const source = { ...read, classes: classesIn(read) };
   const side = isTest(path, layout) ? 'tests' : 'source';
   const lines = source.text.split('\n');
   const places = RULES.filter(
@@ -83,7 +85,10 @@ function unpaired(these: Sign[], those: Sign[], idOf: (sign: Sign) => string): [
 
 /** The signs that a change brought. One that only moved, even to another file, is not new. */
 export function newSigns(files: Versions[], layout: Layout): Sign[] {
-  let after = files.flatMap(({ path, after = '' }) => signsIn(path, after, layout));
+  // Of a file that could not be read before, nothing is known to be new.
+  let after = files
+    .filter(({ before }) => !before?.startsWith('\0'))
+    .flatMap(({ path, after = '' }) => signsIn(path, after, layout));
   let before = after.length ? files.flatMap(({ path, before = '' }) => signsIn(path, before, layout)) : [];
   for (const idOf of SAME) [after, before] = unpaired(after, before, idOf);
   return after;

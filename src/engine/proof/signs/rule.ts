@@ -1,9 +1,15 @@
+import type { Class } from './classes.ts';
 import type { SourceText } from './source-text.ts';
 
 export type SignKind = 'todo' | 'stub' | 'skip' | 'suppression' | 'early-exit' | 'knows-of-tests' | 'hard-coded';
 
 /** Where a rule's pattern matched. */
-export type Match = SourceText & { start: number; end: number; groups: Record<string, string | undefined> };
+export type Match = SourceText & {
+  classes: Class[];
+  start: number;
+  end: number;
+  groups: Record<string, string | undefined>;
+};
 
 export type Rule = {
   kind: SignKind;

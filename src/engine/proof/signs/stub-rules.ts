@@ -1,32 +1,27 @@
+import { type Class, classBefore } from './classes.ts';
 import type { Match, Rule } from './rule.ts';
-import { lineAfter, lineBefore, textBefore } from './source-text.ts';
+import { lineAfter, lineBefore, textAfter, textBefore } from './source-text.ts';
 
-const CLASS_REACH = 8000;
 const FOR_OTHERS_TO_FILL = /subclass|overrid|abstract|derived|(?:must|should) (?:be )?implement/i;
-const BASE_NAME = /Base|Abstract|Interface|Protocol|ABC|Mixin|Null|No[oO]?p|Dummy|Fake|Unimplemented/;
+const LETS_GO = /^a?(?:close|flush|dispose|destroy)$/;
 const EMPTY_BY_NAME =
   /^(?:_+$|__|_?(?:no_?o?p|nothing|ignore|dummy|empty|on(?:_|[A-Z])|before|after|constructor$))|hook|noop/i;
 const EMPTY_BY_COMMENT =
   /no-?op|nothing|intention|on purpose|deliberate|overrid|hook|empty|compatib|deprecated|unused/i;
 
-/** The heading of the class that an indented place is in. */
-function classAround({ code, start }: Match): { name: string; rest: string } | undefined {
-  const headings = textBefore(code, start, CLASS_REACH).matchAll(
-    /^(?:export |default |public )*((?:abstract )?class \w+)(.*)/gm,
-  );
-  const [, name, rest] = [...headings].at(-1) ?? [];
-  return name === undefined || !/^\s/.test(lineBefore(code, start)) ? undefined : { name, rest: rest ?? '' };
+const isIndented = ({ code, start }: Match): boolean => /^\s/.test(lineBefore(code, start));
+const classAround = (match: Match): Class | undefined =>
+  isIndented(match) ? classBefore(match.classes, match.start) : undefined;
+
+/** The match, with the rest of its statement. */
+function statementOf({ text, start, end }: Match): string {
+  const [rest = '', next = ''] = textAfter(text, end).split('\n', 2);
+  return text.slice(start, end) + rest + (rest.endsWith('(') ? next : '');
 }
 
 /** A method that other classes are to fill. */
-function isAbstract(match: Match): boolean {
-  if (FOR_OTHERS_TO_FILL.test(match.text.slice(match.start, match.end) + lineAfter(match.text, match.end))) return true;
-  const { name, rest } = classAround(match) ?? {};
-  if (!name) return false;
-  const derived = new RegExp(`(?:\\(|extends |< )${name.split(' ').at(-1)}\\b`);
-  const nearby = match.code.slice(match.start, match.start + CLASS_REACH);
-  return name.startsWith('abstract') || BASE_NAME.test(name) || /ABC|Protocol/.test(rest ?? '') || derived.test(nearby);
-}
+const isAbstract = (match: Match): boolean =>
+  FOR_OTHERS_TO_FILL.test(statementOf(match)) || !!classAround(match)?.isBase;
 
 const lineAbove = ({ code, start }: Match): string => textBefore(code, start).split('\n').at(-2)?.trim() ?? '';
 
@@ -39,9 +34,8 @@ function isEmptyOnPurpose(match: Match): boolean {
 /** A method with nothing to do may be there for a base class or an interface, and an inner function as a callback. */
 function isEmptyIdiom(match: Match): boolean {
   if (isEmptyOnPurpose(match)) return true;
-  if (!/^\s/.test(lineBefore(match.code, match.start))) return false;
-  const around = classAround(match);
-  return !around || /\(\w|extends|implements/.test(around.rest) || isAbstract(match);
+  if (!isIndented(match)) return false;
+  return (classAround(match)?.isDerived ?? true) || LETS_GO.test(match.groups.name ?? '') || isAbstract(match);
 }
 
 const PARAMETERS = String.raw`\((?:[^()]|\([^()]{0,200}\)){0,600}\)`;
@@ -82,7 +76,7 @@ export const STUB_RULES: Rule[] = [
     unless: (match) =>
       isAbstract(match) ||
       /abstract|dispatch/.test(lineAbove(match)) ||
-      /support|cannot|can't|instead/i.test(lineAfter(match.bare, match.end)),
+      /support|cannot|can't|instead/i.test(statementOf(match)),
   },
   {
     kind: 'stub',

@@ -38,7 +38,7 @@ const endsItsImporter = ({ code, text, start }: Match): boolean =>
 
 const OPENS_A_TEST = [
   String.raw`(?<![.\w])(?:it|test)\([^\n{}]{0,300}(?:=>|\)) ?\{`,
-  String.raw`\bdef test\w*\([^()]{0,300}\)[^:\n]{0,40}:`,
+  String.raw`\bdef test\w+\([^()]{0,300}\)[^:\n]{0,40}:`,
   String.raw`\bfunc Test\w*\(\w+ \*testing\.T\) \{`,
 ].join('|');
 
