@@ -121,6 +121,7 @@ test('a file that the mission made, or that the person deleted, is not missed', 
   await project.validator('a');
   expect(await project.worker('b', { 'draft.js': null, 'b.js': 'g();' })).toEqual([]);
   await project.validator('b');
+  await project.validator('a');
   expect(await project.end()).toEqual([]);
 });
 

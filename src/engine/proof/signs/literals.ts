@@ -1,7 +1,7 @@
 const LITERAL =
   /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`$\n]*`|(?<![\w.\])])-?\d[\d_]*(?:\.\d+)?(?![\w.])|\b(?:[tT]rue|[fF]alse)\b/g;
 /** What may stand between the literals of a list, a record or a pair of results. */
-const FILLING = /^(?:[\s,;:()[\]{}]|\b(?:nil|None|null|int|string|float64)\b|\b\w+(?=:))*$/;
+const FILLING = /[\s,;:()[\]{}]|\b(?:nil|None|null|int|string|float64)\b|\b\w+(?=:)/g;
 const INDEX = /(?<=[\w\])])\[(?:-?\d+|'\w+'|"\w+")\]/g;
 
 function spelt(literal: string): string {
@@ -17,7 +17,7 @@ export const literalsIn = (code: string): string[] =>
 
 /** The values of an expression that has nothing else in it. */
 export const onlyLiterals = (code: string): string[] =>
-  FILLING.test(code.replace(LITERAL, ' ')) ? literalsIn(code) : [];
+  code.replace(LITERAL, ' ').replace(FILLING, '') ? [] : literalsIn(code);
 
 export const isString = (literal: string): boolean => literal.startsWith('"');
 export const isNumber = (literal: string): boolean => /^-?\d/.test(literal);
