@@ -15,6 +15,7 @@ import { readPlan } from '../../src/engine/plan/read.ts';
 import { withoutUserOnly } from '../../src/engine/settings/settings.ts';
 import { memoryPorts } from './memory-ports.ts';
 
+const ON_THE_SAME_FILES = /changed no file|with no file changed/;
 const DRIVER = { owner: 'session', mode: 'interactive' };
 
 export function planOf(written, includes = {}) {
@@ -68,7 +69,10 @@ function hostOf({ ports, world }) {
       return { ok: true, lease: m.agents.leases.at(-1) };
     },
     async reply(lease, fields) {
-      const reply = await judgeAgent(ports, lease.id, { message: messageOf(lease, fields) });
+      const judged = () => judgeAgent(ports, lease.id, { message: messageOf(lease, fields) });
+      let reply = await judged();
+      // Most tests of the state machine edit no file, so their agents stand by their replies.
+      if (world.insists !== false && ON_THE_SAME_FILES.test(reply?.block ?? '')) reply = await judged();
       if (!reply?.block)
         await advance(ports, await recordNotices(ports, [{ agent: lease.agent, status: 'completed' }]));
       return { refusal: reply?.block };

@@ -1,6 +1,7 @@
+import { outputSuspected } from '../../engine/checks/output-files.ts';
 import { writersOf } from '../../engine/mission/state/agents.ts';
 import type { Mission } from '../../engine/mission/state/mission.ts';
-import { observation } from '../../engine/workspace/audit.ts';
+import { lessOutput, observation } from '../../engine/workspace/audit.ts';
 import type { Change } from '../../engine/workspace/change.ts';
 import { update } from '../mission/transact.ts';
 import type { Ports } from '../ports.ts';
@@ -16,10 +17,24 @@ export async function changesBetween(ports: Ports, from: string, to: string): Pr
   return withSides(ports, from, to, changes ?? []);
 }
 
+/** Whether what holds for one tree holds for the other. */
+export async function differOnlyInOutput(ports: Ports, m: Mission, from: string, to: string): Promise<boolean> {
+  const changes = from === to ? [] : await ports.workspace.changes(from, to);
+  return changes !== undefined && !lessOutput(m, changes).length;
+}
+
 /** Records every change up to `tree` that no agent answers for, if nobody holds a lease to write. */
 export async function accountForChanges(ports: Ports, m: Mission, tree: string): Promise<Mission> {
-  const { base } = m.workspace;
+  const { base, passTree } = m.workspace;
   if (writersOf(m).length || (tree === base && tree === m.workspace.tree)) return m;
   const changes = await changesBetween(ports, base, tree);
-  return update(ports, (now) => (now.workspace.base === base ? observation(now, tree, changes) : []));
+  const outside = observation(m, tree, changes).flatMap((event) => event.changes);
+  const mayKeepPass = passTree !== undefined && passTree !== tree && lessOutput(m, changes).length < changes.length;
+  const keepsPass = mayKeepPass && (await differOnlyInOutput(ports, m, passTree, tree));
+  return update(ports, (now) => {
+    if (now.workspace.base !== base) return [];
+    const kept = keepsPass && now.workspace.passTree === passTree ? { keepsPass } : {};
+    const observed = observation(now, tree, changes).map((event) => ({ ...event, ...kept }));
+    return [...observed, ...outputSuspected(now, outside)];
+  });
 }

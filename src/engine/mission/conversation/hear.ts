@@ -42,10 +42,10 @@ function effectsOf(m: Mission, question: Question, choice: string): Event[] {
   const feature = featureOf(m, question.feature);
   if (feature) return effectsOn(m, feature, question, choice);
   if (kind === 'old-failures' && choice === 'no') return mendOldFailures(m);
+  if (choice === (kind === 'output' ? 'yes' : 'output')) return [{ type: 'output-found', paths }];
   if (choice !== 'yes') return [];
   if (kind === 'consent' && m.planning.proposal) return [{ type: 'planned', plan: m.planning.proposal.plan }];
-  if (kind === 'branch' && branch) return [{ type: 'on-branch', branch }];
-  return kind === 'output' ? [{ type: 'output-found', paths }] : [];
+  return kind === 'branch' && branch ? [{ type: 'on-branch', branch }] : [];
 }
 
 function effectsOn(m: Mission, feature: Feature, { kind }: Question, choice: string): Event[] {
@@ -53,10 +53,7 @@ function effectsOn(m: Mission, feature: Feature, { kind }: Question, choice: str
   if (kind === 'checkpoint') return [{ type: 'completed', feature: id }];
   if (kind === 'decision') return takeRoute(m, feature, choice);
   if (choice === 'skip')
-    return [
-      { type: 'skipped', features: idsOf(familyOf(m, id).filter((each) => !isSettled(each))), why: 'person' },
-      { type: 'flagged', text: `The person left ${id} out, so tests that cover only it should go.` },
-    ];
+    return [{ type: 'skipped', features: idsOf(familyOf(m, id).filter((each) => !isSettled(each))), why: 'person' }];
   if (kind !== 'side-effect') return [];
   return [
     choice === 'done'
