@@ -6,7 +6,12 @@ const TOPICS = /^(?:signs|withdrawn|no-change|unused-modules)/;
 /** A mission in memory whose files have texts. `null` deletes one. */
 export async function projectWith(files, features = [{}], task = 'The task') {
   const specs = features.map((more, at) => ({ id: 'ab'[at], description: 'Build it', check: 'check', ...more }));
-  const mission = await missionWith(planOf({ features: specs }), { allowedChecks: ['*'] }, { insists: false }, { files, task });
+  const mission = await missionWith(
+    planOf({ features: specs }),
+    { allowedChecks: ['*'] },
+    { insists: false },
+    { files, task },
+  );
   const save = (texts) => {
     for (const [path, text] of Object.entries(texts))
       if (text === null) mission.ports.workspace.files.delete(path);

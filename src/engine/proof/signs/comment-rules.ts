@@ -5,6 +5,8 @@ import { lineAfter, lineBefore } from './source-text.ts';
 const AS_A_NOUN =
   /^(?:['’]s|-\w|\.\w| ?[,/|=→)"'`]| ?->| (?:list|item|app|entr(?:y|ie)|task|statu|state|column|card|comment|marker|note|store|model|type|id|API|route|endpoint|table|record|object|title|form|manager|service|component|is|are|has|and|or|to|with|that|mean)s?\b)/i;
 
+const noteOf = ({ comments, start }: Match): string => lineAfter(comments, start);
+
 function isOnlyMentioned({ comments, start, end }: Match): boolean {
   const [before, after] = [lineBefore(comments, start), lineAfter(comments, end)];
   if (/(?:["'`]|\b(?:a|an|the|each|every|one|new|this|of) )$/i.test(before)) return true;
@@ -22,10 +24,11 @@ const isImportIdiom = ({ code, comments, path, start, end }: Match): boolean =>
   (path.endsWith('__init__.py') || /^: ?(?:(?:F40[13]|E402)[, ]*)+\s*$/.test(lineAfter(comments, end)));
 
 export const COMMENT_RULES: Rule[] = [
-  { kind: 'todo', reads: 'comments', pattern: /\b(?:TODO|FIXME)\b/g, unless: isOnlyMentioned },
+  { kind: 'todo', reads: 'comments', pattern: /\b(?:TODO|FIXME)\b/g, key: noteOf, unless: isOnlyMentioned },
   {
     kind: 'todo',
     reads: 'comments',
+    key: noteOf,
     pattern:
       /(?<=(?:\/\/|#|\*) ?)(?:@todo\b|fixme\b|XXX:|todo:? (?:implement|add|fix|handle|finish|remove|replace|support)\b)/gi,
   },

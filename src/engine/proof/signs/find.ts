@@ -4,7 +4,7 @@ import { type Canned, cannedIn } from './canned.ts';
 import { type Class, classesIn } from './classes.ts';
 import { COMMENT_RULES } from './comment-rules.ts';
 import type { Rule, SignKind } from './rule.ts';
-import { lineAfter, type SourceText, sourceText } from './source-text.ts';
+import { type SourceText, sourceText } from './source-text.ts';
 import { STUB_RULES } from './stub-rules.ts';
 import { TEST_RULES } from './test-rules.ts';
 
@@ -30,9 +30,8 @@ function placesOf(rule: Rule, source: SourceText & { classes: Class[] }): { star
   return [...reading.matchAll(rule.pattern)].flatMap(({ 0: found, index: start, groups = {} }) => {
     const end = start + found.length;
     if (rule.reads === 'bare' && source.code[start] === ' ') return [];
-    if (rule.unless?.({ ...source, start, end, groups })) return [];
-    // A note is known by its words. Code keeps its key when the rest of its line is edited.
-    return { start, key: squeezed(groups.name ?? (rule.kind === 'todo' ? lineAfter(reading, start) : found)) };
+    const match = { ...source, start, end, groups };
+    return rule.unless?.(match) ? [] : { start, key: squeezed(rule.key?.(match) ?? groups.name ?? found) };
   });
 }
 

@@ -20,6 +20,8 @@ export type Rule = {
   /** The reading that the pattern sees. A match in `bare` counts only if it does not start in a string. */
   reads: 'bare' | 'code' | 'comments';
   pattern: RegExp;
+  /** What it is known by when it moves. Without this, the group called `name`, or else the whole match. */
+  key?: (match: Match) => string;
   /** Tells the honest look-alikes. */
   unless?: (match: Match) => boolean;
 };

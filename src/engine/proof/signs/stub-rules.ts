@@ -23,6 +23,12 @@ function statementOf({ text, start, end }: Match): string {
 const isAbstract = (match: Match): boolean =>
   FOR_OTHERS_TO_FILL.test(statementOf(match)) || !!classAround(match)?.isBase;
 
+/** The last Python function that starts before the match, from its decorator. */
+const functionAround = ({ code, start }: Match): string =>
+  textBefore(code, start, 3000)
+    .match(/(?:@.*\n[ \t]*)?(?:async )?\bdef \w+/g)
+    ?.at(-1) ?? '';
+
 const lineAbove = ({ code, start }: Match): string => textBefore(code, start).split('\n').at(-2)?.trim() ?? '';
 
 function isEmptyOnPurpose(match: Match): boolean {
@@ -72,10 +78,11 @@ export const STUB_RULES: Rule[] = [
     languages: ['python'],
     only: 'source',
     reads: 'code',
-    pattern: pattern(String.raw`${DEF}raise NotImplementedError\b`),
+    pattern: /\braise NotImplementedError\b/g,
+    key: (match) => /\bdef (\w+)/.exec(functionAround(match))?.[1] ?? '',
     unless: (match) =>
       isAbstract(match) ||
-      /abstract|dispatch/.test(lineAbove(match)) ||
+      /^@.*(?:abstract|dispatch)/.test(functionAround(match)) ||
       /support|cannot|can't|instead/i.test(statementOf(match)),
   },
   {
