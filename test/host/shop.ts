@@ -19,8 +19,9 @@ export const feature = (id: string, more = {}) => ({ id, description: `Build ${i
 export const ONE = { features: [feature('a')] };
 export const TWO = { features: [feature('a'), feature('b', { dependencies: ['a'] })] };
 
-export function* worker({ features: [id] }) {
-  yield write(`src/${id}.js`, '// good\n');
+/** After a FAIL it changes something, or the next PASS would withdraw that on the same files. */
+export function* worker({ features: [id], attempt, text }) {
+  yield write(`src/${id}.js`, text?.includes('A validator failed it') ? `// good ${attempt}\n` : '// good\n');
   yield handoff();
 }
 

@@ -44,7 +44,7 @@ export async function hookedMission({ plan = PLAN as object, settings = {}, env 
     cli: (...args: string[]) => missionCli(args, { cwd, home }),
     async build(id: string) {
       const worker = await host.dispatch('worker', id);
-      writeTree(cwd, { [`${id}.txt`]: id });
+      writeTree(cwd, { [`${id}.txt`]: `${id} ${readEvents(cwd, 'leased').length}` });
       await worker.end(handoff());
       await worker.notify();
     },
