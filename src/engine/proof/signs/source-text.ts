@@ -42,6 +42,9 @@ const TOKENS: Record<string, RegExp> = {
   dart: tokens([SLASHES], [TRIPLE, DOUBLE, SINGLE]),
 };
 
+/** Matches each comment, as its first group, and each string. */
+export const commentsAndStrings = (language: string): RegExp => TOKENS[language] ?? LIKE_C;
+
 const blank = (text: string): string => text.replace(/[^\n]+/g, (line) => ' '.repeat(line.length));
 
 export function sourceText(path: string, given: string): SourceText {
@@ -55,7 +58,7 @@ export function sourceText(path: string, given: string): SourceText {
     for (const key of ['bare', 'code', 'comments'] as const) read[key] += shownIn.includes(key) ? part : hidden;
     done = end;
   };
-  for (const token of text.matchAll(TOKENS[language] ?? LIKE_C)) {
+  for (const token of text.matchAll(commentsAndStrings(language))) {
     add(token.index, 'bare', 'code');
     add(token.index + token[0].length, token[1] === undefined ? 'bare' : 'comments');
   }
