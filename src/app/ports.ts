@@ -1,4 +1,4 @@
-import type { ShellRun } from '../engine/checks/check-result.ts';
+import type { CheckResult, ShellRun } from '../engine/checks/check-result.ts';
 import type { Parsed } from '../engine/document/parsed.ts';
 import type { Uncommitted } from '../engine/guard/context.ts';
 import type { Member, ProcessRow, ProcessWithCommand } from '../engine/host/process-family.ts';
@@ -80,9 +80,11 @@ export type Transaction<T> = (m: Mission, at: number, edits: Event[]) => { event
 
 export type AppendOptions = { byPerson?: boolean; patienceMs?: number };
 
-/** Both methods reject when there is no sound journal. */
+/** `read` and `append` reject when there is no sound journal. */
 export type Journal = {
   read(): Promise<Mission>;
+  /** The baseline's results with their tests' names, which the state leaves out. */
+  baselineResults(m: Mission): Promise<CheckResult[]>;
   /** Appends the transaction's events as one line, under a lock. It runs again if the lock was lost. */
   append<T>(transaction: Transaction<T>, options: AppendOptions): Promise<Committed<T>>;
 };

@@ -33,6 +33,7 @@ export function portsOf(project: Project): Ports {
     now: () => Date.now(),
     journal: {
       read: () => readMission(project),
+      baselineResults: async (m) => (await import('./store/baseline-results.ts')).baselineResults(project, m),
       append: (transaction, options) => append(project, transaction, options),
     },
     workspace: workspaceOf(project),

@@ -18,6 +18,8 @@ function memoryJournal(clock) {
       journal.entries.push({ at, events });
     },
     read: async () => journal.peek(),
+    baselineResults: async () =>
+      journal.entries.flatMap(({ events }) => events.flatMap((event) => (event.baseline ? event.results : []))),
     async append(transaction) {
       if (++journal.transactions > MAX_TRANSACTIONS) throw new Error('The use case never ends.');
       // From text, like the cache on disk, so that no earlier reader sees the change.

@@ -15,6 +15,7 @@ import { transact, update } from '../mission/transact.ts';
 import type { Ports } from '../ports.ts';
 import { changesBetween } from '../workspace/changes.ts';
 import { unapproved } from './consent.ts';
+import { lostSinceBaseline } from './lost-tests.ts';
 
 /** A folder in which work is checked, and the tree that it holds now. It need not be the project's own. */
 export type Checkout = { folder: string; tree: string; env?: Record<string, string> };
@@ -50,6 +51,7 @@ export async function runChecks(
   for (const command of plan.commands) {
     const known = refused.has(command) ? notRun(command) : reusable(plan, resultOn(m, command, tree, where));
     const { names, ...result } = known ?? (await runOne(ports, m, command, checkout));
+    if (names && where === 'project') result.lost = await lostSinceBaseline(ports, m, { ...result, names });
     results.push(result);
     if (!known) ran.push(plan.baseline ? { ...result, names } : result);
   }

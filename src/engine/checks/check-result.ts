@@ -28,6 +28,8 @@ export const checkResultSchema = z.object({
   failures: z.optional(z.array(z.object({ name: z.string(), signature: z.string() }))),
   /** The other tests, where the runner names them. Only a baseline's are stored. */
   names: z.optional(z.object({ passed: z.array(z.string()), skipped: z.array(z.string()) })),
+  /** Tests that passed at the baseline and not in this run, with some of their names. Absent if names cannot tell. */
+  lost: z.optional(z.object({ count: z.number(), names: z.array(z.string()) })),
 });
 
 export type CheckResult = z.infer<typeof checkResultSchema>;

@@ -138,7 +138,13 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('failure-noted', { feature: text, failure: failureSchema }),
   // `raised` are the keys of the gaps that the agent was told of.
   event('sent-back', { lease: text, reason: text, byJev: z.boolean(), raised: maybe(names) }),
-  event('examined', { topic: text, features: maybe(names), gaps: z.array(gapSchema) }),
+  event('examined', {
+    topic: text,
+    features: maybe(names),
+    gaps: z.array(gapSchema),
+    // All the earlier tests that are now changed with a reason.
+    changedTests: maybe(z.array(z.extend(changedTestSchema, { feature: maybe(text) }))),
+  }),
   event('proved', { feature: text, proof: featureProofSchema }),
   event('handed-off', {
     feature: text,

@@ -1,10 +1,14 @@
 import type { CheckResult } from '../../checks/check-result.ts';
 import type { CheckFault, Event } from '../../journal/events.ts';
 import { checksOf } from '../../plan/plan.ts';
+import type { ChangedTest } from '../../proof/yardstick/reasons.ts';
 import { union } from '../../union.ts';
 import type { Conversation } from './conversation.ts';
 
 export type FailedTest = NonNullable<CheckResult['failures']>[number];
+
+/** A check's counts at the baseline. Its tests' names stay in the journal, since every hook reads the state. */
+export type BaselineRun = { command: string; tests: NonNullable<CheckResult['tests']> };
 
 /** What the checks showed before any agent had a hand in it. */
 export type Baseline = {
@@ -12,6 +16,9 @@ export type Baseline = {
   running?: string;
   /** The tests that failed before the first worker or validator. */
   failures: FailedTest[];
+  runs: BaselineRun[];
+  /** The files of earlier tests that have changed since, for a reason that a validator gave. */
+  changedTests: ChangedTest[];
   /** What the person said of those that the plan does not list. */
   answer?: 'leave' | 'mend';
   /** The text of the present plan's checks has been looked over. */
@@ -22,7 +29,14 @@ export type Baseline = {
   accepted: string[];
 };
 
-export const noBaseline = (): Baseline => ({ failures: [], vetted: false, faults: [], accepted: [] });
+export const noBaseline = (): Baseline => ({
+  failures: [],
+  runs: [],
+  changedTests: [],
+  vetted: false,
+  faults: [],
+  accepted: [],
+});
 
 export const keyOfFailure = ({ name, signature }: FailedTest): string => `${signature} ${name}`;
 
@@ -44,10 +58,18 @@ export function evolveBaseline(
     case 'checked': {
       baseline.running = undefined;
       if (!event.baseline) return;
+      for (const { command, tests } of event.results)
+        baseline.runs = [
+          ...baseline.runs.filter((run) => run.command !== command),
+          ...(tests ? [{ command, tests }] : []),
+        ];
       const all = [...baseline.failures, ...event.results.flatMap(({ failures = [] }) => failures)];
       baseline.failures = [...new Map(all.map((failure) => [keyOfFailure(failure), failure])).values()];
       return;
     }
+    case 'examined':
+      baseline.changedTests = event.changedTests ?? baseline.changedTests;
+      return;
     case 'leased':
     case 'resumed':
     case 'exited':
