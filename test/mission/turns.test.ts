@@ -5,7 +5,6 @@ import { reviewPlan } from '../../src/engine/mission/schedule/plan-review.ts';
 import { statusOf } from '../../src/engine/mission/state/feature.ts';
 import { isComplete } from '../../src/engine/mission/state/lifecycle.ts';
 import { unprovenIn } from '../../src/engine/proof/unproven.ts';
-import { changedCheckScripts } from '../../src/engine/proof/weakening.ts';
 import { missionWith, planOf } from './memory-mission.ts';
 
 const feature = (id, more = {}) => ({ id, description: id, check: `check ${id}`, ...more });
@@ -104,19 +103,6 @@ test('a check’s own output and a lock file are nobody’s stray, and output al
   w.edit('junit.xml');
   await w.stop();
   expect([isComplete(w.m), w.m.workspace.outside]).toEqual([true, ['package-lock.json']]);
-});
-
-test('a changed script that a check runs is flagged, and a file that it only reads is not', () => {
-  const changes = ['check.sh', 'scripts/verify.py', 'src/a.js'].map((path) => ({ path, kind: 'modified' }));
-  const flags = changedCheckScripts(
-    changes,
-    ['./check.sh a', 'cd . && python3 scripts/verify.py', 'grep good src/a.js'],
-    () => false,
-  );
-  expect(flags).toEqual([
-    'check.sh, which a check runs, was modified.',
-    'scripts/verify.py, which a check runs, was modified.',
-  ]);
 });
 
 test('a file that appeared during one run of the checks is not their output: changing it voids the PASS', async () => {

@@ -1,22 +1,33 @@
-// How tests are declared, skipped and configured. `proof/weakening.ts` looks for these in a change.
+// How tests are declared, skipped and configured, for `proof/yardstick`.
 
 export const RUNNER_CONFIG =
-  /(?:^|\/)(?:(?:vitest|jest|playwright|cypress|karma|ava)\.(?:config|workspace|conf)\.\w+|\.mocharc\.\w+|\.?pytest\.(?:ini|toml)|tox\.ini|conftest\.py|nextest\.toml|phpunit\.xml|\.rspec)$/;
+  /(?:^|\/)(?:(?:vitest|vite|jest|playwright|cypress|karma|ava)\.(?:config|workspace|conf)\.\w+|\.mocharc\.\w+|\.?pytest\.(?:ini|toml)|tox\.ini|conftest\.py|nextest\.toml|phpunit\.xml(?:\.dist)?|\.rspec|Rakefile|pom\.xml|build\.gradle(?:\.kts)?|CMakeLists\.txt|go\.work)$/;
 export const MANIFEST = /(?:^|\/)package\.json$/;
-export const TEST_SCRIPT = /"((?:pre|post)?test(?::[^"]{0,80})?)": ?("(?:[^"\\]|\\.)*")/g;
-/** Files that configure the runner among other things, and the lines in them that do. */
-export const SHARED_CONFIG =
-  /(?:^|\/)(?:package\.json|pyproject\.toml|setup\.cfg|Cargo\.toml|vite\.config\.\w+|[Mm]akefile|[Jj]ustfile)$/;
-export const RUNNER_SETTING =
-  /^\s*(?:\[tool[.:]pytest|\[\[test\]\]|(?:addopts|testpaths|norecursedirs|python_(?:files|classes|functions)|(?:doc|auto)?tests?|harness) ?=|"?(?:test(?:Match|Regex|PathIgnorePatterns)|passWithNoTests)\b|"(?:jest|mocha|ava)": ?\{|test:)/;
-/** A line inside one of these belongs to the runner, whatever it says. */
-export const RUNNER_SECTION = /^\s*(?:\[tool[.:]pytest|test:)/;
+export const RUNNER_KEYS = ['jest', 'mocha', 'ava', 'workspaces'];
+export const MAKEFILE = /(?:^|\/)(?:[Mm]akefile|[Jj]ustfile)$/;
+/** Files in sections, of which only some are the runner's. */
+export const SHARED_CONFIG = /(?:^|\/)(?:pyproject\.toml|setup\.cfg|Cargo\.toml)$/;
+export const RUNNER_SECTION = /^\[(?:tool[.:]pytest|\[test\]|workspace\])/;
+export const RUNNER_SETTING = /^\s*(?:(?:doc|auto)?tests?|harness) ?=/;
 
-export const DECLARES_TEST =
-  /^\s*(?:(?:await )?(?:t\.)?[xf]?(?:it|test)(?:\.\w+){0,3}[(`]|(?:async )?def test|func Test|#\[(?:\w+::)?test\b|@Test\b)/;
-export const SKIPS_TEST =
-  /\b(?:it|test|describe|suite|t|ctx|this)(?:\.concurrent)?\.(?:skip|skipIf|todo|only|fails|failing)\b|^\s*(?:x(?:it|test|describe)|f(?:it|describe))\(|['"`], ?\{ ?(?:skip|todo|only): ?(?!false|[ \d])|\bpytest\.(?:mark\.)?(?:skip|xfail)|@(?:unittest\.)?(?:skip|expectedFailure)|\.skipTest\(|\bt\.Skip(?:f|Now)?\(|#\[ignore\b|@(?:Disabled|Ignore)\b/;
+/** What tests compare with whole, so that an addition changes it too. */
+export const SNAPSHOT = /\.(?:snap|snapshot|ambr|golden)$/;
+export const EXPECTED = /snap|golden|expect|want|approved|baseline|\.(?:out|stdout|stderr)$|output/i;
 
-/** Rust keeps unit tests in the source files. */
-export const holdsTests = (path: string, isTest: (path: string) => boolean): boolean =>
-  isTest(path) || path.endsWith('.rs');
+// The rest match a statement's words and signs, joined by single spaces, with `"` before each string and no parentheses.
+
+export const IMPORTS =
+  /^(?:import |from .* import |(?:pub )?use |using [\w .]+$|package |# include|require(?:_relative)? "|(?:const|let|var) [^=]* = (?:require|await import) "|sys \. path \. )/;
+/** Tests and suites that are calls, with a title as their first argument. */
+export const CALLS_TEST =
+  /^(?:await |return )?(?:(?:t|Deno) \. )?(?:[xf]?it|x?test|specify|scenario|testWidgets|\w+ \. Run)(?: \. (?!describe|step|extend|use|before|after)\w+)*$/;
+export const CALLS_SUITE = /^(?:await )?(?:test \. |RSpec \. )?(?:[xf]?describe|x?context|suite|group)(?: \. \w+)*$/;
+export const DEFINES_TEST = /(?:^|\s)(?:def|func(?: .*)?|function|void) ((?:[tT]est|Example|Fuzz)(?!Main\b)\w*)(?: |$)/;
+export const DEFINES_SUITE = /(?:^|\s)(?:class|mod|module|namespace|defmodule) (\w+)/;
+export const MARKS_TEST = /^(?:@ \w*Test\b|# \[ (?:\w+ : : )?(?:rs)?test\b|\[ (?:Fact|Theory|Test\w*)\b)/;
+export const SWITCHES_OFF =
+  /^x(?:it|test|describe|context)\b|\b(?:skip|skip[iI]f|skipUnless|runIf|todo|fixme|fails|failing|xfail|expectedFailure|ignore|should_panic|Disabled|Ignore|Skip)\b(?! : false)/;
+export const SINGLES_OUT = /^f(?:it|describe)\b|\bonly\b(?! : false)/;
+/** What follows one of these in its function may never run. */
+export const LEAVES =
+  /^(?:if .* )?(?:return|continue|break|skip|pytestmark =|(?:t|ctx|this|test|self|pytest) \. (?:[sS]kip\w*|todo|xfail|importorskip)|(?:process|sys|os) \. [eE]xit)(?: |$)/;

@@ -1,6 +1,4 @@
 import type { Mission } from '../mission/state/mission.ts';
+import type { ChangedTest } from './yardstick/reasons.ts';
 
-/** A test from before the mission that was changed, with a validator's reason. */
-export type ChangedTest = { file: string; feature?: string; why: string };
-
-export const changedTestsIn = (_m: Mission): ChangedTest[] => [];
+export const changedTestsIn = (m: Mission): ChangedTest[] => m.baseline.changedTests;
