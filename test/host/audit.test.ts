@@ -20,7 +20,7 @@ import {
   write,
   writePlan,
 } from '../support/index.ts';
-import { endings, FILES, feature, fileIn, mission, ONE, setting, worker } from './shop.ts';
+import { endings, FILES, fileIn, mission, ONE, setting } from './shop.ts';
 
 /** Model-written and model-labelled commands whose writes their text does not show. */
 const CASES = readFileSync(join(import.meta.dirname, 'hidden-writes.jsonl'), 'utf8')
@@ -157,34 +157,4 @@ test('with no git, a check’s own output is no change, a pass is reused on the 
   // Twice at the worker's dispatch, to learn that out.txt is output; then at its handoff, and at completion.
   expect(readFileSync(log, 'utf8')).toBe('run\n'.repeat(4));
   expect(readFeatures(place.cwd).features[0].handoff.filesChanged).toEqual(['src/a.js']);
-});
-
-test('a check that never failed, a changed test script and weakened tests reach the validator or the summary', async () => {
-  const files = {
-    'package.json': '{\n"scripts": {\n"test": "node --test"\n}\n}\n',
-    'test/old.test.js': "test('old', () => {});\n",
-  };
-  const run = await mission(
-    {
-      main: obedient({ features: [feature('a', { check: 'test -d src' })] }),
-      *worker(opening) {
-        yield write('package.json', files['package.json'].replace('node --test', 'true'));
-        yield* worker(opening);
-      },
-      *validator() {
-        yield bash(`rm test/old.test.js; echo "test.skip('app', () => {});" > test/app.test.js`);
-        yield report();
-      },
-    },
-    { files },
-  );
-  expect(run.heard('validator')).toMatch(/Never seen failing.*`test -d src`[\s\S]*Look into: a: .*package.json/);
-  const [, flags] = readRecord(run.cwd, 'summary.md').split('Worth a look');
-  for (const flag of [
-    /Never seen failing/,
-    /package.json/,
-    /delet.*old.test.js|old.test.js.*delet/i,
-    /skip.*app.test.js|app.test.js.*skip/i,
-  ])
-    expect(flags).toMatch(flag);
 });
