@@ -106,23 +106,40 @@ const spelt = (tokens: Token[]): string =>
     .join('')
     .trim();
 
-export function partsOf(text: string): Parts {
-  const tokens = tokensOf(text.replaceAll('\r\n', '\n'));
-  const source: Token[][] = [];
-  const modules: string[] = [];
-  let done = 0;
+/** Each test module's first token, and the one after its last. */
+function modulesAmong(tokens: Token[]): [number, number][] {
+  const modules: [number, number][] = [];
   for (let at = 0; at < tokens.length; ) {
     const { end, isTests } = tokens[at]?.text === '#' ? readItem(tokens, at) : { end: at + 1, isTests: false };
-    if (isTests) {
-      const start = withComments(tokens, at, done);
-      source.push(tokens.slice(done, start));
-      modules.push(spelt(tokens.slice(start, end)));
-      done = end;
-    }
+    if (isTests) modules.push([withComments(tokens, at, modules.at(-1)?.[1] ?? 0), end]);
     at = end;
   }
-  source.push(tokens.slice(done));
-  return { source: spelt(source.flat()), modules: modules.filter((module) => !TEMPLATE.test(module)) };
+  return modules;
+}
+
+export function partsOf(text: string): Parts {
+  const tokens = tokensOf(text.replaceAll('\r\n', '\n'));
+  const ranges = modulesAmong(tokens);
+  const source = [...ranges, [tokens.length]].flatMap(([start], at) => tokens.slice(ranges[at - 1]?.[1] ?? 0, start));
+  const modules = ranges.map((range) => spelt(tokens.slice(...range)));
+  return { source: spelt(source), modules: modules.filter((module) => !TEMPLATE.test(module)) };
+}
+
+/** A file's test modules as they are written, and the rest, in which every line keeps its number. */
+export function splitTests(path: string, text: string): { source: string; tests: string } {
+  const tokens = mayHoldInlineTests(path) ? tokensOf(text) : [];
+  const written = (from: number, to?: number): string =>
+    tokens
+      .slice(from, to)
+      .map((token) => token.gap + token.text)
+      .join('');
+  let [source, tests, done] = ['', '', 0];
+  for (const [start, end] of modulesAmong(tokens)) {
+    source += written(done, start) + written(start, end).replace(/[^\n]/g, '');
+    tests += `\n${written(start, end)}\n`;
+    done = end;
+  }
+  return { source: source + text.slice(written(0, done).length), tests };
 }
 
 /** Those of `these` that are left when each of `those` has taken away one that equals it. */
