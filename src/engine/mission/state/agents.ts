@@ -5,9 +5,9 @@ import type { RunOutcome } from '../../journal/run-outcome.ts';
 import { union } from '../../union.ts';
 import { pathsOf } from '../../workspace/change.ts';
 import type { Checks } from './checks.ts';
-import { latestChecks } from './checks.ts';
+import { latestCheck, latestChecks } from './checks.ts';
 import type { WithFeatures } from './feature.ts';
-import { featureOf } from './feature.ts';
+import { featureOf, featuresOf, ownChecks } from './feature.ts';
 
 /** One agent's right to do one job, from its dispatch until it ends. */
 export type Lease = Grant & {
@@ -27,11 +27,15 @@ export type Lease = Grant & {
 
 /** The lasting record of a lease. */
 export type Run = Usage &
-  Pick<Grant, 'id' | 'role' | 'job' | 'features'> & {
+  Pick<Grant, 'id' | 'role' | 'job' | 'features' | 'tree'> & {
     agent?: string;
     from: number;
     to?: number;
     outcome?: RunOutcome;
+    /** Its feature's own check was failing when it began. */
+    beganFailing?: true;
+    /** No gate saw it end, so what it changed is in no `work`. */
+    unaudited?: true;
     /** A usage limit cut it short. */
     limited?: true;
     /** What it changed, between which trees, and whether another agent could write meanwhile. */
@@ -118,9 +122,11 @@ function grant(m: Context, granted: Grant, at: number): void {
     other.beside.push(actorOf(m, { ...lease, beside: [{ role: 'worker' }] }));
     lease.beside.push(actorOf(m, { ...other, beside: [{ role: 'worker' }] }));
   }
-  const { id, role, job, features, model } = granted;
+  const { id, role, job, features, model, tree } = granted;
+  const own = role === 'worker' ? featuresOf(m, features).flatMap(ownChecks) : [];
+  const beganFailing = own.some((command) => latestCheck(m, command)?.result.outcome === 'fail') || undefined;
   m.agents.leases.push(lease);
-  m.agents.runs.push({ id, role, job, features, model, from: at });
+  m.agents.runs.push({ id, role, job, features, model, tree, beganFailing, from: at });
 }
 
 /** The host reports cost as it arises, and the rest as totals. */
@@ -138,6 +144,7 @@ function release(m: WithAgents, { lease: id, outcome, changes, tree }: EventOf<'
   m.agents.leases = m.agents.leases.filter((each) => each !== lease);
   run.to = at;
   run.outcome = outcome;
+  if (!changes) run.unaudited = true;
   if (tree && changes?.length)
     run.work = { from: lease.tree, to: tree, paths: pathsOf(changes), shared: lease.beside.length > 0 };
   // Only a release by the gate has changes, and only then is the agent's notification still to come.
