@@ -7,3 +7,22 @@ export const isSourceCode = (path: string): boolean => languageOf(path) !== unde
 
 /** Whether the name is one that test runners and compilers give to what they write. */
 export const isToolOutput = (path: string): boolean => REPORT.test(path);
+
+/** Written in a programming language, but with no behaviour of the product's that a test could be asked to pin. */
+const NOT_BEHAVIOUR = [
+  // Type declarations, styles and templates
+  /\.(?:d\.[cm]?ts|pyi|s?css|erb|heex|cshtml|razor)$/,
+  // Documents and examples
+  /^\/(?:docs?|examples?|samples?|demos?|bench|benche?s|benchmarks?)\/|\.stories\.\w+$/,
+  // Tools' settings and build scripts
+  /\/\.[^/]+(?:$|\/)|^\/config\/|[.-]conf(?:ig)?\.[cm]?[jt]s$|\.gradle\.kts$|\.rake$/,
+  /\/(?:(?:setup|noxfile|settings|manage|[aw]sgi)\.py|settings\/\w+\.py|(?:[gG]ulp|Grunt)file\.\w+|build\.rs|mix\.exs|Package\.swift)$/,
+  /\/(?:_?version|__(?:version|about)__)\.\w+$/,
+  // What is fetched or generated
+  /\/(?:vendor|third_party|generated|__generated__|migrations|db\/migrate)\/|^\/(?:dist|build)\//,
+  /(?:\.min\.js|_pb2(?:_grpc)?\.py|\.pb\.go|[._]gen(?:erated)?\.\w+|\.g\.dart|\/db\/schema\.rb)$/,
+];
+
+/** Whether a change to this file, if it is no test, must be shown by a test. */
+export const holdsBehaviour = (path: string): boolean =>
+  isSourceCode(path) && !NOT_BEHAVIOUR.some((pattern) => pattern.test(`/${path}`));

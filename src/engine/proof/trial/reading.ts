@@ -1,0 +1,39 @@
+import { type CheckResult, passes } from '../../checks/check-result.ts';
+import type { Judged } from '../../checks/old-failures.ts';
+
+/** What a check made of altered files. `broke` is a failure before any test could judge: it says nothing about assertions. */
+export type Reading = 'passed' | 'failed' | 'broke' | 'hung';
+
+const DOES_NOT_LOAD = new RegExp(
+  [
+    /\b(?:Syntax|Indentation|Tab|Import|ModuleNotFound|Load|Compile|TokenMissing|Parse)Error\b(?!.*\bJSON\b)/,
+    /ERR_MODULE_NOT_FOUND|Cannot find (?:module|package)|Failed to (?:load|resolve)|Transform failed|suite failed to run/,
+    /\[(?:build|setup) failed\]|could not compile|COMPILATION ERROR|Compilation failed|ERROR collecting/,
+    /\berror(?: (?:TS|CS|FS)\d+|\[E\d+\])|\b[sS]yntax error|Parse error|^\S+\.\w+:\d+(?::\d+)?: (?:fatal )?error: (?!-\[|\S+ : XCT)/,
+    /^(?:\.\/)?\S+\.go:\d+:\d+: |undefined reference to/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'm',
+);
+const ASSERTS = /\bAssertion(?:Error|Failed)|\bERR_ASSERTION\b/;
+/** A runner reports a file that crashed as it loaded as a failing test with the file's name. */
+const NAMES_A_FILE = /^\S+\.(?:[cm]?[jt]sx?|py)(?: \[ .* \])?$|_FailedTest\b/;
+
+/** The tests that fail, and did not in the project. Their messages may hold the folder's name, so only names are compared. */
+export const newFailures = (usual: Judged | undefined, { failures, failing }: CheckResult): string[] =>
+  (failures?.map(({ name }) => name) ?? failing).filter((name) => !usual?.old?.includes(name));
+
+/** `usual` is the same check's result on the project's files. */
+export function readingOf(usual: Judged | undefined, result: CheckResult): Reading {
+  const names = newFailures(usual, result);
+  if (passes(result) || (result.failures?.length && !names.length)) return 'passed';
+  if (result.outcome === 'timeout') return 'hung';
+  if (result.outcome !== 'fail') return 'broke';
+  const printed = [...result.errors, result.output].join('\n');
+  if (ASSERTS.test(printed)) return 'failed';
+  if (DOES_NOT_LOAD.test(printed)) return 'broke';
+  if (names.length) return names.every((name) => NAMES_A_FILE.test(name)) ? 'broke' : 'failed';
+  // A check that runs tests, and failed in none, was stopped by its compiler or its linter.
+  return usual?.tests && !result.tests?.failed ? 'broke' : 'failed';
+}
