@@ -6,6 +6,7 @@ import type { JevReply } from '../engine/jev/answers.ts';
 import type { Event } from '../engine/journal/events.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
 import type { ReadPlan } from '../engine/plan/read.ts';
+import type { Proved } from '../engine/proof/trial/verdicts.ts';
 import type { Resolved } from '../engine/settings/resolve.ts';
 import type { Settings, SettingsLayer } from '../engine/settings/settings.ts';
 import type { FormatterRun, Rewrite } from '../engine/workspace/formatting.ts';
@@ -66,8 +67,11 @@ export type ScratchCopy = {
   folder: string;
   /** What a check needs in its environment, to test the copy and not the project. */
   env: Record<string, string>;
-  /** Makes the files those of `tree`, and then, in order, each layer's paths those of the layer's tree. */
-  fill(tree: string, layers: { tree: string; paths: string[] }[]): Promise<void>;
+  /**
+   * Makes the files those of `tree`, and then, in order, each layer's paths those of the layer's tree.
+   * `texts` come last, and a null there removes the file.
+   */
+  fill(tree: string, layers: { tree: string; paths: string[] }[], texts?: Record<string, string | null>): Promise<void>;
 };
 
 export type Committed<T> = { m: Mission; result: T; events: Event[] };
@@ -122,6 +126,8 @@ export type Notes = {
   /** An agent's command with a formatter in it, until what that changed is accounted for. */
   formatterRun(lease: string): Note<FormatterRun | null>;
   rewrites: Note<Rewrite[]>;
+  /** The latest proofs, by feature and tree: a validator that is sent back may reply again on the same files. */
+  proofs: Note<[string, Proved][]>;
   /** The last branch that an agent set out to start. Finding the project on it is no switch by the person. */
   agentBranch: Note<string>;
 };

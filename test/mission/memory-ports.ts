@@ -155,6 +155,7 @@ export function memoryPorts(settings) {
       work: note(),
       formatterRun: () => note(),
       rewrites: note(),
+      proofs: note(),
       agentBranch: note(),
     },
     writeReport: async () => {},

@@ -17,7 +17,7 @@ import { changesBetween } from '../workspace/changes.ts';
 import { unapproved } from './consent.ts';
 
 /** A folder in which work is checked, and the tree that it holds now. It need not be the project's own. */
-export type Checkout = { folder: string; tree: string; env?: Record<string, string> };
+export type Checkout = { folder: string; tree: string; env?: Record<string, string>; timeoutMs?: number };
 
 /** `tree` is the one that the results vouch for, and `after` the one that the checks left. */
 export type Checked = { m: Mission; results: Judged[]; tree: string; after: string };
@@ -58,7 +58,10 @@ export async function runChecks(
     ? unchanged
     : where === 'project'
       ? await recordRun(ports, m, tree, { results: ran, baseline: plan.baseline }, holder)
-      : { ...unchanged, m: await update(ports, () => [{ type: 'checked-elsewhere', tree, results: ran }]) };
+      : {
+          ...unchanged,
+          m: await update(ports, () => [{ type: 'checked-elsewhere', tree, results: ran.map(outline) }]),
+        };
   return { ...checked, results: results.map((result) => judged(checked.m, result)) };
 }
 
@@ -104,6 +107,17 @@ async function leftBehind(
   return { after, changes: await changesBetween(ports, before, after), second };
 }
 
+/** Runs in a copy are many and are meant to fail, so what they printed is not kept. */
+const outline = ({ command, outcome, ms, signature }: CheckResult): CheckResult => ({
+  command,
+  outcome,
+  ms,
+  signature,
+  output: '',
+  failing: [],
+  errors: [],
+});
+
 const notRun = (command: string): CheckResult =>
   readCheck(command, {
     code: 1,
@@ -116,9 +130,8 @@ async function runOne(
   ports: Ports,
   m: Mission,
   command: string,
-  { folder, env }: Omit<Checkout, 'tree'>,
+  { folder, env, timeoutMs = m.settings.checkTimeoutSeconds * 1000 }: Omit<Checkout, 'tree'>,
 ): Promise<CheckResult> {
-  const timeoutMs = m.settings.checkTimeoutSeconds * 1000;
   return readCheck(
     command,
     await ports.runCheck(command, { folder, env, timeoutMs, mission: m.id }),

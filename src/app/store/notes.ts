@@ -17,5 +17,6 @@ export const notesOf = (project: Project): Notes => ({
   work: { read: () => readWorkNote(project), write: (note) => writeWorkNote(project, note) },
   formatterRun: (lease) => noteAt(join(memoFolder(project), `${fileSafe(lease)}.formatter`)),
   rewrites: noteAt(join(memoFolder(project), 'rewrites')),
+  proofs: noteAt(join(memoFolder(project), 'proofs')),
   agentBranch: noteAt(join(project.store, 'agent-branch')),
 });

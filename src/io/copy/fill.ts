@@ -1,15 +1,18 @@
 import { readdirSync, readlinkSync, rmdirSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fields, onDisk, parentsOf, pathList, type RawPath, rawPath, type Store, storeGit } from '../git/git.ts';
-import { standInsAmong } from '../workspace/stand-ins.ts';
+import { blobId, standInsAmong } from '../workspace/stand-ins.ts';
 import { inspect } from '../workspace/take-snapshot.ts';
 import { copyEntry, writeLink } from './copy-entry.ts';
 import { isLeftOut, type Reserve } from './unrecorded.ts';
 
-export type Layer = { tree: string; paths: string[] };
+type Layer = { tree: string; paths: string[] };
+type Texts = Record<string, string | null>;
+export type Fill = (tree: string, layers: Layer[], texts?: Texts) => Promise<void>;
 type Files = Map<RawPath, { mode: string; blob: string; bytes: number }>;
 
 const LINK_MODE = '120000';
+const FILE_MODE = '100644';
 /** Files are dated by a clock that may lag a tick behind ours. */
 const CLOCK_TICK_MS = 20;
 
@@ -23,21 +26,38 @@ export async function filesIn(store: Store, tree: string): Promise<Files> {
   return files;
 }
 
-async function layered(store: Store, tree: string, layers: Layer[]): Promise<Files> {
-  const files = await filesIn(store, tree);
-  for (const layer of layers) {
-    const source = await filesIn(store, layer.tree);
-    const folders = new Set([...files.keys()].flatMap(parentsOf));
-    for (const path of layer.paths.map(rawPath)) {
-      const file = source.get(path);
-      files.delete(path);
-      if (!file) continue;
-      // A file may take a folder's place, and a folder a file's.
-      for (const parent of parentsOf(path)) files.delete(parent);
-      if (folders.has(path)) for (const other of files.keys()) if (other.startsWith(`${path}/`)) files.delete(other);
-      files.set(path, file);
-    }
+function layOver(files: Files, paths: string[], source: Files): void {
+  const folders = new Set([...files.keys()].flatMap(parentsOf));
+  for (const path of paths.map(rawPath)) {
+    const file = source.get(path);
+    files.delete(path);
+    if (!file) continue;
+    // A file may take a folder's place, and a folder a file's.
+    for (const parent of parentsOf(path)) files.delete(parent);
+    if (folders.has(path)) for (const other of files.keys()) if (other.startsWith(`${path}/`)) files.delete(other);
+    files.set(path, file);
   }
+}
+
+/** The texts as blobs in the store, so that git writes them as it does any file: never through a link. */
+async function stored(store: Store, texts: Texts, present: Files): Promise<Files> {
+  const files: Files = new Map();
+  const blobs = new Set<string>();
+  for (const [path, text] of Object.entries(texts)) {
+    if (text === null) continue;
+    const input = Buffer.from(text);
+    const [blob, mode] = [blobId(input), present.get(rawPath(path))?.mode];
+    if (!blobs.has(blob)) await storeGit(store, ['hash-object', '-w', '--no-filters', '--stdin'], { input });
+    blobs.add(blob);
+    files.set(rawPath(path), { mode: mode ?? FILE_MODE, blob, bytes: input.length });
+  }
+  return files;
+}
+
+async function layered(store: Store, tree: string, layers: Layer[], texts: Texts): Promise<Files> {
+  const files = await filesIn(store, tree);
+  for (const layer of layers) layOver(files, layer.paths, await filesIn(store, layer.tree));
+  layOver(files, Object.keys(texts), await stored(store, texts, files));
   return files;
 }
 
@@ -77,18 +97,26 @@ async function write(store: Store, folder: string, index: string, files: Files, 
   }
 }
 
+/** Python's bytecode, and make on macOS, tell a changed file by its time in whole seconds. */
+async function leaveSecondOf(ms: number): Promise<void> {
+  const wait = (Math.floor(ms / 1000) + 1) * 1000 + CLOCK_TICK_MS - Date.now();
+  // A longer wait is for a file that is dated in the future.
+  if (wait > 0 && wait <= 1000 + CLOCK_TICK_MS) await sleep(wait);
+}
+
 /** Gives the function that makes `folder` hold a tree's files. It writes only those that differ, or that a check changed. */
-export function filler(store: Store, folder: string, index: string, reserve: Reserve) {
+export function filler(store: Store, folder: string, index: string, reserve: Reserve): Fill {
+  const writtenAt = new Map<RawPath, number>();
   const written = new Map<RawPath, string>();
-  const counted = new Set<RawPath>();
   const stateOf = (path: RawPath, files: Files): string => {
     const stats = inspect(onDisk(folder, path));
     return [files.get(path)?.mode, files.get(path)?.blob, stats?.ino, stats?.size, stats?.ctimeMs].join();
   };
-  return async (tree: string, layers: Layer[]): Promise<void> => {
-    // Python's bytecode, and make on macOS, tell a changed file by its time in whole seconds.
-    const nextSecond = (Math.floor(Date.now() / 1000) + 1) * 1000 + CLOCK_TICK_MS;
-    const files = await layered(store, tree, layers);
+  // The caches that were copied know the time of the project's own file.
+  const lastWrite = (path: RawPath): number =>
+    writtenAt.get(path) ?? inspect(onDisk(store.root, path), { mustRead: false })?.mtimeMs ?? 0;
+  return async (tree, layers, texts = {}) => {
+    const files = await layered(store, tree, layers, texts);
     for (const path of written.keys()) {
       if (files.has(path)) continue;
       remove(folder, path);
@@ -97,11 +125,13 @@ export function filler(store: Store, folder: string, index: string, reserve: Res
     const changed = new Map([...files].filter(([path]) => written.get(path) !== stateOf(path, files)));
     if (!changed.size) return;
     for (const [path, { bytes }] of changed) {
-      if (!counted.has(path)) reserve(bytes);
-      counted.add(path);
+      if (!writtenAt.has(path)) reserve(bytes);
+      await leaveSecondOf(lastWrite(path));
     }
-    await sleep(Math.max(0, nextSecond - Date.now()));
     await write(store, folder, index, changed, reserve);
-    for (const path of changed.keys()) written.set(path, stateOf(path, files));
+    for (const path of changed.keys()) {
+      written.set(path, stateOf(path, files));
+      writtenAt.set(path, Date.now());
+    }
   };
 }

@@ -3,13 +3,13 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Project } from '../project.ts';
 import { treesOf } from '../workspace/snapshots.ts';
-import { filesIn, filler, type Layer } from './fill.ts';
+import { type Fill, filesIn, filler } from './fill.ts';
 import { pythonEnv } from './python.ts';
 import { isWithin } from './relocate.ts';
 import { discard, scratchFolderIn } from './scratch-folder.ts';
 import { copyUnrecorded, type Reserve } from './unrecorded.ts';
 
-type Copy = { folder: string; env: Record<string, string>; fill(tree: string, layers: Layer[]): Promise<void> };
+type Copy = { folder: string; env: Record<string, string>; fill: Fill };
 type Limits = { bytes: number; files: number };
 
 const LIMITS: Limits = { bytes: 4 * 1024 ** 3, files: 300_000 };
@@ -45,8 +45,8 @@ async function makeCopy({ root, store: storeDir }: Project, scratch: string, lim
   return {
     folder: move.folder,
     env: { ...pythonEnv(move, join(scratch, 'python')), GIT_CEILING_DIRECTORIES: dirname(move.folder) },
-    fill: (tree, layers) =>
-      fill(tree, layers).catch((cause) => Promise.reject(new NotFilled('The copy could not be filled.', { cause }))),
+    fill: (...given) =>
+      fill(...given).catch((cause) => Promise.reject(new NotFilled('The copy could not be filled.', { cause }))),
   };
 }
 
