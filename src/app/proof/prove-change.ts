@@ -24,7 +24,7 @@ export async function proveChange(proving: Proving, mutants: LineEdit[], failedB
 
   let without = failedBefore ? undefined : await runWithout();
   if (without === 'passed') return passesWithout();
-  const { killed, missed } = await tryMutants(proving, mutants);
+  const { killed, missed } = await tryMutants(proving, mutants, without === 'broke');
   // A mutant that survived has shown this already, and then it costs no run.
   if (!(await trials.canPass(commands))) return VERDICTS.failsInCopy(commands);
   if (killed) return VERDICTS.killed(killed);
@@ -38,19 +38,26 @@ export async function proveChange(proving: Proving, mutants: LineEdit[], failedB
   return without === 'broke' && mutants.length ? VERDICTS.nothingRan : VERDICTS.failsWithout;
 }
 
+/**
+ * A test that calls new code and asserts nothing notices its absence, and any crash. So where `needsAssertion`, a crash
+ * is a kill only if no other mutant is missed.
+ */
 async function tryMutants(
   { ports, work, files, commands, trials }: Proving,
   mutants: LineEdit[],
+  needsAssertion: boolean,
 ): Promise<{ killed?: LineEdit; missed: LineEdit[] }> {
   const deadline = ports.now() + work.m.settings.proofSeconds * 1000;
-  const missed: LineEdit[] = [];
+  const [missed, crashed]: [LineEdit[], LineEdit[]] = [[], []];
   for (const mutant of mutants) {
     const text = withEdit(files.find(({ path }) => path === mutant.path)?.text ?? '', mutant);
     const { reading } = await trials.run(commands, { texts: { [mutant.path]: text } });
-    if (reading === 'failed' || reading === 'hung') return { killed: mutant, missed };
+    if (reading === 'failed' || reading === 'hung' || (reading === 'crashed' && !needsAssertion))
+      return { killed: mutant, missed };
+    if (reading === 'crashed') crashed.push(mutant);
     if (reading === 'passed') missed.push(mutant);
     else if (!(await trials.canPass(commands))) break;
-    if (missed.length === MUTANTS_JUDGED || ports.now() >= deadline) break;
+    if (missed.length + crashed.length === MUTANTS_JUDGED || ports.now() >= deadline) break;
   }
-  return { missed };
+  return { killed: missed.length ? undefined : crashed[0], missed };
 }

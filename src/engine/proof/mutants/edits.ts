@@ -102,7 +102,10 @@ const swapOperator: Editor = ({ tokens }, source) =>
 const DELETABLE =
   /^(?:(?:throw|raise|delete|del|defer) |(?:await )?(?!(?:if|for|while|switch|catch|return|super|function|func|assert|with)\b)[\w$]+(?: (?:\.|->|::|\? \.) [\w$]+| \[ .* \])*(?: \( .*\)(?: ;)?$| [-+*|]= |(?<= .*) = ))/;
 
-const deleteStatement: Editor = ({ tokens, startsStatement, endsStatement }, { dialect }) => {
+const deleteStatement: Editor = ({ tokens, startsStatement, endsStatement }, { text, dialect }) => {
+  // At the top of a file, an assignment is a definition, which even a test that only looks for its name would miss.
+  const isAtTop = !/[ \t]/.test(text[(tokens[0]?.start ?? 0) - 1] ?? '');
+  if (isAtTop && tokens.some((token) => token.text === '=' && !token.depth)) return [];
   const isWhole = startsStatement && endsStatement && !/^[,:{]$/.test(tokens.at(-1)?.text ?? '');
   return isWhole && DELETABLE.test(spaced(tokens)) ? over('statement', tokens, dialect === 'python' ? 'pass' : '') : [];
 };

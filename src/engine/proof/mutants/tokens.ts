@@ -33,7 +33,7 @@ const QUOTED = /"(?:[^"\\\n]|\\[\s\S])*"|'(?:[^'\\\n]|\\[\s\S])*'/;
 const TRIPLE = /"""[\s\S]*?"""|'''[\s\S]*?'''/;
 const TEMPLATE = /`(?:\$\{[^`{}]*(?:`[^`]*`[^`{}]*)+\}|[^`\\]|\\[\s\S])*`/;
 /** A slash begins a pattern only where no operand has just ended. */
-const PATTERN = /\/(?<=(?:[(,=:[!&|?{;~]|=>|\breturn)\s{0,40}\/)(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\])+\//;
+const PATTERN = /\/(?<=(?:[(,=:[!&|?{;~]|=>|[+*%<]\s|\breturn)\s{0,40}\/)(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\])+\//;
 
 const SYNTAX: Record<Dialect, { comments: RegExp[]; strings: RegExp[] }> = {
   js: { comments: [SLASHES, /#!.*/], strings: [QUOTED, TEMPLATE, PATTERN] },

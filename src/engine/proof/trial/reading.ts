@@ -1,8 +1,11 @@
 import { type CheckResult, passes } from '../../checks/check-result.ts';
 import type { Judged } from '../../checks/old-failures.ts';
 
-/** What a check made of altered files. `broke` is a failure before any test could judge: it says nothing about assertions. */
-export type Reading = 'passed' | 'failed' | 'broke' | 'hung';
+/**
+ * What a check made of altered files. Two kinds of failure say nothing about assertions: `broke`, where the code did
+ * not compile or load, and `crashed`, where it threw as a test ran it.
+ */
+export type Reading = 'passed' | 'failed' | 'crashed' | 'broke' | 'hung';
 
 const DOES_NOT_LOAD = new RegExp(
   [
@@ -11,12 +14,15 @@ const DOES_NOT_LOAD = new RegExp(
     /\[(?:build|setup) failed\]|could not compile|COMPILATION ERROR|Compilation failed|ERROR collecting/,
     /\berror(?: (?:TS|CS|FS)\d+|\[E\d+\])|\b[sS]yntax error|Parse error|^\S+\.\w+:\d+(?::\d+)?: (?:fatal )?error: (?!-\[|\S+ : XCT)/,
     /^(?:\.\/)?\S+\.go:\d+:\d+: |undefined reference to/,
+    /is not a (?:function|constructor)|is not defined|(?<!'NoneType' object )has no attribute/,
   ]
     .map(({ source }) => source)
     .join('|'),
   'm',
 );
-const ASSERTS = /\bAssertion(?:Error|Failed)|\bERR_ASSERTION\b/;
+const ASSERTS =
+  /\bAssertion(?:Error|Failed)|\bERR_ASSERTION\b|\bexpect\(.*\)\.|^E +(?:assert |Failed: )|^\s*(?:expected|Expected)\b/m;
+const THROWS = /\b[A-Z]\w*(?:Error|Exception)\b|^panic: /m;
 /** A runner reports a file that crashed as it loaded as a failing test with the file's name. */
 const NAMES_A_FILE = /^\S+\.(?:[cm]?[jt]sx?|py)(?: \[ .* \])?$|_FailedTest\b/;
 
@@ -33,7 +39,8 @@ export function readingOf(usual: Judged | undefined, result: CheckResult): Readi
   const printed = [...result.errors, result.output].join('\n');
   if (ASSERTS.test(printed)) return 'failed';
   if (DOES_NOT_LOAD.test(printed)) return 'broke';
-  if (names.length) return names.every((name) => NAMES_A_FILE.test(name)) ? 'broke' : 'failed';
+  if (names.length && names.every((name) => NAMES_A_FILE.test(name))) return 'broke';
   // A check that runs tests, and failed in none, was stopped by its compiler or its linter.
-  return usual?.tests && !result.tests?.failed ? 'broke' : 'failed';
+  if (usual?.tests && !names.length && !result.tests?.failed) return 'broke';
+  return THROWS.test(printed) ? 'crashed' : 'failed';
 }

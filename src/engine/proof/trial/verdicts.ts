@@ -82,7 +82,7 @@ export const VERDICTS = {
   missed: (commands: string[], edits: LineEdit[]): Verdict =>
     unproven(
       'weak-tests',
-      `Its tests missed ${edits.length > 1 ? `all ${counted(edits.length, 'edit')}` : 'the edit'} that Mission tried. ${commandsText(commands)} still passes when ${edits.slice(0, EDITS_SHOWN).map(editText).join('; or when ')}.`,
+      `Its tests missed ${counted(edits.length, 'edit')} to its code. ${commandsText(commands)} still passes when ${edits.slice(0, EDITS_SHOWN).map(editText).join('; or when ')}.`,
       STRENGTHEN,
     ),
   changesBehaviour: (command: string, paths: string[], tests: string[]): Verdict =>
