@@ -13,7 +13,7 @@ const USUAL = [
   'runner',
 ];
 /** These take long, and measure safety and not speed. */
-const ON_REQUEST = ['crash', 'soak'];
+const ON_REQUEST = ['crash', 'soak', 'proofs'];
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : USUAL;
 const unknown = names.find((name) => ![...USUAL, ...ON_REQUEST].includes(name));
