@@ -1,5 +1,6 @@
 import { type CheckResult, passes } from '../../checks/check-result.ts';
 import type { Judged } from '../../checks/old-failures.ts';
+import { isFileName } from '../../runners/reading.ts';
 
 /**
  * What a check made of altered files. Two kinds of failure say nothing about assertions: `broke`, where the code did
@@ -24,11 +25,14 @@ const ASSERTS =
   /\bAssertion(?:Error|Failed)|\bERR_ASSERTION\b|\bexpect\(.*\)\.|^E +(?:assert |Failed: )|^\s*(?:expected|Expected)\b/m;
 const THROWS = /\b[A-Z]\w*(?:Error|Exception)\b|^panic: /m;
 /** A runner reports a file that crashed as it loaded as a failing test with the file's name. */
-const NAMES_A_FILE = /^\S+\.(?:[cm]?[jt]sx?|py)(?: \[ .* \])?$|_FailedTest\b/;
+const namesAFile = (name: string): boolean =>
+  isFileName(name.replace(/ \[ .* \]$/, '')) || name.includes('_FailedTest');
 
-/** The tests that fail, and did not in the project. Their messages may hold the folder's name, so only names are compared. */
+/** The tests that fail, and did not in the project. */
 export const newFailures = (usual: Judged | undefined, { failures, failing }: CheckResult): string[] =>
   (failures?.map(({ name }) => name) ?? failing).filter((name) => !usual?.old?.includes(name));
+
+const linesOf = ({ errors, output }: CheckResult): string[] => [...errors, ...output.split('\n')];
 
 /** `usual` is the same check's result on the project's files. */
 export function readingOf(usual: Judged | undefined, result: CheckResult): Reading {
@@ -36,10 +40,14 @@ export function readingOf(usual: Judged | undefined, result: CheckResult): Readi
   if (passes(result) || (result.failures?.length && !names.length)) return 'passed';
   if (result.outcome === 'timeout') return 'hung';
   if (result.outcome !== 'fail') return 'broke';
-  const printed = [...result.errors, result.output].join('\n');
+  // What old failures print says nothing of this one.
+  const old = new Set(usual ? linesOf(usual) : []);
+  const printed = linesOf(result)
+    .filter((line) => !old.has(line))
+    .join('\n');
   if (ASSERTS.test(printed)) return 'failed';
   if (DOES_NOT_LOAD.test(printed)) return 'broke';
-  if (names.length && names.every((name) => NAMES_A_FILE.test(name))) return 'broke';
+  if (names.length && names.every(namesAFile)) return 'broke';
   // A check that runs tests, and failed in none, was stopped by its compiler or its linter.
   if (usual?.tests && !names.length && !result.tests?.failed) return 'broke';
   return THROWS.test(printed) ? 'crashed' : 'failed';
