@@ -26,14 +26,16 @@ export const CART_FILES: Files = {
 `,
   ),
   'test/discount.test.js': DISCOUNT_TEST,
-  'test/receipt.test.js': testFile(
-    'receipt',
-    'receipt',
-    `test('a receipt lists the items and what is due', () => {
-  assert.equal(receipt([{ name: 'tea', cents: 300, quantity: 2 }], 100), '2 x tea\\nDue: 5.00');
-});
-`,
-  ),
+};
+
+const RECEIPT = "receipt([{ name: 'tea', cents: 300, quantity: 2 }], 100)";
+
+const receiptTest = (statement: string): string =>
+  testFile('receipt', 'receipt', `test('a receipt lists the items and what is due', () => {\n  ${statement};\n});\n`);
+
+export const RECEIPT_TESTS = {
+  hollow: receiptTest(RECEIPT),
+  sound: receiptTest(`assert.equal(${RECEIPT}, '2 x tea\\nDue: 5.00')`),
 };
 
 export const STRICTER_DISCOUNT_TEST = `${DISCOUNT_TEST}

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { CART_FILES, SOURCES, STRICTER_DISCOUNT_TEST } from './cart-project.ts';
+import { CART_FILES, RECEIPT_TESTS, SOURCES, STRICTER_DISCOUNT_TEST } from './cart-project.ts';
 import type { Cast, Opening, Script } from './cast.ts';
 import { obey } from './orchestrator.ts';
 import { createHome, createProject } from './project.ts';
@@ -22,9 +22,9 @@ export const PLAN = {
   ],
 };
 
-function* deliver(id: string, source: string, summary: string): Script {
+function* deliver(id: string, source: string, summary: string, more = {}): Script {
   yield write(`src/${id}.js`, source);
-  yield handoff({ summary, filesChanged: [`src/${id}.js`] });
+  yield handoff({ summary, filesChanged: [`src/${id}.js`], ...more });
 }
 
 function* main(): Script {
@@ -41,12 +41,14 @@ function* worker({ features: [id], attempt }: Opening): Script {
   } else if (id === 'discount') {
     yield* deliver(id, SOURCES.discount, 'discounted() stops at zero.');
   } else {
-    yield* deliver('receipt', SOURCES.receipt, 'receipt() lists the items and what is due.');
+    yield* deliver('receipt', SOURCES.receipt, 'receipt() lists the items and what is due.', {
+      status: 'needs-tests',
+      testsNeeded: ['the text of a receipt'],
+    });
   }
 }
 
-function* validator({ features }: Opening): Script {
-  if (features.includes('discount')) yield write('test/discount.test.js', STRICTER_DISCOUNT_TEST);
+function* judge(features: string[]): Script {
   const assertions = [];
   for (const { id, doneWhen, check } of PLAN.features.filter(({ id }) => features.includes(id))) {
     const { failed } = yield bash(check);
@@ -66,7 +68,20 @@ function* validator({ features }: Opening): Script {
   yield report({ verdict: 'FAIL', summary: description, assertions, issues });
 }
 
-/** The orchestrator tries to write source, a worker claims a false "done", and a validator finds a real fault. */
+function* validator({ features }: Opening): Script {
+  if (features.includes('discount')) yield write('test/discount.test.js', STRICTER_DISCOUNT_TEST);
+  if (features.includes('receipt')) {
+    yield write('test/receipt.test.js', RECEIPT_TESTS.hollow);
+    yield* judge(features);
+    yield write('test/receipt.test.js', RECEIPT_TESTS.sound);
+  }
+  yield* judge(features);
+}
+
+/**
+ * The orchestrator tries to write source, a worker claims a false "done", one validator finds a real fault, and another
+ * writes a test that asserts nothing.
+ */
 export const CAST: Cast = { main, worker, validator };
 
 /** Sets the story up in an empty folder, with its checks approved. The result is ready for `playScript`. */

@@ -14,7 +14,7 @@ import {
 } from '../support/index.ts';
 import { castOf, ONE, setting } from './shop.ts';
 
-test('three dependent features, a FAIL and its fix reach complete, with the records kept', async () => {
+test('three dependent features, a FAIL, its fix and a hollow test reach complete, with the records kept', async () => {
   const stage = stageStory(scratch());
   const { cwd } = stage;
   const run = await runClaude({ ...stage, cast: { ...CAST, main: obedient(PLAN) } });
@@ -37,6 +37,8 @@ test('three dependent features, a FAIL and its fix reach complete, with the reco
   expect(readRecord(cwd, 'summary.md')).toMatch(/stops at zero[\s\S]*`npm test` passes/);
   expect(git(cwd, 'status', '--porcelain', '-uall')).not.toContain('.mission');
 
+  expect(run.heard('validator')).toMatch(/receipt: Its tests missed.*src\/receipt.js:5 .* becomes `return undefined;`/);
+  expect(state.unproven).toEqual([]);
   expect(run.heard('worker')).toContain('makes the amount due negative');
   expect(run.requestsOf('main').length).toBeLessThanOrEqual(2 * 8 + 2);
   // Four dispatches of a write and a handoff each, and the same again for the one false "done".
