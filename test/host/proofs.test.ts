@@ -89,12 +89,12 @@ test('in an npm workspace, a package is proven through the one that depends on i
 });
 
 test('an editable Python install is proven', async (context) => {
-  needs(context, '/usr/bin/python3');
+  const python = needs(context, 'python3');
   const venv = scratch();
   const done = await missionOn({
     files: { 'src/shop/__init__.py': 'def total(a, b):\n    return a\n' },
     // The file is the one that `pip install -e .` writes for this layout.
-    setup: `/usr/bin/python3 -m venv --without-pip ${venv}
+    setup: `${python} -m venv --without-pip ${venv}
       echo "$PWD/src" > "$(echo ${venv}/lib/*/site-packages)/__editable__.shop-1.0.pth"`,
     spec: { check: `${venv}/bin/python -m unittest discover -s tests` },
     source: { 'src/shop/__init__.py': 'def total(a, b):\n    return a + b\n' },
