@@ -10,6 +10,7 @@ type Layer = { tree: string; paths: string[] };
 type Texts = Record<string, string | null>;
 export type Fill = (tree: string, layers: Layer[], texts?: Texts) => Promise<void>;
 type Files = Map<RawPath, { mode: string; blob: string; bytes: number }>;
+type ReserveFor = (path: RawPath, bytes: number) => void;
 
 const LINK_MODE = '120000';
 const FILE_MODE = '100644';
@@ -74,7 +75,8 @@ function remove(folder: string, path: RawPath): void {
   }
 }
 
-async function write(store: Store, folder: string, index: string, files: Files, reserve: Reserve): Promise<void> {
+/** No snapshot has what a stand-in stands for, so that is the project's file as it is now. */
+async function write(store: Store, folder: string, index: string, files: Files, reserve: ReserveFor): Promise<void> {
   rmSync(index, { force: true });
   const input = pathList([...files].map(([path, { mode, blob }]) => `${mode} ${blob}\t${path}`));
   await storeGit(store, ['update-index', '-z', '--index-info'], { index, input });
@@ -91,7 +93,7 @@ async function write(store: Store, folder: string, index: string, files: Files, 
       rmSync(copy);
       const real = inspect(onDisk(store.root, path));
       if (!real?.isFile()) continue;
-      reserve(real.size);
+      reserve(path, real.size);
       copyEntry(move, path, real);
     }
   }
@@ -108,6 +110,13 @@ async function leaveSecondOf(ms: number): Promise<void> {
 export function filler(store: Store, folder: string, index: string, reserve: Reserve): Fill {
   const writtenAt = new Map<RawPath, number>();
   const written = new Map<RawPath, string>();
+  const reserved = new Map<RawPath, number>();
+  const reserveFor: ReserveFor = (path, bytes) => {
+    const before = reserved.get(path);
+    if (before !== undefined && before >= bytes) return;
+    reserve(bytes - (before ?? 0));
+    reserved.set(path, bytes);
+  };
   const stateOf = (path: RawPath, files: Files): string => {
     const stats = inspect(onDisk(folder, path));
     return [files.get(path)?.mode, files.get(path)?.blob, stats?.ino, stats?.size, stats?.ctimeMs].join();
@@ -125,10 +134,10 @@ export function filler(store: Store, folder: string, index: string, reserve: Res
     const changed = new Map([...files].filter(([path]) => written.get(path) !== stateOf(path, files)));
     if (!changed.size) return;
     for (const [path, { bytes }] of changed) {
-      if (!writtenAt.has(path)) reserve(bytes);
+      reserveFor(path, bytes);
       await leaveSecondOf(lastWrite(path));
     }
-    await write(store, folder, index, changed, reserve);
+    await write(store, folder, index, changed, reserveFor);
     for (const path of changed.keys()) {
       written.set(path, stateOf(path, files));
       writtenAt.set(path, Date.now());
