@@ -113,6 +113,14 @@ test('a crash is no kill for a test that calls new code and asserts nothing', as
   expect(proof).toMatchObject({ kind: 'weak-tests', text: expect.stringContaining('`return undefined;`') });
 });
 
+test('a crash is a kill where the tests also failed on the old code’s behaviour', async () => {
+  const cartWith = (value) => ({ 'src/cart.js': `exports.total = (a, b) => {\n  exports.sum = ${value};\n};\n` });
+  const tests = { 'test/a.js': testOf('cart.total(1, 2);\nassert.equal(cart.sum.length, 2);') };
+  expect(await proofOf({ files: cartWith('[a]'), source: cartWith('[a, b]'), tests })).toMatchObject({
+    outcome: 'proven',
+  });
+});
+
 test('a grep is held to the same rules', async () => {
   expect(await proofOf({ files: {}, spec: { check: 'grep total src/cart.js' } })).toMatchObject({ kind: 'weak-tests' });
 });

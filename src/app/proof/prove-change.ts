@@ -1,6 +1,6 @@
 import { firstUndone } from '../../engine/proof/change/nature.ts';
 import { type LineEdit, withEdit } from '../../engine/proof/mutants/mutants.ts';
-import type { Reading } from '../../engine/proof/trial/reading.ts';
+import { onlyLacksCode, type Trial } from '../../engine/proof/trial/reading.ts';
 import { VERDICTS, type Verdict } from '../../engine/proof/trial/verdicts.ts';
 import { type Proving, whyUnloaded } from './unloaded.ts';
 
@@ -11,9 +11,8 @@ export const MUTANTS_MADE = 10;
 /** Shows that the checks fail without a change, unless they are known to, and that they kill one of its mutants. */
 export async function proveChange(proving: Proving, mutants: LineEdit[], failedBefore: boolean): Promise<Verdict> {
   const { files, written, commands, trials } = proving;
-  const runWithout = async (): Promise<Reading> =>
-    (await trials.run(commands, { texts: Object.fromEntries(files.map(({ path, without }) => [path, without])) }))
-      .reading;
+  const runWithout = (): Promise<Trial> =>
+    trials.run(commands, { texts: Object.fromEntries(files.map(({ path, without }) => [path, without])) });
   const passesWithout = async (): Promise<Verdict> =>
     (await whyUnloaded(proving)) ??
     VERDICTS.passesWithout(
@@ -23,8 +22,8 @@ export async function proveChange(proving: Proving, mutants: LineEdit[], failedB
     );
 
   let without = failedBefore ? undefined : await runWithout();
-  if (without === 'passed') return passesWithout();
-  const { killed, missed } = await tryMutants(proving, mutants, without === 'broke');
+  if (without?.reading === 'passed') return passesWithout();
+  const { killed, missed } = await tryMutants(proving, mutants, !!without && onlyLacksCode(without));
   // A mutant that survived has shown this already, and then it costs no run.
   if (!(await trials.canPass(commands))) return VERDICTS.failsInCopy(commands);
   if (killed) return VERDICTS.killed(killed);
@@ -34,8 +33,8 @@ export async function proveChange(proving: Proving, mutants: LineEdit[], failedB
     return unloaded ?? VERDICTS.missed(commands, missed);
   }
   without ??= await runWithout();
-  if (without === 'passed') return passesWithout();
-  return without === 'broke' && mutants.length ? VERDICTS.nothingRan : VERDICTS.failsWithout;
+  if (without.reading === 'passed') return passesWithout();
+  return onlyLacksCode(without) && mutants.length ? VERDICTS.nothingRan : VERDICTS.failsWithout;
 }
 
 /**

@@ -2,11 +2,10 @@ import { isSourceCode } from '../../engine/ecosystems/file-kinds.ts';
 import { splitTests } from '../../engine/ecosystems/inline-tests.ts';
 import { latestCheck } from '../../engine/mission/state/checks.ts';
 import { onlyImportsDiffer } from '../../engine/proof/change/nature.ts';
-import { newFailures } from '../../engine/proof/trial/reading.ts';
+import { newFailures, type Trial } from '../../engine/proof/trial/reading.ts';
 import { VERDICTS, type Verdict } from '../../engine/proof/trial/verdicts.ts';
 import { pathsOf } from '../../engine/workspace/change.ts';
 import { textsOf } from '../workspace/sides.ts';
-import type { Trial } from './trials.ts';
 import { type Proving, whyUnloaded } from './unloaded.ts';
 
 /** Shows that the tests from before a refactor still pass, and that some check loads what it changed. */

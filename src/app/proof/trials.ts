@@ -1,15 +1,12 @@
 import type { Judged } from '../../engine/checks/old-failures.ts';
 import { latestCheck } from '../../engine/mission/state/checks.ts';
-import { type Reading, readingOf } from '../../engine/proof/trial/reading.ts';
+import { readingOf, type Trial } from '../../engine/proof/trial/reading.ts';
 import { runChecks } from '../checks/run-checks.ts';
 import type { Ports, ScratchCopy } from '../ports.ts';
 import type { Work } from './examiner.ts';
 
 /** How the copy differs from the present files. A null text is a file that is not there. */
 export type Alteration = { texts?: Record<string, string | null>; layers?: { tree: string; paths: string[] }[] };
-
-/** `result` is that of the first check that did not pass. */
-export type Trial = { reading: Reading; result?: Judged };
 
 /** Runs checks on altered files, in one copy. */
 export type Trials = {

@@ -15,7 +15,6 @@ const DOES_NOT_LOAD = new RegExp(
     /\[(?:build|setup) failed\]|could not compile|COMPILATION ERROR|Compilation failed|ERROR collecting/,
     /\berror(?: (?:TS|CS|FS)\d+|\[E\d+\])|\b[sS]yntax error|Parse error|^\S+\.\w+:\d+(?::\d+)?: (?:fatal )?error: (?!-\[|\S+ : XCT)/,
     /^(?:\.\/)?\S+\.go:\d+:\d+: |undefined reference to/,
-    /is not a (?:function|constructor)|is not defined|(?<!'NoneType' object )has no attribute/,
   ]
     .map(({ source }) => source)
     .join('|'),
@@ -23,6 +22,7 @@ const DOES_NOT_LOAD = new RegExp(
 );
 const ASSERTS =
   /\bAssertion(?:Error|Failed)|\bERR_ASSERTION\b|\bexpect\(.*\)\.|^E +(?:assert |Failed: )|^\s*(?:expected|Expected)\b/m;
+const LACKS_A_NAME = /is not a (?:function|constructor)|is not defined|has no attribute|undefined method/;
 const THROWS = /\b[A-Z]\w*(?:Error|Exception)\b|^panic: /m;
 /** A runner reports a file that crashed as it loaded as a failing test with the file's name. */
 const namesAFile = (name: string): boolean =>
@@ -52,3 +52,10 @@ export function readingOf(usual: Judged | undefined, result: CheckResult): Readi
   if (usual?.tests && !names.length && !result.tests?.failed) return 'broke';
   return THROWS.test(printed) ? 'crashed' : 'failed';
 }
+
+/** `result` is that of the first check that did not pass. */
+export type Trial = { reading: Reading; result?: Judged };
+
+/** The check failed only for want of a file or a name, as any test does that so much as mentions new code. */
+export const onlyLacksCode = ({ reading, result }: Trial): boolean =>
+  reading === 'broke' || (reading === 'crashed' && !!result && linesOf(result).some((line) => LACKS_A_NAME.test(line)));
