@@ -5,10 +5,10 @@ test('one feature reaches complete', async () => {
   const cwd = sampleProject();
   await runClaude({
     cwd,
-    home: homeWith({ allowedChecks: ['node hello.js'] }),
+    home: homeWith({ allowedChecks: ['node hello.js | grep hello'] }),
     prompt: '/enter-mission Say hello',
     cast: {
-      main: obedient({ features: [{ id: 'hello', description: 'Say hello', check: 'node hello.js' }] }),
+      main: obedient({ features: [{ id: 'hello', description: 'Say hello', check: 'node hello.js | grep hello' }] }),
       *worker() {
         yield write('hello.js', 'console.log("hello");');
         yield handoff();

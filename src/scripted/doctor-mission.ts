@@ -29,7 +29,8 @@ const castFor = (cwd: string, seen: Seen): Cast => ({
   *worker({ request }) {
     seen.model = request.model;
     seen.sentBack = (yield handoff()).text.includes(CHECK);
-    yield write('hello.js', 'console.log("hello");\n');
+    // With no code in it there is no test to prove, which keeps this quick.
+    yield write('hello.js', '// Hello.\n');
     yield handoff();
   },
   *validator() {

@@ -134,14 +134,14 @@ test.for(['a settings file', 'the command line'])(
   async (source, context) => {
     needs(context, 'bwrap');
     const outside = join(scratch(), 'escaped');
-    const place = setting({}, { 'check.sh': 'sh src/a.js\n' });
+    const place = setting({}, { 'check.sh': 'sh src/a.txt\n' });
     if (source === 'a settings file') writeTree(place.home, { '.claude/settings.json': SANDBOX });
     const options = {
       ...place,
       args: source === 'a settings file' ? [] : ['--settings', SANDBOX],
       cast: castOf({
         *worker() {
-          yield write('src/a.js', `touch ${outside}\n`);
+          yield write('src/a.txt', `touch ${outside}\n`);
           yield handoff();
         },
       }),

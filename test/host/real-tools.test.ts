@@ -145,7 +145,7 @@ test('workers in route folders run side by side, and one formats the project wit
   const cast = {
     main: obedient({ features }),
     async *worker({ features: [id] }) {
-      yield* allowed(write(`${folders[id]}/page.js`, 'page( )\n'));
+      yield* allowed(write(`${folders[id]}/page.js`, 'let page = [ ]\n'));
       if (id === 'b') {
         written.fire();
         await formatted;

@@ -91,7 +91,7 @@ async function stranger() {
       const cast = {
         main: obedient({ features: [{ id: 'hello', description: 'Say hello', check: 'node hello.js' }] }),
         *worker() {
-          yield write('hello.js', 'console.log("hello");');
+          yield write('hello.js', '// Hello.\n');
           yield handoff();
         },
         *validator() {
