@@ -20,6 +20,7 @@ test.for([
   ['a.vue', '<p v-if="a > b">1</p>\n<script>\nlet a = true;\n</script>', ['let a = false;']],
   ['a.py', 'if a and b:\n    self.a = b', ['if not (a and b):', 'pass', 'if a or b:']],
   ['a.py', 'def f(*a):\n    """Gives 1 + 1."""\n    return a  # 2', ['return None  # 2']],
+  ['a.py', 'A = f()\nclass B:\n    b = f(c=d)', ['b = None']],
   ['a.go', 'if a := f(); a {\n\tvar b *T = c*d\n}', ['if a := f(); !(a) {', 'var b *T = c/d']],
   ['a.rs', "fn f<'a>(a: &'a T) -> bool { true }", ["fn f<'a>(a: &'a T) -> bool { false }"]],
   ['a.rb', 'return a if b', ['return a unless b', 'return nil if b']],
@@ -58,7 +59,15 @@ const { expression } = fc.letrec((tie) => ({
     tie('expression').map((inner) => `f(${inner}, (x) => ${inner})`),
   ),
 }));
-const FORMS = ['return #;', 'if (#) {\n  g(#);\n}', 'a.b = #; // + 1', 'g(\n  #,\n);', '/* # */', 'a += #;'];
+const FORMS = [
+  'return #;',
+  'if (#) {\n  g(#);\n}',
+  'a.b = #; // + 1',
+  'g(\n  #,\n);',
+  '/* # */',
+  'a += #;',
+  '  var v = #;',
+];
 const statement = fc.tuple(fc.constantFrom(...FORMS), expression).map(([form, inner]) => form.replaceAll('#', inner));
 
 test('a mutant of JavaScript parses, and alters one written line of code', () => {

@@ -1,5 +1,5 @@
 import { firstUndone } from '../../engine/proof/change/nature.ts';
-import { type LineEdit, withEdit } from '../../engine/proof/mutants/mutants.ts';
+import { altersLiteral, type Mutant, withEdit } from '../../engine/proof/mutants/mutants.ts';
 import { onlyLacksCode, type Trial } from '../../engine/proof/trial/reading.ts';
 import { VERDICTS, type Verdict } from '../../engine/proof/trial/verdicts.ts';
 import { type Proving, whyUnloaded } from './unloaded.ts';
@@ -9,7 +9,7 @@ const MUTANTS_JUDGED = 6;
 export const MUTANTS_MADE = 10;
 
 /** Shows that the checks fail without a change, unless they are known to, and that they kill one of its mutants. */
-export async function proveChange(proving: Proving, mutants: LineEdit[], failedBefore: boolean): Promise<Verdict> {
+export async function proveChange(proving: Proving, mutants: Mutant[], failedBefore: boolean): Promise<Verdict> {
   const { files, written, commands, trials } = proving;
   const runWithout = (): Promise<Trial> =>
     trials.run(commands, { texts: Object.fromEntries(files.map(({ path, without }) => [path, without])) });
@@ -39,15 +39,15 @@ export async function proveChange(proving: Proving, mutants: LineEdit[], failedB
 
 /**
  * A test that calls new code and asserts nothing notices its absence, and any crash. So where `needsAssertion`, a crash
- * is a kill only if no other mutant is missed.
+ * is a kill only if no mutant is missed but those of literals.
  */
 async function tryMutants(
   { ports, work, files, commands, trials }: Proving,
-  mutants: LineEdit[],
+  mutants: Mutant[],
   needsAssertion: boolean,
-): Promise<{ killed?: LineEdit; missed: LineEdit[] }> {
+): Promise<{ killed?: Mutant; missed: Mutant[] }> {
   const deadline = ports.now() + work.m.settings.proofSeconds * 1000;
-  const [missed, crashed]: [LineEdit[], LineEdit[]] = [[], []];
+  const [missed, crashed]: [Mutant[], Mutant[]] = [[], []];
   for (const mutant of mutants) {
     const text = withEdit(files.find(({ path }) => path === mutant.path)?.text ?? '', mutant);
     const { reading } = await trials.run(commands, { texts: { [mutant.path]: text } });
@@ -58,5 +58,5 @@ async function tryMutants(
     else if (!(await trials.canPass(commands))) break;
     if (missed.length + crashed.length === MUTANTS_JUDGED || ports.now() >= deadline) break;
   }
-  return { killed: missed.length ? undefined : crashed[0], missed };
+  return { killed: missed.every(altersLiteral) ? crashed[0] : undefined, missed };
 }

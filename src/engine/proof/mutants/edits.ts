@@ -2,7 +2,7 @@ import { type CodeLine, spaced } from './code-lines.ts';
 import { closes, type Dialect, type Token } from './tokens.ts';
 
 /** From the likeliest to be noticed by a sound test to the least. */
-export const EDIT_KINDS = ['condition', 'result', 'operator', 'statement', 'number', 'string'] as const;
+export const EDIT_KINDS = ['condition', 'result', 'operator', 'statement', 'value', 'number', 'string'] as const;
 
 /** Puts `text` in place of the file's characters from `start` to `end`, which are on one line. */
 export type Edit = { kind: (typeof EDIT_KINDS)[number]; start: number; end: number; text: string };
@@ -51,6 +51,13 @@ const NOTHING: Partial<Record<Dialect, string>> = {
   php: 'null',
 };
 
+function nothingFor(kind: Edit['kind'], value: Token[], dialect: Dialect): Edit[] {
+  const nothing = NOTHING[dialect];
+  return nothing && !/^(?:undefined|null|None|nil|[fF]alse|void)$/.test(spaced(value))
+    ? over(kind, value, nothing)
+    : [];
+}
+
 const returnNothing: Editor = ({ tokens, endsStatement }, { dialect }) =>
   tokens.flatMap((token, at) => {
     const isArrow = dialect === 'js' && token.text === '=>' && tokens[at + 1]?.text !== '{';
@@ -58,10 +65,7 @@ const returnNothing: Editor = ({ tokens, endsStatement }, { dialect }) =>
     const { run, stop } = until(tokens, at, isArrow ? /^[;,]$/ : dialect === 'ruby' ? /^(?:;|if|unless)$/ : /^;$/);
     if (!stop && !endsStatement) return [];
     if (dialect === 'go') return run.at(-1)?.text === 'err' ? over('result', run.slice(-1), 'nil') : [];
-    const nothing = NOTHING[dialect];
-    return nothing && !/^(?:undefined|null|None|nil|[fF]alse|void)$/.test(spaced(run))
-      ? over('result', run, nothing)
-      : [];
+    return nothingFor('result', run, dialect);
   });
 
 const both = (...pairs: [string, string][]): Map<string, string> =>
@@ -102,12 +106,24 @@ const swapOperator: Editor = ({ tokens }, source) =>
 const DELETABLE =
   /^(?:(?:throw|raise|delete|del|defer) |(?:await )?(?!(?:if|for|while|switch|catch|return|super|function|func|assert|with)\b)[\w$]+(?: (?:\.|->|::|\? \.) [\w$]+| \[ .* \])*(?: \( .*\)(?: ;)?$| [-+*|]= |(?<= .*) = ))/;
 
-const deleteStatement: Editor = ({ tokens, startsStatement, endsStatement }, { text, dialect }) => {
-  // At the top of a file, an assignment is a definition, which even a test that only looks for its name would miss.
+/** At the top of a file an assignment is a definition, whose loss even a test that only looks for its name would notice. */
+function isStatement({ tokens, startsStatement, endsStatement }: CodeLine, { text }: Source): boolean {
   const isAtTop = !/[ \t]/.test(text[(tokens[0]?.start ?? 0) - 1] ?? '');
-  if (isAtTop && tokens.some((token) => token.text === '=' && !token.depth)) return [];
-  const isWhole = startsStatement && endsStatement && !/^[,:{]$/.test(tokens.at(-1)?.text ?? '');
-  return isWhole && DELETABLE.test(spaced(tokens)) ? over('statement', tokens, dialect === 'python' ? 'pass' : '') : [];
+  const defines = isAtTop && tokens.some((token) => token.text === '=' && !token.depth);
+  return startsStatement && endsStatement && !defines && !/^[,:{]$/.test(tokens.at(-1)?.text ?? '');
+}
+
+const deleteStatement: Editor = (line, source) =>
+  isStatement(line, source) && DELETABLE.test(spaced(line.tokens))
+    ? over('statement', line.tokens, source.dialect === 'python' ? 'pass' : '')
+    : [];
+
+/** For the assignments that cannot be deleted. */
+const assignNothing: Editor = (line, source) => {
+  const { tokens } = line;
+  const assigns = /^(?:(?:const|let|var|local) )?[\w$]+ = /.test(spaced(tokens)) && isStatement(line, source);
+  const at = tokens.findIndex(({ text }) => text === '=');
+  return assigns ? nothingFor('value', until(tokens, at, /^;$/).run, source.dialect) : [];
 };
 
 const changeLiteral: Editor = ({ tokens }, { dialect }) =>
@@ -125,7 +141,7 @@ const changeLiteral: Editor = ({ tokens }, { dialect }) =>
     return [{ kind: 'string', start, end: start, text: 'XX' }];
   });
 
-const EDITORS = [negateCondition, returnNothing, swapOperator, deleteStatement, changeLiteral];
+const EDITORS = [negateCondition, returnNothing, swapOperator, deleteStatement, assignNothing, changeLiteral];
 
 /** Every small edit that would change what this line does. */
 export const editsOf: Editor = (line, source) =>

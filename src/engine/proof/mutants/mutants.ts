@@ -9,7 +9,9 @@ export type Written = { path: string; text: string; lines: number[] };
 /** One line as it is, and as it would be. `line` counts from 1. */
 export type LineEdit = { path: string; line: number; before: string; after: string };
 
-type Candidate = LineEdit & { kind: Edit['kind']; hunk: number; rank: number };
+export type Mutant = LineEdit & { kind: Edit['kind'] };
+
+type Candidate = Mutant & { hunk: number; rank: number };
 
 /** A longer line was written by a tool. */
 const MAX_LINE = 500;
@@ -48,18 +50,21 @@ function likeness(a: Candidate, b: Candidate): number {
 }
 
 /** Up to `count` mutants of the written lines, in the order to try them. */
-export function mutantsOf(files: Written[], count: number): LineEdit[] {
+export function mutantsOf(files: Written[], count: number): Mutant[] {
   let left = files.flatMap(candidatesIn);
-  const chosen: LineEdit[] = [];
+  const chosen: Mutant[] = [];
   while (left.length && chosen.length < count) {
     const best = left.reduce((a, b) => (b.rank < a.rank ? b : a));
-    const { path, line, before, after } = best;
-    chosen.push({ path, line, before, after });
+    const { path, line, before, after, kind } = best;
+    chosen.push({ path, line, before, after, kind });
     left = left.filter((other) => !(other.path === path && other.line === line && other.after === after));
     for (const other of left) other.rank += likeness(best, other);
   }
   return chosen;
 }
+
+/** Sound tests leave many a limit or message unchecked. */
+export const altersLiteral = ({ kind }: Mutant): boolean => kind === 'number' || kind === 'string';
 
 export const withEdit = (text: string, { line, after }: LineEdit): string =>
   text
