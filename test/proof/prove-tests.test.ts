@@ -222,6 +222,14 @@ test('a refactor must pass the old tests, and be loaded', async () => {
   });
 });
 
+test('a refactor is not held to a mission-wide check that awaits a later feature', async () => {
+  const plan = { checks: ['grep -q tax src/cart.js'], features: [feature('a', { refactor: true }), feature('b')] };
+  const stage = await staged(REFACTOR.files, plan);
+  await stage.build('a', { 'src/cart.js': cartOf('b + a') });
+  const tests = { 'test/a.js': `${SOUND['test/a.js']}assert.equal(cart.total(0, 0), 0);\n` };
+  expect(await stage.judge(['a'], tests)).toMatchObject([{ outcome: 'proven' }]);
+});
+
 test('a refactor is not blamed for another feature’s change of behaviour', async () => {
   const withTax = (tax) =>
     testOf(`assert.equal(cart.total(1, 2), 3);\nassert.equal(require('../src/tax.js'), ${tax});`);

@@ -1,6 +1,8 @@
+import { passes } from '../../engine/checks/check-result.ts';
 import { JOBS } from '../../engine/mission/jobs.ts';
+import { latestCheck } from '../../engine/mission/state/checks.ts';
 import { type Feature, featuresOf, isImplemented, ownChecks } from '../../engine/mission/state/feature.ts';
-import { wideChecks } from '../../engine/mission/state/mission.ts';
+import { type Mission, wideChecks } from '../../engine/mission/state/mission.ts';
 import { natureOf } from '../../engine/proof/change/nature.ts';
 import { workersOf } from '../../engine/proof/change/steps.ts';
 import type { Examination } from '../../engine/proof/examination.ts';
@@ -59,6 +61,13 @@ async function proveInCopy(ports: Ports, work: Work, ways: Map<Feature, InCopy>)
   return proofs ?? [];
 }
 
+/** One that awaits a later feature says nothing about this one. */
+const passingWideChecks = (m: Mission): string[] =>
+  wideChecks(m).filter((command) => {
+    const known = latestCheck(m, command);
+    return known && passes(known.result);
+  });
+
 /** The verdict, where it follows from what is known, or else the runs that give it. */
 async function wayToProve(ports: Ports, work: Work, feature: Feature): Promise<Verdict | InCopy> {
   const { refactor, sideEffect } = feature.spec;
@@ -73,7 +82,7 @@ async function wayToProve(ports: Ports, work: Work, feature: Feature): Promise<V
   if (failedBefore && !mutants.length) return VERDICTS.failedBefore;
   if (natures.every((nature) => nature === 'remarks')) return VERDICTS.onlyRemarks;
   if (!written.length && !(refactor && change.tests.length)) return VERDICTS.onlyRemoves;
-  const commands = union(ownChecks(feature), refactor ? wideChecks(work.m) : []);
+  const commands = union(ownChecks(feature), refactor ? passingWideChecks(work.m) : []);
   if (!commands.length) return VERDICTS.noCheck;
   if (sideEffect) return beganFailing ? VERDICTS.effectSeen : VERDICTS.effectUnseen;
   return (trials) => {
