@@ -86,7 +86,7 @@ test('a green suite that outlasts its limit costs one early question, which name
 test('a check that fails at the end reopens the feature that broke it, found in a copy of the project', async () => {
   const ids = ['a', 'b', 'c', 'd'];
   const features = ids.map((id, index) => feature(id, { dependencies: ids.slice(index - 1, index) }));
-  features[0].check += ' && test -e dist/built && ! grep -s broken src/app.js';
+  features[0].check += ' && test -e dist/built && ! grep -rs broken src';
   const { cwd } = await mission(
     {
       main: obedient({ features }),
