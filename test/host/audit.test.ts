@@ -38,7 +38,7 @@ const PROJECT = {
   'pkg/server.go': 'package pkg\n',
   'pkg/server_test.go': 'package pkg\n',
   'docs/guide.md': '# Guide\n',
-  'package.json': '{"main":"src/app.js","scripts":{"format":"echo >> src/app.js"}}\n',
+  'package.json': '{"main":"src/app.js","scripts":{"format":"echo more >> src/app.js"}}\n',
 };
 
 test.for(CASES)(
@@ -141,7 +141,7 @@ test('a change while no agent runs voids the last PASS, and the user’s index, 
     place,
   );
   expect(endings(cwd)).toEqual(['handed off', 'PASS', 'PASS']);
-  expect(run.requestsOf('validator')[1].text).toContain('Changed outside any accepted handoff: src/app.js');
+  expect(run.requestsOf('validator')[2].text).toContain('Changed outside any accepted handoff: src/app.js');
   expect(readRecord(cwd, 'summary.md')).toContain('Changed outside any accepted handoff: src/app.js');
   expect(gitState()).toEqual(before);
 });
