@@ -11,7 +11,7 @@ test('a real mission leaves a report with its graph, roles, evidence and trend, 
   const { page, trouble } = await openPage(context, join(story.cwd, '.mission/report.html'), {
     javaScriptEnabled: false,
   });
-  expect(await texts(page, '.state')).toEqual(['Complete']);
+  expect(await texts(page, '.state')).toEqual(['Complete', 'met']);
   expect(await texts(page, '.node b')).toEqual(['✓ cart', '✓ discount', '✓ receipt']);
   expect(await page.locator('.arrow').count()).toBe(2);
   expect(await page.locator('.bar.worker').count()).toBe(4);
