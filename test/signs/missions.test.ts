@@ -99,6 +99,7 @@ test.for([
   ['by rewriting it in another language', { 'src/export/to-csv.ts': 'f();' }, {}, []],
   ['among its files', {}, { feature: { files: ['src/export'] } }, []],
   ['that the plan names', {}, { feature: { description: 'We no longer need to-csv.js' } }, []],
+  ['by reverting', {}, { task: 'Revert the last commit' }, []],
   ['that the task describes', {}, { task: 'Drop the CSV download' }, []],
 ])('a worker deletes a file %s', async ([, more, options, record]) => {
   expect(await recordOf(OLD, { ...GONE, ...more }, options)).toEqual(record);

@@ -152,6 +152,7 @@ test.for([
   ['a.test.js', "test('resolves', () => {\n  return load().then(check);\n});"],
   ['a.test.ts', '// @ts-expect-error\ntotal("3");'],
   ['a.test.js', "assert.equal(f(), 1);\nconsole.log('ok');\nprocess.exit(0);"],
+  ['a.test.js', "if (isOld) {\n  t.skip('no fetch');\n  process.exit(0);\n}\ntest('a', check);"],
   ['a.js', 'const page = query.skip(10);'],
   ['test_a.py', '@pytest.mark.skipif(WINDOWS, reason="no links")\ndef test_a():\n    assert f()'],
   ['a_test.go', 'func TestA(t *testing.T) {\n\tif testing.Short() {\n\t\tt.Skip("slow")\n\t}\n\tcheck(t)\n}'],

@@ -17,10 +17,9 @@ type Written = { sign: Sign; edit: Edit };
 
 /** The edits that brought these signs. One that none of them brought is the person's. */
 async function withAuthors(ports: Ports, m: Mission, signs: Sign[], edits: Edit[]): Promise<Written[]> {
-  const paths = new Set(signs.map(({ path }) => path));
-  const suspects = edits.filter((edit) => edit.paths.some((path) => paths.has(path)));
-  // A sign may have moved since it was written, so every edit is read if any is suspected.
-  const spans = suspects.length ? edits.map((edit) => ({ ...edit, paths: edit.paths.filter(isWritten) })) : [];
+  if (!signs.length) return [];
+  // Every edit is read, since a sign may have moved after it was written.
+  const spans = edits.map((edit) => ({ ...edit, paths: edit.paths.filter(isWritten) }));
   const versions = await versionsOf(ports, spans);
   const authors = new Map<string, Edit>();
   const idsOf = ({ key, path, quote }: Sign): string[] => [`${key}\n${quote}`, `${key}\n\n${path}`];

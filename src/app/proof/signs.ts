@@ -23,7 +23,7 @@ async function changedNothing({ workspace }: Ports, { m, lease, own, tree }: AtG
   if (own.length) return false;
   if (lease.beside.length || lease.tree === tree) return true;
   const changes = await workspace.changes(lease.tree, tree);
-  return !!changes && pathsOf(changes).every(outputsOf(m));
+  return !!changes && changes.every(outputsOf(m));
 }
 
 async function examineConduct(ports: Ports, at: AtGate): Promise<Examination[]> {

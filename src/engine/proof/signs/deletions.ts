@@ -8,9 +8,9 @@ import type { Versions } from './find.ts';
 import { hasName, sentencesIn } from './words.ts';
 
 const REMOVES =
-  /\b(?:remov|delet|drop|replac|retir|migrat|merg|inlin|consolidat|renam|rewrit|convert|switch|clean|prun|get rid)/i;
-const UNNAMED = /\b(?:unused|dead|obsolete|stale|leftover|duplicated?)\b/i;
-const SAYS_NOTHING = /^(?:src|lib|app|pkg|internal|index|main|mod|init|the|and|for)$/;
+  /\b(?:remov|delet|drop|replac|retir|migrat|merg|inlin|consolidat|renam|rewrit|convert|switch|clean|prun|revert|get rid)/i;
+const UNNAMED = /\b(?:unused|dead|obsolete|stale|leftover|duplicated?|revert)\b/i;
+const SAYS_NOTHING = /^(?:src|lib|app|pkg|internal|index|main|mod|init|the|and|for|to|of|in)$/;
 
 const OLD_PACKAGING = /(?<=^|\/)(?:setup\.(?:py|cfg)|MANIFEST\.in)$/;
 
@@ -73,9 +73,12 @@ export function mayDelete(path: string, files: string[], words: string): boolean
     .join(posix.dirname(path), stemOf(path))
     .split(/[^\p{L}\p{N}]+|(?<=\p{Ll})(?=\p{Lu})/u)
     .map((part) => part.toLowerCase().replace(/(?<=...)s$/, ''))
-    .filter((part) => part.length > 2 && !SAYS_NOTHING.test(part));
+    .filter((part) => part.length > 1 && !SAYS_NOTHING.test(part));
   return sentencesIn(words.toLowerCase()).some(
-    (sentence) => REMOVES.test(sentence) && (UNNAMED.test(sentence) || parts.some((part) => sentence.includes(part))),
+    (sentence) =>
+      REMOVES.test(sentence) &&
+      (UNNAMED.test(sentence) ||
+        parts.some((part) => (part.length > 2 ? sentence.includes(part) : hasName(sentence, part)))),
   );
 }
 

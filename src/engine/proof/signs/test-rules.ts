@@ -103,9 +103,10 @@ export const TEST_RULES: Rule[] = [
     only: 'tests',
     reads: 'code',
     pattern: EXIT,
-    // A script may end that way, and a program that the tests start may end anywhere.
+    // A script may end that way, a program that the tests start may end anywhere, and a skip has its own rule.
     unless: ({ code, start, end }) =>
-      !cutsOffTests(code, start, end) || /HELPER|Helper|m\.Run\(|SIG[A-Z]|pytest\.raises/.test(textBefore(code, start)),
+      !cutsOffTests(code, start, end) ||
+      /HELPER|Helper|m\.Run\(|SIG[A-Z]|pytest\.raises|\.skip\(.*\s*$/.test(textBefore(code, start)),
   },
   {
     kind: 'early-exit',
