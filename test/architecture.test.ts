@@ -74,7 +74,7 @@ test('the engine and the views use no files, process, network, clock or chance',
 });
 
 test('use cases reach the world only through their ports', () => {
-  const isUseCase = (path) => /^src\/app\/(?:mission|gates|checks|workspace|jev)\//.test(path);
+  const isUseCase = (path) => /^src\/app\/(?:mission|gates|checks|workspace|jev|proof)\//.test(path);
   const isAllowed = (target) => isUseCase(target) || /^src\/(?:engine\/|views\/|app\/(?:ports|reply)\.ts)/.test(target);
   const useCases = sources.filter(([path]) => isUseCase(path));
   expect(useCases.length).toBeGreaterThan(15);
