@@ -17,6 +17,7 @@ import { readPlan } from '../../src/engine/plan/read.ts';
 import { withoutUserOnly } from '../../src/engine/settings/settings.ts';
 import { memoryPorts } from './memory-ports.ts';
 
+const ON_THE_SAME_FILES = /changed no file|with no file changed/;
 const DRIVER = { owner: 'session', mode: 'interactive' };
 
 export function planOf(written, includes = {}) {
@@ -33,10 +34,11 @@ function messageOf({ role }, fields) {
 }
 
 /** With `file`, the person named the plan. */
-export async function missionWith(plan, chosen = {}, { task = 'The task', file, ...world } = {}) {
+export async function missionWith(plan, chosen = {}, { task = 'The task', file, files = {}, ...world } = {}) {
   const memory = memoryPorts(chosen);
   Object.assign(memory.world, world);
   const { ports, settings } = memory;
+  for (const [path, text] of Object.entries(files)) ports.workspace.files.set(path, text);
   const started = { type: 'started', id: 'm', task, tree: ports.workspace.tree(), own: {}, ...DRIVER };
   const more = [{ type: 'numbered', statements: statementsIn(task) }];
   if (file) {
@@ -75,7 +77,10 @@ function hostOf({ ports, world }) {
       return { ok: true, lease: m.agents.leases.at(-1), brief: sent.brief };
     },
     async reply(lease, fields) {
-      const reply = await judgeAgent(ports, lease.id, { message: messageOf(lease, fields) });
+      const judged = () => judgeAgent(ports, lease.id, { message: messageOf(lease, fields) });
+      let reply = await judged();
+      // Most tests of the state machine edit no file, so their agents stand by their replies.
+      if (world.insists !== false && ON_THE_SAME_FILES.test(reply?.block ?? '')) reply = await judged();
       if (!reply?.block)
         await advance(ports, await recordNotices(ports, [{ agent: lease.agent, status: 'completed' }]));
       return { refusal: reply?.block };
