@@ -1,8 +1,8 @@
 import { readdirSync, readlinkSync, rmdirSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fields, onDisk, parentsOf, pathList, type RawPath, rawPath, type Store, storeGit } from '../git/git.ts';
+import { inspect } from '../workspace/inspect.ts';
 import { standInsAmong } from '../workspace/stand-ins.ts';
-import { inspect } from '../workspace/take-snapshot.ts';
 import { copyEntry, writeLink } from './copy-entry.ts';
 import { isLeftOut, type Reserve } from './unrecorded.ts';
 

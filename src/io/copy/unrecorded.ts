@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, type Stats, utimesSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { onDisk, type RawPath } from '../git/git.ts';
-import { inspect } from '../workspace/take-snapshot.ts';
+import { inspect } from '../workspace/inspect.ts';
 import { copyEntry } from './copy-entry.ts';
 import type { Move } from './relocate.ts';
 

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { type Finished, run } from '../process/spawn.ts';
+import { alternatesFor } from './borrowed.ts';
 
 export type Store = { root: string; gitDir: string };
 
@@ -17,10 +18,11 @@ export const indexPath = ({ gitDir }: Store): string => join(gitDir, 'index-2');
 /** A path as git prints it, one character for each byte, so that a name that is not UTF-8 survives. */
 export type RawPath = string;
 
-export const readable = (path: RawPath): string => Buffer.from(path, 'latin1').toString();
+export const readable = (path: RawPath): string =>
+  /[\x80-\xff]/.test(path) ? Buffer.from(path, 'latin1').toString() : path;
 export const rawPath = (path: string): RawPath => Buffer.from(path).toString('latin1');
 export const fields = (output: Buffer): RawPath[] => output.toString('latin1').split('\0').slice(0, -1);
-export const pathList = (paths: RawPath[]): Buffer => Buffer.from(paths.map((path) => `${path}\0`).join(''), 'latin1');
+export const pathList = (paths: RawPath[]): Buffer => Buffer.from([...paths, ''].join('\0'), 'latin1');
 export const onDisk = (folder: string, path: RawPath): Buffer =>
   Buffer.concat([Buffer.from(`${folder}/`), Buffer.from(path, 'latin1')]);
 
@@ -30,7 +32,8 @@ export function parentsOf(path: RawPath): RawPath[] {
 }
 
 type GitOptions = { input?: Buffer; maxBytes?: number; env?: NodeJS.ProcessEnv };
-type StoreOptions = Omit<GitOptions, 'env'> & { index?: string };
+/** `objects` is another folder of objects to read from. */
+type StoreOptions = Omit<GitOptions, 'env'> & { index?: string; objects?: string };
 
 /** Git as the user has set it up, less the variables that would point it elsewhere and the one program a read starts. */
 export function runGit(cwd: string, args: string[], options: GitOptions = {}): Promise<Finished> {
@@ -65,6 +68,7 @@ export async function runStoreGit(
     GIT_DIR: gitDir,
     GIT_WORK_TREE: root,
     GIT_INDEX_FILE: options.index ?? absent,
+    GIT_ALTERNATE_OBJECT_DIRECTORIES: alternatesFor(gitDir, args, options.objects),
     GIT_CONFIG_NOSYSTEM: '1',
     GIT_CONFIG_GLOBAL: absent,
     GIT_CONFIG_COUNT: '0',
@@ -86,7 +90,7 @@ export async function ensureStore({ gitDir }: Store): Promise<void> {
   if (existsSync(gitDir)) return;
   await mkdir(dirname(gitDir), { recursive: true, mode: 0o700 });
   const draft = await mkdtemp(`${gitDir}-`);
-  for (const folder of ['objects', 'refs', 'info', 'drafts']) await mkdir(join(draft, folder));
+  for (const folder of ['objects', 'objects/pack', 'refs', 'info', 'drafts']) await mkdir(join(draft, folder));
   await writeFile(join(draft, 'HEAD'), 'ref: refs/heads/none\n');
   await writeFile(join(draft, 'info', 'attributes'), ATTRIBUTES);
   for (const mark of [formatPath(draft), boundedPath(draft)]) await writeFile(mark, '');

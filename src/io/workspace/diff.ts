@@ -1,6 +1,17 @@
 import { isCredential } from '../../engine/guard/credentials.ts';
 import type { Change } from '../../engine/workspace/change.ts';
-import { ensureStore, fields, parentsOf, type RawPath, readable, type Store, storeGit } from '../git/git.ts';
+import {
+  ensureStore,
+  fields,
+  outputOf,
+  parentsOf,
+  type RawPath,
+  readable,
+  runStoreGit,
+  type Store,
+  storeGit,
+} from '../git/git.ts';
+import { noticeLoss } from './lender.ts';
 import { standForOneFile } from './stand-ins.ts';
 import { lessUpgrade } from './upgrade.ts';
 
@@ -25,7 +36,9 @@ export async function differences(store: Store, from: string, to: string): Promi
   if (!(await holds(store, [from, to]))) return undefined;
   if (from === to) return [];
   // Git prints a header and a path for every file, then the line counts of every file in the same order.
-  const output = fields(await storeGit(store, [...DIFF, '-z', '--raw', '--numstat', from, to]));
+  const compared = await runStoreGit(store, [...DIFF, '-z', '--raw', '--numstat', from, to]);
+  if (!compared.ok && (await noticeLoss(store, [from, to]))) return undefined;
+  const output = fields(outputOf(compared, store.root));
   const files = output.length / 3;
   const all = output.slice(2 * files).map((counts, at): Difference => {
     const [, , was = '', blob = '', status] = (output[2 * at] ?? '').split(' ');

@@ -1,25 +1,35 @@
 import { existsSync } from 'node:fs';
-import { readdir, writeFile } from 'node:fs/promises';
+import { readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { boundedPath, indexPath, type Store, storeGit } from '../git/git.ts';
 import { renewAllowance } from './large-files.ts';
-import { keepOnlyModesOf } from './modes.ts';
+import { trimModes } from './modes.ts';
+
+const packFolder = ({ gitDir }: Store): string => join(gitDir, 'objects', 'pack');
 
 /** A lone pack holds the project's files as they once were, most of which are still wanted. */
-async function hasPacksToFree({ gitDir }: Store): Promise<boolean> {
-  const folder = join(gitDir, 'objects', 'pack');
+async function hasPacksToFree(store: Store): Promise<boolean> {
+  const folder = packFolder(store);
   const packs = existsSync(folder) ? (await readdir(folder)).filter((name) => name.endsWith('.pack')) : [];
-  return packs.length > (existsSync(boundedPath(gitDir)) ? 1 : 0);
+  return packs.length > (existsSync(boundedPath(store.gitDir)) ? 1 : 0);
+}
+
+/** Not `git repack`, which gives up at the first object that is borrowed. */
+async function repack(store: Store): Promise<void> {
+  const folder = packFolder(store);
+  const before = await readdir(folder);
+  const args = ['pack-objects', '-q', '--all', '--indexed-objects', '--missing=allow-any', '--window=0'];
+  const id = (await storeGit(store, [...args, join(folder, 'pack')], { index: indexPath(store) })).toString().trim();
+  // Sorted, so that a pack's index goes before the pack.
+  for (const name of before.sort()) if (!name.includes(id)) await rm(join(folder, name), { force: true });
 }
 
 export async function keepOnly(store: Store, tree: string): Promise<void> {
   // Git keeps what a ref or the index leads to.
-  const options = { index: indexPath(store) };
   await writeFile(join(store.gitDir, 'refs', 'kept'), `${tree}\n`);
-  if (await hasPacksToFree(store))
-    await storeGit(store, ['repack', '-adnq', '--window=0', '--no-write-bitmap-index'], options);
-  await storeGit(store, ['prune'], options);
+  if (await hasPacksToFree(store)) await repack(store);
+  await storeGit(store, ['prune'], { index: indexPath(store) });
   await writeFile(boundedPath(store.gitDir), '');
-  keepOnlyModesOf(store, tree);
+  trimModes(store, tree);
   renewAllowance(store);
 }

@@ -4,9 +4,10 @@ import { join } from 'node:path';
 import { isCredential } from '../../engine/guard/credentials.ts';
 import { onDisk, parentsOf, pathList, type RawPath, readable, type Store, storeGit } from '../git/git.ts';
 import { type Difference, differences } from './diff.ts';
+import { inspect } from './inspect.ts';
 import { modesIn } from './modes.ts';
 import { standInsAmong } from './stand-ins.ts';
-import { inspect, takeSnapshot, withDraftIndex } from './take-snapshot.ts';
+import { takeSnapshot, withDraftIndex } from './take-snapshot.ts';
 
 /** What stands in a path's way: a file or link where one of its folders should be, or else whatever has its name. */
 function obstacle(folder: string, path: RawPath): RawPath | undefined {

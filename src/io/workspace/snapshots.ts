@@ -10,6 +10,8 @@ import { dropOldFormat } from './upgrade.ts';
 export type Trees = {
   /** Equal content gives an equal id, except that a file too large to store counts as changed whenever it is written. */
   snapshot(): Promise<string>;
+  /** The same id, for a mission's start. It may borrow from the project's repository, and leave modes to the next snapshot. */
+  startSnapshot(): Promise<string>;
   /** Undefined when either snapshot is no longer in the store. */
   changes(from: string, to: string): Promise<Change[] | undefined>;
   /** Never shows a credential file's contents. Empty when either snapshot is no longer in the store. */
@@ -30,6 +32,7 @@ export function treesOf(root: string, storeDir: string): Trees {
   const store = { root: resolve(root), gitDir: resolve(storeDir, 'trees.git') };
   return {
     snapshot: () => takeSnapshot(store),
+    startSnapshot: () => takeSnapshot(store, { isStart: true }),
     changes: async (from, to) => (await differences(store, from, to))?.map(({ change }) => change),
     patch: (from, to, paths, maxChars) => patchOf(store, from, to, paths, maxChars),
     restore: (from, paths, keepDir) => restoreFrom(store, from, paths, keepDir),

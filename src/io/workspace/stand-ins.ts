@@ -1,6 +1,6 @@
 import { createHash, createHmac, randomBytes, randomUUID } from 'node:crypto';
 import { existsSync, linkSync, readFileSync, rmSync, type Stats, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { isCredential, isDotenv, isPrivateKey } from '../../engine/guard/credentials.ts';
 import { maskKnown } from '../../engine/secrets/redact.ts';
 import { onDisk, pathList, type RawPath, readable, type Store, storeGit } from '../git/git.ts';
@@ -34,6 +34,16 @@ function forLargeFile(store: Store, stats: Stats, indexed: string | undefined): 
   return blobId(standIn) === indexed || !takeRoomFor(store, stats) ? standIn : undefined;
 }
 
+const isNamedAsSecret = (name: string): boolean =>
+  isCredential(name) || isDotenv(name.slice(name.lastIndexOf('/') + 1));
+const mayBeKey = (name: string, size: number): boolean => size <= MAX_KEY_BYTES && !SOURCE.test(name);
+
+/** If not, the file need not be read to know that a snapshot may hold it. */
+export function mayHoldSecret(path: RawPath, size: number, secrets: string[]): boolean {
+  const name = readable(path);
+  return secrets.length > 0 || mayBeKey(name, size) || isNamedAsSecret(name);
+}
+
 /** For a file that is a credential by name, is a private key or holds a known secret. */
 function forSecret(
   store: Store,
@@ -42,13 +52,12 @@ function forSecret(
   indexed: string | undefined,
   secrets: string[],
 ): Buffer | undefined {
+  if (!indexed && !mayHoldSecret(path, size, secrets)) return undefined;
   const name = readable(path);
-  const isNamed = isCredential(name) || isDotenv(basename(name));
-  const mayBeKey = size <= MAX_KEY_BYTES && !SOURCE.test(name);
-  if (!(isNamed || mayBeKey || secrets.length || indexed)) return undefined;
   const content = readFileSync(onDisk(store.root, path));
   const text = content.toString();
-  const isSecret = isNamed || (mayBeKey && isPrivateKey(text)) || maskKnown(text, secrets) !== text;
+  const isSecret =
+    isNamedAsSecret(name) || (mayBeKey(name, size) && isPrivateKey(text)) || maskKnown(text, secrets) !== text;
   if (!isSecret && !indexed) return undefined;
   // A file that has not changed stays as it is stored, though the known secrets may have.
   const id = blobId(content);

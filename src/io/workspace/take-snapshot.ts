@@ -1,7 +1,8 @@
-import { accessSync, constants, existsSync, lstatSync, type Stats } from 'node:fs';
+import { existsSync, type Stats } from 'node:fs';
 import { copyFile, mkdtemp, readdir, rename, rm, stat, utimes } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { borrowedBy } from '../git/borrowed.ts';
 import {
   ensureStore,
   fields,
@@ -15,27 +16,17 @@ import {
   storeGit,
 } from '../git/git.ts';
 import { secretsToWithhold } from '../secrets/secrets.ts';
+import { borrowInto } from './borrow.ts';
+import { inspect } from './inspect.ts';
+import { checkLender } from './lender.ts';
 import { childRepositories, isIgnoredChild, isWatched, type Listing, listFolder } from './listing.ts';
-import { noteModes, unsettledPaths } from './modes.ts';
+import { PACK_FROM } from './many-files.ts';
+import { areModesPutOff, noteModes, noteModesCaughtUp, unsettledPaths } from './modes.ts';
 import { CLOCK_SLACK_MS } from './project-folders.ts';
 import { blobId, standInOf, writeStandIns } from './stand-ins.ts';
 import { noteCurrent } from './upgrade.ts';
 
 const ABANDONED_AFTER_MS = 3_600_000;
-/** From this many files on, one pack is far quicker to write than an object file for each. */
-const PACK_FROM = 500;
-
-/** Undefined for what is gone or may not be read: either would make git give up on the whole snapshot. */
-export function inspect(path: Buffer, { mustRead = true } = {}): Stats | undefined {
-  try {
-    const stats = lstatSync(path);
-    if (mustRead && stats.isFile()) accessSync(path, constants.R_OK);
-    return stats;
-  } catch (error) {
-    if (/^(?:ENOENT|ENOTDIR|EACCES|EPERM|ELOOP)$/.test((error as NodeJS.ErrnoException).code ?? '')) return undefined;
-    throw error;
-  }
-}
 
 /** The blob that the index has for each path whose file may differ from it. A stand-in is always among them. */
 async function touchedIn(store: Store, index: string): Promise<Map<RawPath, string | undefined>> {
@@ -61,7 +52,7 @@ function entriesOf({ paths, isInstalled }: Listing, folder: RawPath, indexed: Ra
 }
 
 /** How the index must change to match the disk. */
-async function survey(store: Store, index: string): Promise<Survey> {
+async function survey(store: Store, index: string, needsAllModes: boolean): Promise<Survey> {
   const { root } = store;
   const [listed, indexed, touched, [children, secrets]] = await Promise.all([
     listFolder(store, root),
@@ -110,21 +101,25 @@ async function survey(store: Store, index: string): Promise<Survey> {
   await visit([...entriesOf(listed, '', indexed), '.mission/config.json']);
   for (const child of children) if (!entered.has(child) && isIgnoredChild(child, [...present])) await enter(child);
   for (const path of unsettledPaths(store)) statOf(path);
+  if (needsAllModes) for (const path of present) for (const each of [...parentsOf(path), path]) statOf(each);
   return { fresh, standIns, gone: indexed.filter((path) => !present.has(path)), seen };
 }
 
-async function writeTree(store: Store, index: string, began: Date): Promise<string> {
+async function writeTree(store: Store, index: string, began: Date, isStart: boolean): Promise<string> {
   const update = async (paths: RawPath[], command: string[]): Promise<void> => {
     if (paths.length === 0) return;
     await storeGit(store, [...command, '-z', '--stdin'], { index, input: pathList(paths) });
   };
-  const { fresh, standIns, gone, seen } = await survey(store, index);
+  const needsAllModes = !isStart && areModesPutOff(store);
+  const { fresh, standIns, gone, seen } = await survey(store, index, needsAllModes);
   const packed = fresh.length < PACK_FROM ? [] : ['-c', 'core.bigFileThreshold=1', '-c', 'pack.compression=1'];
   await update(gone, ['update-index', '--force-remove']);
   await update(fresh, [...packed, 'update-index', '--add', '--remove', '--replace']);
   await writeStandIns(store, index, standIns);
-  const id = (await storeGit(store, ['write-tree'], { index })).toString().trim();
+  const lenient = borrowedBy(store.gitDir) ? ['--missing-ok'] : [];
+  const id = (await storeGit(store, ['write-tree', ...lenient], { index })).toString().trim();
   noteModes(store, id, seen, began);
+  if (needsAllModes) noteModesCaughtUp(store);
   noteCurrent(store, id);
   return id;
 }
@@ -150,12 +145,13 @@ export async function withDraftIndex<T>(store: Store, use: (index: string) => Pr
 }
 
 /** The shared index is only a cache. Each call works on a copy and renames it back, so there is no lock to go stale. */
-function attempt(store: Store, { reuseIndex = true } = {}): Promise<string> {
+function attempt(store: Store, { reuseIndex = true, isStart = false } = {}): Promise<string> {
   const shared = indexPath(store);
   const began = new Date(Date.now() - CLOCK_SLACK_MS);
   return withDraftIndex(store, async (index) => {
-    if (reuseIndex) await copyIndex(shared, index);
-    const id = await writeTree(store, index, began);
+    if (isStart && !existsSync(shared)) await borrowInto(store, index);
+    else if (reuseIndex) await copyIndex(shared, index);
+    const id = await writeTree(store, index, began, isStart);
     // Dated at the start, so that a file edited while we read it is read again next time.
     await utimes(index, began, began);
     await rename(index, shared);
@@ -163,11 +159,12 @@ function attempt(store: Store, { reuseIndex = true } = {}): Promise<string> {
   });
 }
 
-export async function takeSnapshot(store: Store): Promise<string> {
+export async function takeSnapshot(store: Store, { isStart = false } = {}): Promise<string> {
   await ensureStore(store);
-  await sweep(join(store.gitDir, 'drafts'));
+  await Promise.all([sweep(join(store.gitDir, 'drafts')), checkLender(store)]);
   // Git gives up if a file changes under it, which a second try mends, or if the index is damaged, which a third does.
-  return attempt(store)
+  // Only the first try borrows.
+  return attempt(store, { isStart })
     .catch(() => attempt(store))
     .catch(() => attempt(store, { reuseIndex: false }));
 }
