@@ -74,7 +74,7 @@ export async function startMission(
   remember(project, secretsGivenIn(task));
   const trees = treesOf(project.root, project.store);
   await trees.dropOldFormat();
-  const [tree, branch] = await Promise.all([trees.snapshot(), currentBranch(project.root)]);
+  const [tree, branch] = await Promise.all([trees.startSnapshot(), currentBranch(project.root)]);
   const surveyed = await surveyTree(portsOf(project), tree);
   const id = `${new Date()
     .toISOString()
