@@ -59,7 +59,7 @@ async function snapshots(): Promise<string[]> {
     const [ours, theirs] = [median(snapshot), median(status)];
     return [
       `snapshot of ${FOLDERS * FILES_EACH} files, 5 edited: ${ours.toFixed(0)} ms, ${(ours / theirs).toFixed(1)}x git status (${theirs.toFixed(0)} ms; target 3x)`,
-      `a project's first snapshot, which stores every file: ${first.toFixed(0)} ms, ${(first / theirs).toFixed(0)}x git status`,
+      `a first snapshot that can borrow nothing, and stores every file: ${first.toFixed(0)} ms, ${(first / theirs).toFixed(0)}x git status`,
     ];
   } finally {
     rmSync(scratch, { recursive: true, force: true });
@@ -86,7 +86,8 @@ function addBulk(root: string): void {
 
 /**
  * What Mission adds to the wait after `/enter-mission <task>`: the bundled hook's whole process, Node's start included.
- * A project's first mission stores every file. A later one finds them stored, and archives and frees the one before.
+ * A project's first mission borrows the committed files. A later one finds them known, and archives and frees the one before.
+ * The objects are packed, as a clone or git's own upkeep leaves them.
  */
 async function starts(tracked: number): Promise<string[]> {
   const scratch = temporaryFolder('bench');
@@ -96,17 +97,18 @@ async function starts(tracked: number): Promise<string[]> {
       root,
       filesIn(tracked, (n) => `package-${n % 20}/module-${n % Math.ceil(tracked / 10)}/file_${n}.py`),
     );
-    git(root, 'add', '.');
-    // Git would otherwise pack so many files in the background, while the clock runs.
+    // One pack is far quicker to make than a file for each object.
+    git(root, '-c', 'core.bigFileThreshold=1', 'add', '.');
+    // Git would otherwise pack the trees in the background, while the clock runs.
     git(root, '-c', 'gc.auto=0', 'commit', '-qm', 'All');
+    git(root, 'repack', '-adq', '--window=0');
     addBulk(root);
     await sleep(1100);
     git(root, 'status');
-    const times = { status: [], node: [], first: [], later: [], firstSnapshot: [], laterSnapshot: [] } as Record<
-      string,
-      number[]
-    >;
-    const time = async (name: string, work: () => unknown): Promise<unknown> => times[name]?.push(await timed(work));
+    const times: Record<string, number[]> = {};
+    const time = async (name: string, work: () => unknown): Promise<void> => {
+      times[name] = [...(times[name] ?? []), await timed(work)];
+    };
     const env = {
       ...bareEnv(join(scratch, 'home')),
       CLAUDE_PLUGIN_ROOT: ROOT,
@@ -128,24 +130,36 @@ async function starts(tracked: number): Promise<string[]> {
       }).toString();
       if (!expected.test(said)) throw new Error(`/${name} said: ${said}`);
     };
-    for (let round = 0; round < START_ROUNDS; round++) {
+    const forget = (): void => {
       for (const folder of [root, join(scratch, 'home')])
         rmSync(join(folder, '.mission'), { recursive: true, force: true });
+    };
+    for (let round = 0; round < START_ROUNDS; round++) {
+      forget();
       const trees = treesOf(root, join(scratch, `store-${round}`));
       await time('node', () => execFileSync(process.execPath, ['-e', '0']));
       for (const which of ['first', 'later']) {
         await time('status', () => git(root, 'status'));
-        await time(`${which}Snapshot`, trees.snapshot);
+        await time(`${which}Snapshot`, trees.startSnapshot);
         await time(which, () => slash('enter-mission', /Started/));
         slash('exit-mission', /stopped/);
       }
+      await time('next', trees.snapshot);
     }
+    const trees = treesOf(root, join(scratch, 'store-0'));
+    git(root, '-c', 'gc.auto=0', 'commit', '--amend', '-qm', 'Reworded');
+    await time('rebased', trees.snapshot);
+    writeFileSync(join(root, '.env'), `API_KEY=${randomBytes(16).toString('hex')}\n`);
+    forget();
+    await time('secret', () => slash('enter-mission', /Started/));
     const ms = (name: string): number => median(times[name] ?? []);
     const against = (name: string): string => `${ms(name).toFixed(0)} ms, ${(ms(name) / ms('status')).toFixed(1)}x`;
     return [
       `start with ${tracked} tracked files, and an un-ignored 1 GB file and venv, against git status (${ms('status').toFixed(0)} ms; target 5x):`,
       `  the project's first mission: the whole hook ${against('first')}; its snapshot alone ${against('firstSnapshot')}`,
       `  a later mission: the whole hook ${against('later')}; its snapshot alone ${against('laterSnapshot')}`,
+      `  the first mission with a secret in .env, so that every file is searched: the whole hook ${against('secret')}`,
+      `  put off, once for a project: the next snapshot, which notes modes, ${against('next')}; the one after a rebase, which copies what was borrowed, ${against('rebased')}`,
       `  Node, starting and doing nothing: ${against('node')}`,
     ];
   } finally {
@@ -156,5 +170,5 @@ async function starts(tracked: number): Promise<string[]> {
 export const run = async (): Promise<string[]> => [
   ...(await snapshots()),
   ...(await starts(5000)),
-  ...(await starts(25_000)),
+  ...(await starts(50_000)),
 ];

@@ -290,8 +290,17 @@ describe('a mission that borrows', () => {
     git(root, 'rebase', '-q', '--onto', 'main', 'HEAD~1');
     git(root, 'gc', '-q');
     expect([await changed(), holds(PLAIN)]).toEqual([['a.js', 'src/b.js'], true]);
+    dropHistory(root);
     await trees.restore(base, ['a.js'], scratch());
     expect(read(root, 'a.js')).toBe('on the topic\n');
+  });
+
+  test('copies no secret after a rebase, even one that has left the dotenv file', async () => {
+    const root = settle(repo({ '.env': `API_KEY=${SECRET}\n`, 'config.js': `key = '${SECRET}'\n` }));
+    const { holds, changed } = await start(root);
+    write(root, { '.env': '' });
+    commit(root, {}, '--amend');
+    expect([await changed(), holds(PLAIN), holds(SECRET)]).toEqual([['.env'], true, false]);
   });
 
   test('stores work that a reset has made uncommitted', async () => {

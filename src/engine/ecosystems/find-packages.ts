@@ -14,7 +14,7 @@ const HINTS = new Set(ECOSYSTEMS.flatMap(({ testCommands }) => testCommands.flat
 
 /** An Xcode project is a folder, and snapshots list only files. */
 function split(path: string): { folder: string; name: string } {
-  const marker = path.replace(/(?<=\.xcodeproj)\/project\.pbxproj$/, '');
+  const marker = path.endsWith('.xcodeproj/project.pbxproj') ? path.slice(0, path.lastIndexOf('/')) : path;
   const start = marker.lastIndexOf('/') + 1;
   return { folder: marker.slice(0, start), name: marker.slice(start) };
 }

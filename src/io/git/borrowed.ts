@@ -1,8 +1,14 @@
 import { join } from 'node:path';
 import { readScratch, writeScratch } from '../files/scratch-file.ts';
 
-/** `objects` is the project's own folder of git objects. `commit` is set while our index names content of that commit. */
-export type Borrowed = { objects: string; commit?: string };
+export type Borrowed = {
+  /** The project's own folder of git objects. */
+  objects: string;
+  /** Set while new snapshots name content that only this commit has. */
+  commit?: string;
+  /** The snapshot that the mission started with. Later ones borrow nothing that it does not. */
+  tree?: string;
+};
 
 const notePath = (gitDir: string): string => join(gitDir, 'borrowed.json');
 

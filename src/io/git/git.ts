@@ -15,6 +15,8 @@ export const boundedPath = (gitDir: string): string => join(gitDir, 'bounded');
 /** Not `index`: one that release 0.1 left there would keep the contents of credential files in every tree. */
 export const indexPath = ({ gitDir }: Store): string => join(gitDir, 'index-2');
 
+export const packFolder = ({ gitDir }: Store): string => join(gitDir, 'objects', 'pack');
+
 /** A path as git prints it, one character for each byte, so that a name that is not UTF-8 survives. */
 export type RawPath = string;
 
@@ -81,6 +83,15 @@ export async function runStoreGit(
 
 export const storeGit = async (store: Store, args: string[], options?: StoreOptions): Promise<Buffer> =>
   outputOf(await runStoreGit(store, args, options), store.root);
+
+/** The command that writes a pack into the store, without the slow search for files that are alike. */
+export const packCommand = (store: Store, ...options: string[]): string[] => [
+  'pack-objects',
+  '-q',
+  '--window=0',
+  ...options,
+  join(packFolder(store), 'pack'),
+];
 
 /** Outranks the project's .gitattributes, so that bytes are stored as they are and no text hides from a patch. */
 const ATTRIBUTES = '* -text -filter -ident -working-tree-encoding !eol !diff\n';

@@ -1,12 +1,13 @@
 // Reading and storing every file of a large project takes seconds. Its repository has most of them already.
 import { readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { noteBorrowed } from '../git/borrowed.ts';
 import {
   fields,
   onDisk,
   outputOf,
+  packCommand,
   parentsOf,
   pathList,
   type RawPath,
@@ -99,7 +100,7 @@ async function choose(store: Store, lender: Lender, entries: IndexEntry[], index
 
 /** Git would otherwise write a file for each tree. */
 async function copyTrees(store: Store, { objects }: Lender, trees: string[]): Promise<void> {
-  const pack = ['pack-objects', '-q', '--window=0', '--compression=0', join(store.gitDir, 'objects', 'pack', 'pack')];
+  const pack = packCommand(store, '--compression=0');
   await storeGit(store, pack, { objects, input: Buffer.from(trees.map((id) => `${id}\n`).join('')) });
 }
 

@@ -2,10 +2,10 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { type Borrowed, borrowedBy, noteBorrowed } from '../git/borrowed.ts';
-import { indexPath, runGit, runStoreGit, type Store } from '../git/git.ts';
+import { borrowedBy, noteBorrowed } from '../git/borrowed.ts';
+import { indexPath, packCommand, runGit, runStoreGit, type Store } from '../git/git.ts';
 
-export type Lender = Required<Borrowed> & { index: string };
+export type Lender = { objects: string; index: string; commit: string };
 
 /** Objects that are fetched on demand, and a `git gc` that may drop a commit soon after a rebase. */
 const DOUBTFUL_SETTINGS = /^(?:extensions\.partialclone|remote\..*\.promisor|gc\.(?:.*\.)?reflogexpire\w*)$/m;
@@ -33,24 +33,31 @@ export async function lenderAt(root: string): Promise<Lender | undefined> {
   return isSound ? { objects, index, commit } : undefined;
 }
 
-/** With no index, the next snapshot stores every file. Earlier ones go on reading from the project. */
-async function stopBorrowing(store: Store, { objects }: Borrowed): Promise<void> {
-  await rm(indexPath(store), { force: true });
+export function noteStart({ gitDir }: Store, tree: string): void {
+  const borrowed = borrowedBy(gitDir);
+  if (borrowed?.commit) noteBorrowed(gitDir, { ...borrowed, tree });
+}
+
+/** With no index, the next snapshot stores every file. */
+const dropIndex = (store: Store): Promise<void> => rm(indexPath(store), { force: true });
+
+/** Takes our own copy once the commit has left the branch, as after a rebase: git then keeps it only for a while. */
+export async function checkLender(store: Store): Promise<void> {
+  const { objects = '', commit, tree } = borrowedBy(store.gitDir) ?? {};
+  if (!commit) return;
+  if (existsSync(objects) && (await runGit(store.root, ['merge-base', '--is-ancestor', commit, 'HEAD'])).ok) return;
+  const copy = packCommand(store, '--revs', '--compression=1');
+  const isCopied = tree && (await runStoreGit(store, copy, { objects, input: Buffer.from(`${tree}\n`) })).ok;
+  if (!isCopied) await dropIndex(store);
   noteBorrowed(store.gitDir, { objects });
 }
 
-/** Once the commit has left the branch, as after a rebase or a reset, git keeps its content only for a while. */
-export async function checkLender(store: Store): Promise<void> {
-  const borrowed = borrowedBy(store.gitDir);
-  if (!borrowed?.commit) return;
-  const isOnBranch = (await runGit(store.root, ['merge-base', '--is-ancestor', borrowed.commit, 'HEAD'])).ok;
-  if (!isOnBranch || !existsSync(borrowed.objects)) await stopBorrowing(store, borrowed);
-}
-
-/** For when git could not read these trees: whether that is because borrowed content is gone. */
+/** For when git could not compare these trees: whether that is because some of their content is gone. */
 export async function noticeLoss(store: Store, trees: string[]): Promise<boolean> {
-  const borrowed = borrowedBy(store.gitDir);
-  if (!borrowed || (await runStoreGit(store, ['rev-list', '--objects', '--quiet', ...trees])).ok) return false;
-  if (borrowed.commit) await stopBorrowing(store, borrowed);
+  const isWhole = async (roots: string[]): Promise<boolean> =>
+    (await runStoreGit(store, ['rev-list', '--objects', '--quiet', ...roots], { index: indexPath(store) })).ok;
+  if (await isWhole(trees)) return false;
+  // Only if new snapshots would lack content too: a lost one may be asked for again and again.
+  if (!(await isWhole(['--indexed-objects']))) await dropIndex(store);
   return true;
 }

@@ -47,13 +47,13 @@ export type Listing = { paths: RawPath[]; isInstalled(path: RawPath): boolean };
 
 /** What is tracked or not ignored in a folder. A nested repository is one entry; a tracked file may be gone. */
 export async function listFolder({ gitDir }: Store, folder: string): Promise<Listing> {
-  const output = (await isInRepository(folder))
-    ? outputOf(await runGit(folder, LIST), folder)
-    : await storeGit({ root: folder, gitDir }, LIST);
+  // Side by side, since most folders are in a repository and the listing is slow.
+  const [isInside, listed] = await Promise.all([isInRepository(folder), runGit(folder, LIST)]);
+  const output = isInside ? outputOf(listed, folder) : await storeGit({ root: folder, gitDir }, LIST);
   const [tracked, untracked]: [RawPath[], RawPath[]] = [[], []];
   for (const row of fields(output)) (row.startsWith('?') ? untracked : tracked).push(row.slice('? '.length));
   const isInstalled = environmentPartsIn(tracked, untracked);
-  return { paths: [...tracked, ...untracked.filter((path) => !isInstalled(path))], isInstalled };
+  return { paths: tracked.concat(untracked.filter((path) => !isInstalled(path))), isInstalled };
 }
 
 /** The paths that the project's ignore rules match, tracked or not. */

@@ -1,11 +1,9 @@
 import { existsSync } from 'node:fs';
 import { readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { boundedPath, indexPath, type Store, storeGit } from '../git/git.ts';
+import { boundedPath, indexPath, packCommand, packFolder, type Store, storeGit } from '../git/git.ts';
 import { renewAllowance } from './large-files.ts';
 import { trimModes } from './modes.ts';
-
-const packFolder = ({ gitDir }: Store): string => join(gitDir, 'objects', 'pack');
 
 /** A lone pack holds the project's files as they once were, most of which are still wanted. */
 async function hasPacksToFree(store: Store): Promise<boolean> {
@@ -18,8 +16,8 @@ async function hasPacksToFree(store: Store): Promise<boolean> {
 async function repack(store: Store): Promise<void> {
   const folder = packFolder(store);
   const before = await readdir(folder);
-  const args = ['pack-objects', '-q', '--all', '--indexed-objects', '--missing=allow-any', '--window=0'];
-  const id = (await storeGit(store, [...args, join(folder, 'pack')], { index: indexPath(store) })).toString().trim();
+  const args = packCommand(store, '--all', '--indexed-objects', '--missing=allow-any');
+  const id = (await storeGit(store, args, { index: indexPath(store) })).toString().trim();
   // Sorted, so that a pack's index goes before the pack.
   for (const name of before.sort()) if (!name.includes(id)) await rm(join(folder, name), { force: true });
 }

@@ -17,8 +17,9 @@ import {
 } from '../git/git.ts';
 import { secretsToWithhold } from '../secrets/secrets.ts';
 import { borrowInto } from './borrow.ts';
+import { indexedPaths } from './indexed-paths.ts';
 import { inspect } from './inspect.ts';
-import { checkLender } from './lender.ts';
+import { checkLender, noteStart } from './lender.ts';
 import { childRepositories, isIgnoredChild, isWatched, type Listing, listFolder } from './listing.ts';
 import { PACK_FROM } from './many-files.ts';
 import { areModesPutOff, noteModes, noteModesCaughtUp, unsettledPaths } from './modes.ts';
@@ -48,23 +49,24 @@ type Survey = {
 function entriesOf({ paths, isInstalled }: Listing, folder: RawPath, indexed: RawPath[]): RawPath[] {
   const held = indexed.filter((path) => path.startsWith(folder) && isInstalled(path.slice(folder.length)));
   // A submodule that is not checked out lists only itself.
-  return [...paths.filter((name) => name !== './').map((name) => folder + name), ...held];
+  return (folder ? paths.filter((name) => name !== './').map((name) => folder + name) : paths).concat(held);
 }
 
+/** An index that may be used once `filled` has settled. The project is listed meanwhile. */
+type Draft = { index: string; filled: Promise<void> };
+
 /** How the index must change to match the disk. */
-async function survey(store: Store, index: string, needsAllModes: boolean): Promise<Survey> {
+async function survey(store: Store, { index, filled }: Draft, needsAllModes: boolean): Promise<Survey> {
   const { root } = store;
   const [listed, indexed, touched, [children, secrets]] = await Promise.all([
     listFolder(store, root),
-    storeGit(store, ['ls-files', '-z'], { index }).then(fields),
-    touchedIn(store, index),
+    filled.then(() => storeGit(store, ['ls-files', '-z'], { index })).then(fields),
+    filled.then(() => touchedIn(store, index)),
     // While the three above run.
-    nextTurn().then(
-      () => [childRepositories(store), secretsToWithhold({ root, store: dirname(store.gitDir) })] as const,
-    ),
+    filled
+      .then(() => nextTurn())
+      .then(() => [childRepositories(store), secretsToWithhold({ root, store: dirname(store.gitDir) })] as const),
   ]);
-  const unchanged = new Set(indexed);
-  for (const path of touched.keys()) unchanged.delete(path);
 
   const seen: Survey['seen'] = new Map();
   const statOf = (path: RawPath): Stats | undefined => {
@@ -74,18 +76,21 @@ async function survey(store: Store, index: string, needsAllModes: boolean): Prom
 
   const fresh: RawPath[] = [];
   const standIns: Survey['standIns'] = new Map();
-  const present = new Set<RawPath>();
+  const found = indexedPaths(indexed);
+  const examined = new Set<RawPath>();
+  const present = (): RawPath[] => [...found.ticked(), ...examined];
   const entered = new Set<RawPath>();
   const visit = async (entries: RawPath[]): Promise<void> => {
     const repositories: RawPath[] = [];
     for (const entry of entries) {
       const path = entry.endsWith('/') ? entry.slice(0, -1) : entry;
-      if (unchanged.has(path)) present.add(path);
-      if (present.has(path) || !isWatched(path) || !parentsOf(path).every((each) => statOf(each)?.isDirectory()))
+      if (!touched.has(path) && found.tick(path)) continue;
+      if (examined.has(path) || !isWatched(path) || !parentsOf(path).every((each) => statOf(each)?.isDirectory()))
         continue;
       const stats = statOf(path);
       if (stats?.isFile() || stats?.isSymbolicLink()) {
-        present.add(path);
+        examined.add(path);
+        found.tick(path);
         const standIn = stats.isFile() && standInOf(store, path, stats, touched.get(path), secrets);
         if (!standIn) fresh.push(path);
         else if (blobId(standIn) !== touched.get(path)) standIns.set(path, standIn);
@@ -98,20 +103,21 @@ async function survey(store: Store, index: string, needsAllModes: boolean): Prom
     await visit(entriesOf(await listFolder(store, join(root, readable(path))), `${path}/`, indexed));
   };
 
-  await visit([...entriesOf(listed, '', indexed), '.mission/config.json']);
-  for (const child of children) if (!entered.has(child) && isIgnoredChild(child, [...present])) await enter(child);
+  await visit(entriesOf(listed, '', indexed).concat('.mission/config.json'));
+  for (const child of children) if (!entered.has(child) && isIgnoredChild(child, present())) await enter(child);
   for (const path of unsettledPaths(store)) statOf(path);
-  if (needsAllModes) for (const path of present) for (const each of [...parentsOf(path), path]) statOf(each);
-  return { fresh, standIns, gone: indexed.filter((path) => !present.has(path)), seen };
+  if (needsAllModes) for (const path of present()) for (const each of [...parentsOf(path), path]) statOf(each);
+  return { fresh, standIns, gone: found.unticked(), seen };
 }
 
-async function writeTree(store: Store, index: string, began: Date, isStart: boolean): Promise<string> {
+async function writeTree(store: Store, draft: Draft, began: Date, isStart: boolean): Promise<string> {
+  const { index } = draft;
   const update = async (paths: RawPath[], command: string[]): Promise<void> => {
     if (paths.length === 0) return;
     await storeGit(store, [...command, '-z', '--stdin'], { index, input: pathList(paths) });
   };
   const needsAllModes = !isStart && areModesPutOff(store);
-  const { fresh, standIns, gone, seen } = await survey(store, index, needsAllModes);
+  const { fresh, standIns, gone, seen } = await survey(store, draft, needsAllModes);
   const packed = fresh.length < PACK_FROM ? [] : ['-c', 'core.bigFileThreshold=1', '-c', 'pack.compression=1'];
   await update(gone, ['update-index', '--force-remove']);
   await update(fresh, [...packed, 'update-index', '--add', '--remove', '--replace']);
@@ -120,6 +126,7 @@ async function writeTree(store: Store, index: string, began: Date, isStart: bool
   const id = (await storeGit(store, ['write-tree', ...lenient], { index })).toString().trim();
   noteModes(store, id, seen, began);
   if (needsAllModes) noteModesCaughtUp(store);
+  if (isStart) noteStart(store, id);
   noteCurrent(store, id);
   return id;
 }
@@ -149,9 +156,12 @@ function attempt(store: Store, { reuseIndex = true, isStart = false } = {}): Pro
   const shared = indexPath(store);
   const began = new Date(Date.now() - CLOCK_SLACK_MS);
   return withDraftIndex(store, async (index) => {
-    if (isStart && !existsSync(shared)) await borrowInto(store, index);
-    else if (reuseIndex) await copyIndex(shared, index);
-    const id = await writeTree(store, index, began, isStart);
+    const fill = async (): Promise<void> => {
+      await checkLender(store);
+      if (isStart && !existsSync(shared)) await borrowInto(store, index);
+      else if (reuseIndex) await copyIndex(shared, index);
+    };
+    const id = await writeTree(store, { index, filled: fill() }, began, isStart);
     // Dated at the start, so that a file edited while we read it is read again next time.
     await utimes(index, began, began);
     await rename(index, shared);
@@ -161,7 +171,7 @@ function attempt(store: Store, { reuseIndex = true, isStart = false } = {}): Pro
 
 export async function takeSnapshot(store: Store, { isStart = false } = {}): Promise<string> {
   await ensureStore(store);
-  await Promise.all([sweep(join(store.gitDir, 'drafts')), checkLender(store)]);
+  await sweep(join(store.gitDir, 'drafts'));
   // Git gives up if a file changes under it, which a second try mends, or if the index is damaged, which a third does.
   // Only the first try borrows.
   return attempt(store, { isStart })
