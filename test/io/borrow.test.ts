@@ -330,7 +330,7 @@ describe('a mission that borrows', () => {
   ])('reports a lost snapshot and goes on when %s', async (_, lose) => {
     const root = settle(repo());
     const { trees, base, changed } = await start(root);
-    write(root, { 'a.js': 'changed\n' });
+    write(root, { 'a.js': 'changed, and longer\n' });
     lose(root);
     expect(await changed()).toBeUndefined();
     await expect(trees.restore(base, ['a.js'], scratch())).rejects.toThrow(/no longer stored/);
