@@ -1,1 +1,1 @@
-"use strict";module.exports=require("../dist/engine-EUUNMC2Z.cjs")["dist/app-hooks-dispatch-call"]();
+"use strict";module.exports=require("../dist/engine-O5VQLMGK.cjs")["dist/app-hooks-dispatch-call"]();
