@@ -1,1 +1,1 @@
-"use strict";module.exports=require("../dist/engine-IVW3KXDG.cjs")["dist/app-hooks-slow-gate"]();
+"use strict";module.exports=require("../dist/engine-3AY55MRJ.cjs")["dist/app-hooks-slow-gate"]();
