@@ -169,6 +169,7 @@ export function memoryPorts(settings) {
       work: note(),
       formatterRun: () => note(),
       rewrites: note(),
+      proofs: note(),
       agentBranch: note(),
     },
     writeReport: async () => {},
