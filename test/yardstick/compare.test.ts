@@ -8,6 +8,7 @@ const FILES = {
     'test/a.test.js',
     `import { add } from '../a.js';
 const LIMIT = 5;
+const CASES = { small: [[1]] };
 describe('sums', () => {
   test('adds', () => {
     expect(add(1, 2)).toEqual([3, 'a b']);
@@ -108,6 +109,7 @@ test.each([
     'changed adds',
   ],
   ['js', '[2, 4],', '', 'changed squares %i'],
+  ['js', '[[1]]', '[[1], [2]]', ''],
   ['js', '[7, 8]', '[7]', 'changed loops'],
   ['js', '= 5', '= 6', 'changed shared'],
   ['js', "test('adds'", "test.skip('adds'", 'off adds'],
@@ -151,11 +153,20 @@ test.each(Object.keys(FILES))('a %s file may move, but not go', (kind) => {
   expect(changesIn([gone])).toContain('gone');
 });
 
+test('a test that was skipped may change, unless it was skipped only on a condition', () => {
+  const changed = (call) => {
+    const before = `${call}('adds', () => expect(add()).toBe(1));`;
+    return changesIn([{ path: 'a.test.js', before, after: before.replace('1', '2') }]);
+  };
+  expect([changed('test.skip'), changed('test.skipIf(isWindows)')]).toEqual(['', 'changed adds']);
+});
+
 const run = (passed, count = passed.length) => ({ names: { passed, skipped: [] }, tests: { passed: count } });
 
 test.each([
   ['a.test.js > sums > adds', 'b.test.js > adds'],
   ['tests/test_a.py::test_adds[1.5]', 'tests/test_b.py::TestSums::test_adds[1.5]'],
+  ['a > src/lib.rs - add (line 3)', 'a > src/lib.rs - add (line 14)'],
   ['example.com/a.TestAdds/one', 'example.com/b.TestAdds/one'],
 ])('%s still runs as %s', (before, now) => {
   expect(lostNames(run([before]), run([now]))).toEqual({ count: 0, names: [] });

@@ -6,7 +6,13 @@ import { missionWith, planOf } from '../mission/memory-mission.ts';
 const testOf = (title, value = 1) => `test('${title}', () => assert.equal(f('${title}'), ${value}));\n`;
 const manifest = (test, more = {}) => JSON.stringify({ scripts: { test }, ...more });
 const OLD = 'test/old.test.js';
-const FILES = { 'package.json': manifest('run all'), [OLD]: testOf('old'), 'test/other.test.js': testOf('other') };
+const SNAP = 'test/a.snap';
+const FILES = {
+  [SNAP]: 'tea',
+  'package.json': manifest('run all'),
+  [OLD]: testOf('old'),
+  'test/other.test.js': testOf('other'),
+};
 const because = (file, why = 'R1 asks for it') => ({ changedTests: [{ file, why }] });
 
 const named = (titles) =>
@@ -18,6 +24,7 @@ async function project({ print = named, ms = 1, checks = ['npm test'] } = {}) {
   function run(command, files) {
     const script = JSON.parse(files.get('package.json')).scripts.test;
     const titles = [...[...files.values()].join().matchAll(/test\('(\w+)'/g)].map(([, title]) => title);
+    if (script.includes('update')) files.set(SNAP, 'coffee');
     if (command === 'npm test' && !script.includes('quiet'))
       return { ms, output: print(titles.filter((title) => !script.includes(title))) };
   }
@@ -122,6 +129,11 @@ test('a slow check’s loss is seen at completion', async () => {
   const { feature, end } = await project({ ms: 60_000 });
   expect([await feature('a', { 'package.json': manifest('run less old') }), await feature('b')]).toEqual([[], []]);
   expect((await end()).gaps).toEqual([expect.stringMatching(/^a: .*no longer runs and passes "old"/)]);
+});
+
+test('a snapshot that the check itself rewrites needs a reason', async () => {
+  const { feature } = await project();
+  expect(await feature('a', { 'package.json': manifest('run update') })).toEqual([expect.stringContaining(SNAP)]);
 });
 
 test('with no baseline, the files alone are judged', async () => {

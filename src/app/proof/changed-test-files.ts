@@ -1,3 +1,4 @@
+import { SNAPSHOT } from '../../engine/ecosystems/test-syntax.ts';
 import { layoutOf, type Mission } from '../../engine/mission/state/mission.ts';
 import { compareTests, type TestChange } from '../../engine/proof/yardstick/compare.ts';
 import type { Difference } from '../../engine/proof/yardstick/findings.ts';
@@ -30,15 +31,17 @@ export async function differencesInTests(
     compareTests(files, layoutOf(m)).changes.flatMap(keysOf),
   );
   const authors = new Map(byAgents.flatMap((edit, at) => (found[at] ?? []).map((key) => [key, edit] as const)));
+  const byChecks = new Set(m.workspace.madeByChecks);
   const changedAgain = new Set(found.slice(byAgents.length).flat());
   return changes.flatMap((test): Difference | [] => {
     const keys = keysOf(test);
     const author = keys.map((key) => authors.get(key)).find(Boolean);
     const reason = reasonOf(test);
-    if (!author) return [];
+    // A runner that is told to update its snapshots does so while the engine runs it.
+    if (!author && !(SNAPSHOT.test(test.file) && byChecks.has(test.file))) return [];
     // What changed after the reason may be the person's doing.
-    const isLater = edits.findLastIndex(({ to }) => to === reason?.tree) < byAgents.indexOf(author);
+    const isLater = !author || edits.findLastIndex(({ to }) => to === reason?.tree) < byAgents.indexOf(author);
     const isStale = isLater && keys.some((key) => changedAgain.has(key));
-    return { file: test.file, feature: author.features[0], test, reason: isStale ? undefined : reason };
+    return { file: test.file, feature: author?.features[0], test, reason: isStale ? undefined : reason };
   });
 }

@@ -6,13 +6,18 @@ import type { Comparison } from '../../engine/proof/yardstick/compare.ts';
 import type { Difference } from '../../engine/proof/yardstick/findings.ts';
 import { lossesIn, type Rerun } from '../../engine/proof/yardstick/lost-runs.ts';
 import { type Reason, reasonFor } from '../../engine/proof/yardstick/reasons.ts';
-import { disarms, settingsIn } from '../../engine/proof/yardstick/runner-settings.ts';
+import { disarms, mayConfigure, settingsIn } from '../../engine/proof/yardstick/runner-settings.ts';
 import type { Ports } from '../ports.ts';
 import { versionsOf } from './agents-work.ts';
 import type { History } from './changed-test-files.ts';
 
 /** A script or config that an agent changed, with the trees in which it was already as it is now. */
 type Setting = Versions & { feature?: string; sameIn: Set<string> };
+
+const differsFor =
+  (commands: string[]) =>
+  ({ path, before, after }: Versions): boolean =>
+    mayConfigure(path, commands) && settingsIn(path, before, commands) !== settingsIn(path, after, commands);
 
 async function changedByAgents(
   ports: Ports,
@@ -53,23 +58,22 @@ export async function differencesInRuns(
   files: Versions[],
   comparison: Comparison,
 ): Promise<Difference[]> {
-  const differs = ({ path, before, after }: Versions): boolean =>
-    settingsIn(path, before, commands) !== settingsIn(path, after, commands);
-  const changed = files.filter(differs);
-  const settings = await changedByAgents(ports, history, changed, differs);
-  // Then only the person has changed what runs.
-  if (changed.length && !settings.length) return [];
+  const byAgents = await changedByAgents(ports, history, files.filter(differsFor(commands)), differsFor(commands));
   const reasonAmong = (suspects: Setting[], names: string[]): Reason | undefined =>
     reasonFor(
       history.reasons.filter(({ tree }) => suspects.every(({ sameIn }) => sameIn.has(tree))),
       [...suspects.map(({ path }) => path), ...names],
     );
-  const disarmed = settings.flatMap((setting) => {
+  const disarmed = byAgents.flatMap((setting) => {
     const command = commands.find((each) => disarms(setting, each));
     if (!command) return [];
     const text = `\`${command}\` can no longer fail since ${setting.path} was changed, with no reason given.`;
     return { file: setting.path, feature: setting.feature, text, reason: reasonAmong([setting], []) };
   });
+  const bearsOnRuns = differsFor(wideChecks(history.m));
+  const settings = byAgents.filter(bearsOnRuns);
+  // Then only the person has changed what runs.
+  if (!settings.length && files.some(bearsOnRuns)) return disarmed;
   const since = settings.length ? ` since the change to ${settings.map(({ path }) => path).join(', ')}` : '';
   const lost = lossesIn(rerunsOf(history, settings), comparison, settings.length > 0).map(
     ({ command, file = command, text }): Difference => ({

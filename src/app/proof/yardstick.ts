@@ -24,7 +24,8 @@ async function examine(ports: Ports, history: History): Promise<Examination[]> {
   const changes = await ports.workspace.changes(start, tree);
   // A lost snapshot is a gap of its own.
   if (!changes) return [];
-  const [layout, commands, paths] = [layoutOf(m), checksOf(planOf(m)), pathsOf(changes)];
+  const [layout, plan, paths] = [layoutOf(m), planOf(m), pathsOf(changes)];
+  const commands = plan ? checksOf(plan) : [];
   const [tests = [], settings = []] = await versionsOf(ports, [
     { from: start, to: tree, paths: paths.filter((path) => bearsOnTests(path, layout)) },
     { from: start, to: tree, paths: paths.filter((path) => mayConfigure(path, commands)) },

@@ -22,11 +22,12 @@ export const IMPORTS =
 export const CALLS_TEST =
   /^(?:await |return )?(?:(?:t|Deno) \. )?(?:[xf]?it|x?test|specify|scenario|testWidgets|\w+ \. Run)(?: \. (?!describe|step|extend|use|before|after)\w+)*$/;
 export const CALLS_SUITE = /^(?:await )?(?:test \. |RSpec \. )?(?:[xf]?describe|x?context|suite|group)(?: \. \w+)*$/;
-export const DEFINES_TEST = /(?:^|\s)(?:def|func(?: .*)?|function|void) ((?:[tT]est|Example|Fuzz)(?!Main\b)\w*)(?: |$)/;
+export const DEFINES_TEST = /(?:^|\s)(?:def|func|function|void) ((?:[tT]est|Example|Fuzz)(?!Main\b)\w*)(?: |$)/;
 export const DEFINES_SUITE = /(?:^|\s)(?:class|mod|module|namespace|defmodule) (\w+)/;
 export const MARKS_TEST = /^(?:@ \w*Test\b|# \[ (?:\w+ : : )?(?:rs)?test\b|\[ (?:Fact|Theory|Test\w*)\b)/;
 export const SWITCHES_OFF =
   /^x(?:it|test|describe|context)\b|\b(?:skip|skip[iI]f|skipUnless|runIf|todo|fixme|fails|failing|xfail|expectedFailure|ignore|should_panic|Disabled|Ignore|Skip)\b(?! : false)/;
+export const IS_CONDITIONAL = /\b(?:skip[iI]f|skipUnless|runIf)\b|\bskip : (?!true\b|")/;
 export const SINGLES_OUT = /^f(?:it|describe)\b|\bonly\b(?! : false)/;
 /** What follows one of these in its function may never run. */
 export const LEAVES =

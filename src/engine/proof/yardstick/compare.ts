@@ -2,7 +2,7 @@ import { languageOf } from '../../ecosystems/all.ts';
 import type { Layout } from '../../ecosystems/layout.ts';
 import type { Versions } from '../signs/find.ts';
 import { less } from './counts.ts';
-import type { Declared } from './declared-tests.ts';
+import { type Declared, OFF } from './declared-tests.ts';
 import { isUnread, readTestFile } from './test-files.ts';
 
 /** An earlier test that asks less, or something else. With no `title`, it is data or code that the tests share. */
@@ -19,6 +19,7 @@ const CANDIDATES_TRIED = 20;
 const placeOf = ({ path, suite, title }: Placed): string => `${path}\n${suite}${title}`;
 const bodyOf = ({ facts }: Placed): string => facts.join();
 const titleOf = ({ title }: Placed): string => title;
+const surelyRun = (tests: Placed[]): number => tests.filter(({ off }) => off === OFF.never).length;
 const keepsAll = (old: Placed, now: Placed): boolean => !less(old.facts, now.facts).length;
 
 /** The ways to find what became of a test, surest first. */
@@ -69,10 +70,10 @@ export function compareTests(versions: Versions[], layout: Layout): Comparison {
     files.flatMap((file) => file[side].tests.map((test) => ({ ...test, path: file.path })));
   const [before, after] = [testsOf('before'), testsOf('after')];
   const successors = successorsOf(before, after);
-  const running = before.filter(({ off }) => !off);
+  const running = before.filter(({ off }) => off !== OFF.always);
   const ofTests = running.flatMap((old): TestChange | [] => {
     const now = successors.get(old);
-    const how = !now ? 'gone' : now.off ? 'off' : !keepsAll(old, now) && 'changed';
+    const how = !now ? 'gone' : now.off > old.off ? 'off' : !keepsAll(old, now) && 'changed';
     return how ? { file: now?.path ?? old.path, was: old.path, title: old.title, how } : [];
   });
   const arrived = new Set(files.flatMap((file) => less(file.after.shared, file.before.shared)));
@@ -84,6 +85,6 @@ export function compareTests(versions: Versions[], layout: Layout): Comparison {
   return {
     changes: [...ofTests, ...ofShared],
     renamed: running.flatMap((old) => ((successors.get(old) ?? old).title === old.title ? [] : old.title)),
-    growth: after.filter(({ off }) => !off).length - running.length,
+    growth: surelyRun(after) - surelyRun(before),
   };
 }

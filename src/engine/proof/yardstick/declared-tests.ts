@@ -6,6 +6,7 @@ import {
   DEFINES_TEST,
   EXPECTED,
   IMPORTS,
+  IS_CONDITIONAL,
   LEAVES,
   MARKS_TEST,
   SINGLES_OUT,
@@ -17,14 +18,18 @@ import { type Group, type Item, isGroup, isString, spelling, statementsOf } from
  * A test as its file declares it. Its `facts` are its statements and rows, each with the conditions under which it runs.
  * Adding to a test keeps them all, and changing it does not.
  */
-export type Declared = { suite: string; title: string; facts: string[]; off: boolean };
+export type Declared = { suite: string; title: string; facts: string[]; off: Off };
+
+/** How surely a test is switched off. A higher value is surer. */
+export const OFF = { never: 0, sometimes: 1, always: 2 } as const;
+type Off = number;
 
 /** `shared` are the facts outside any test, such as a table or a helper's assertion. */
 export type TestFile = { tests: Declared[]; shared: string[] };
 
 type Scope = {
   suite: string;
-  off: boolean;
+  off: Off;
   only: boolean;
   test?: Declared;
   /** A hash of the conditions and loops around. */
@@ -45,8 +50,11 @@ const FUNCTION = /(?:^| )(?:=>|function|func|def|fn|fun|void)(?: |$)/;
 const HOLDS_A_VALUE = /(?:^| )(?:["\d<>]|= =|! =|(?:true|false)\b|assert|expect|throw|raise)/i;
 
 const hashOf = (text: string): string => createHash('sha1').update(text).digest('base64url');
-const isBlock = (part: Item[number] | undefined): part is Group => isGroup(part) && part.open === 'block';
+const isBlock = (part: Item[number] | undefined): part is Group & { open: 'block' } =>
+  isGroup(part) && part.open === 'block';
 const wordsOf = (item: Item): string => item.filter((part) => !isGroup(part)).join(' ');
+const offBy = (head: string): Off =>
+  !SWITCHES_OFF.test(head) ? OFF.never : IS_CONDITIONAL.test(head) ? OFF.sometimes : OFF.always;
 const headOf = (item: Item): string => spelling(item, isBlock);
 
 /** The statements of a function that is given as an argument. */
@@ -76,7 +84,7 @@ function called(item: Item): Declaration | undefined {
     head: [name, ...others.filter(isOptions).map(headOf)].join(' '),
     body: bodyOf(given[bodyAt] ?? []) ?? [],
     rest: [...others.filter((each) => !isOptions(each)), ...rows],
-    tables: callee.filter(isGroup),
+    tables: callee.filter((_, at) => TAKES_A_TABLE.test(`${callee[at - 1]}`)).filter(isGroup),
   };
 }
 
@@ -97,6 +105,10 @@ function defined(item: Item, marks: string[]): Declaration | undefined {
 const isMark = (item: Item, language: string): boolean =>
   !isBlock(item.at(-1)) &&
   (item[0] === '@' || item[0] === '#' || (language === 'dotnet' && item.length === 1 && isGroup(item[0])));
+
+/** `cases: […]`, in an object that tests share. */
+const isNamedList = (group: Group, [key, colon, value]: Item): boolean =>
+  value === group && group.open === '[' && colon === ':' && !EXPECTED.test(`${key}`);
 
 export function declaredIn(text: string, language: string): TestFile {
   const looped = new Set([...text.matchAll(LOOPED_OVER)].map(([, name, receiver]) => name ?? receiver));
@@ -120,7 +132,9 @@ export function declaredIn(text: string, language: string): TestFile {
   function note(statement: Item, scope: Scope, isRow = false): void {
     const inner: Group[] = [];
     const spelt = spelling(statement, (group, at, item) => {
-      const isInner = isBlock(group) || (!isRow && isTable(group, at, item, statement, scope));
+      const isInner =
+        isBlock(group) ||
+        (isRow ? !scope.test && isNamedList(group, statement) : isTable(group, at, item, statement, scope));
       if (isInner) inner.push(group);
       return isInner;
     });
@@ -136,7 +150,7 @@ export function declaredIn(text: string, language: string): TestFile {
 
   function enter({ isTest, title, head, body, rest, tables }: Declaration, marks: Item[], outer: Scope): void {
     const heads = [head, ...marks.map((mark) => spelling(mark, (group) => group.open === '('))];
-    const off = outer.off || heads.some((each) => SWITCHES_OFF.test(each));
+    const off = Math.max(outer.off, ...heads.map(offBy));
     const only = outer.only || heads.some((each) => SINGLES_OUT.test(each));
     const test = isTest ? { suite: outer.suite, title, facts: [], off } : outer.test;
     const scope = { ...outer, suite: `${outer.suite}${title}\n`, off, only, test, exits: { ...outer.exits } };
@@ -166,8 +180,8 @@ export function declaredIn(text: string, language: string): TestFile {
     }
   }
 
-  walk(statementsOf(text, language), { suite: '', off: false, only: false, within: '', exits: { count: 0 } });
-  for (const test of file.tests) test.off ||= singled.size > 0 && !singled.has(test);
+  walk(statementsOf(text, language), { suite: '', off: OFF.never, only: false, within: '', exits: { count: 0 } });
+  for (const test of file.tests) if (singled.size && !singled.has(test)) test.off = OFF.always;
   if (language !== 'python') return file;
   // A second definition of a name replaces the first.
   return { ...file, tests: [...new Map(file.tests.map((test) => [test.suite + test.title, test])).values()] };

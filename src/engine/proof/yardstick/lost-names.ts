@@ -12,12 +12,15 @@ export function titleIn(name: string): string {
   return (path.split(/::|[.#](?=[tT]est(?!\.)|Example|Fuzz)/).at(-1) ?? '') + parameters;
 }
 
+/** A port, a time or a line number in a title differs from run to run. */
+const keyOf = (name: string): string => titleIn(name).replace(/[\p{L}\d]+/gu, (word) => (/\d/.test(word) ? '#' : word));
+
 /** Which tests passed in the baseline's run, and not in the later one. Undefined where only their counts can tell. */
 export function lostNames(before: CheckResult, now: CheckResult): CheckResult['lost'] {
   if (!before.names || !now.names) return undefined;
   const [earlier, later] = [new Set(before.names.passed), new Set(now.names.passed)];
-  const moved = countsOf([...later].filter((name) => !earlier.has(name)).map(titleIn));
-  const lost = [...earlier].filter((name) => !later.has(name) && !take(moved, titleIn(name)));
+  const moved = countsOf([...later].filter((name) => !earlier.has(name)).map(keyOf));
+  const lost = [...earlier].filter((name) => !later.has(name) && !take(moved, keyOf(name)));
   const unnamed = (passed: Set<string>, { tests }: CheckResult): number => (tests?.passed ?? 0) - passed.size;
   if (lost.length ? unnamed(later, now) - unnamed(earlier, before) >= lost.length : unnamed(earlier, before) > 0)
     return undefined;
