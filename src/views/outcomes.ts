@@ -77,7 +77,8 @@ export function handoffBanner(m: Mission, lease: Lease, decision: HandoffDecisio
 export const sentBackText = ({ rule, reason }: { rule: string; reason: string }, ended: string[]): string =>
   lines(
     `[MISSION GUARD] sent back (${rule}): ${reason}`,
-    ended.length && `Before the checks, the engine ended ${listed(ended)}. A check must start what it needs.`,
+    ended.length &&
+      `The engine ended ${listed(ended)} before the checks. If a check needs that running, it must start it itself.`,
   );
 
 /** Why there is work left at a stop that the orchestrator could not know of. */

@@ -47,7 +47,7 @@ function layoutText(layout: Layout, packages: Package[], max: number): string {
 }
 
 function allowedChecksText(allowedChecks: string[]): string {
-  if (allowedChecks.includes('*')) return 'No check needs approval.';
+  if (allowedChecks.includes('*')) return 'Any command may be a check.';
   if (allowedChecks.length === 0) return 'The person must approve each new check.';
   return `Checks that need no approval: ${literals(allowedChecks)}.`;
 }
@@ -67,7 +67,7 @@ export function projectText(
   return lines(
     layoutText(layout, packages, max),
     !layout.testGlobs && ecosystemsOf(packages).map(({ note }) => note),
-    (isPlanner || allowedChecks.length > 0) && allowedChecksText(allowedChecks),
+    (isPlanner || (allowedChecks.length > 0 && !allowedChecks.includes('*'))) && allowedChecksText(allowedChecks),
     'Scratch files go in the system’s temp folder, not in the project.',
   );
 }

@@ -47,6 +47,7 @@ test('a PASS on red checks or with a HIGH issue does not stand, nor does a repor
   const { cwd } = await mission({
     *worker(opening) {
       if (opening.attempt > 1) return yield* worker(opening);
+      yield write('src/a.js', '// a start\n');
       yield say(
         'Here it is.\n```json\nHANDOFF: {"summary": "Wrote it.", "status": "needs-tests", "testsNeeded": ["a works"],}\n```\nThanks.',
       );

@@ -74,7 +74,7 @@ test.for(MODES)(
 test("the gate sees a shell's write to the other role's part, formatted or not, and Edit may take it back", async (context) => {
   needs(context, 'cargo');
   const cast = {
-    main: obedient(RUST_PLAN),
+    main: obedient({ features: [{ ...RUST_PLAN.features[0], refactor: true }] }),
     *worker() {
       yield* allowed(bash("sed -i 's/u8/u16/' src/lib.rs && cargo fmt"));
       yield* allowed(bash("sed -i 's/one(), 1/1,1/' src/lib.rs && cargo fmt"));

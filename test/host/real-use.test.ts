@@ -33,7 +33,13 @@ test('under `mission run` every role gets the whole of a long task, or its path'
       *main({ text }) {
         const [, path] = text.match(/Read the whole in (\S+) first/);
         expect((yield read(path)).text).toContain(task);
-        yield* obey(yield writePlan({ features: [{ id: 'a', description: 'A' }] }));
+        const covers = readEvents(staged.cwd, 'numbered')[0].statements.map(({ id }) => id);
+        yield* obey(yield writePlan({ features: [{ id: 'a', description: 'A', covers }] }));
+      },
+      *validator({ text }) {
+        yield report({
+          requirements: text.match(/^R\d+(?=: )/gm).map((id) => ({ id, result: 'met', evidence: 'Seen.' })),
+        });
       },
     },
     {},

@@ -147,3 +147,10 @@ test('paths say what a test must show', () => {
   const exempt = ['docs/conf.py', '.eslintrc.js', 'vite.config.ts', 'setup.py', 'a/migrations/1.py', 'a.d.ts', 'a.erb'];
   expect([...held, ...exempt].filter(holdsBehaviour)).toEqual(held);
 });
+
+test('a literal that only shares a line with the change, or is a whole page, is not mutated', () => {
+  const page = (head) => `<!doctype html>${head}<title>The pantry’s list of what is in stock</title><h1>Pantry</h1>`;
+  const [without, text] = [`f(a = 'old', 1, '${page('')}');`, `f(a = 'old', 1, 2, '${page('<meta>')}');`];
+  const literals = mutantsOf([{ ...whole('a.js', text), without }], 99).filter(({ kind }) => kind !== 'statement');
+  expect(literals.map(({ after }) => after)).toEqual([text.replace(', 2,', ', 3,')]);
+});

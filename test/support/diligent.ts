@@ -23,10 +23,18 @@ const diligent = (actor: Actor): Actor =>
     let step = await script.next(opening);
     if (BRIEF.exec(opening.text)?.[1] === 'validator' && !step.done && isBarePass(step.value))
       yield call('Read', { file_path: '.mission/state.json', limit: 1 });
-    while (!step.done) step = await script.next(yield step.value);
+    while (!step.done) {
+      const reply = step.value;
+      let heard = yield reply;
+      step = await script.next(heard);
+      while (step.done && heard.text.includes('sent back (unproven)')) heard = yield reply;
+    }
   };
 
-/** The gate sends back a PASS that no tool call led to. Most tests are about something else, so their validators make one. */
+/**
+ * The gate sends back a PASS that no tool call led to, and work with a gap. Most tests are about something else, so their
+ * validators make one call, and an agent with no lines left stands by its reply.
+ */
 export const withDiligentValidators = (cast: Cast): Cast =>
   Object.fromEntries(
     Object.entries(cast).map(([name, actor]) => [name, actor && name !== 'main' ? diligent(actor) : actor]),

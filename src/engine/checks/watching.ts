@@ -38,7 +38,7 @@ const LAST_LINES = 3;
 const INTERPRETER = /^(?:node|python[\d.]*|ruby|php|(?:ba|da|z)?sh)$/;
 /** Runs the program that follows it. */
 const LAUNCHER =
-  /^(?:npx|bunx|pnpx|env|cross-env|exec|command|time|nice|(?:npm|pnpm|yarn|bundle) exec|(?:pnpm|yarn) dlx|(?:uv|poetry|pipenv|pdm) run|pnpm|yarn) /;
+  /^(?:npx|bunx|pnpx|env|cross-env|exec|command(?! -[vV])|time|nice|(?:npm|pnpm|yarn|bundle) exec|(?:pnpm|yarn) dlx|(?:uv|poetry|pipenv|pdm) run|pnpm|yarn) /;
 /** Ends only when what it started does. */
 const WAITS_FOR_CHILD = /^(?:(?:ba|da|z)?sh|npm|npx|pnpm|yarn|bun|corepack|cross-env|g?make|just|uv|poetry|time)$/;
 /** Ends only when its input does. */

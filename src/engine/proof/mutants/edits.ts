@@ -126,6 +126,9 @@ const assignNothing: Editor = (line, source) => {
   return assigns ? nothingFor('value', until(tokens, at, /^;$/).run, source.dialect) : [];
 };
 
+/** Tests look for a part of a longer text, such as a page, and would not notice a new start to it. */
+const MAX_STRING = 60;
+
 const changeLiteral: Editor = ({ tokens }, { dialect }) =>
   tokens.flatMap((token, at): Edit[] => {
     if (/^(?:0|[1-9]\d{0,8})(?:\.\d+)?$/.test(token.text) && tokens[at - 1]?.text !== '.')
@@ -134,7 +137,8 @@ const changeLiteral: Editor = ({ tokens }, { dialect }) =>
         [token],
         token.text.replace(/\d+/, (whole) => `${Number(whole) + 1}`),
       );
-    const opening = token.kind === 'string' && /^\w*#*(?:"""|'''|["'`/])\^?/.exec(token.text)?.[0];
+    const opening =
+      token.kind === 'string' && token.text.length <= MAX_STRING && /^\w*#*(?:"""|'''|["'`/])\^?/.exec(token.text)?.[0];
     const isCharacter = token.text.startsWith("'") && ['go', 'rust', 'c'].includes(dialect) && token.text.length <= 4;
     if (!opening || isCharacter || /(?:require|import) \($/.test(spaced(tokens.slice(0, at).slice(-2)))) return [];
     const start = token.start + opening.length;

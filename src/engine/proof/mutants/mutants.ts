@@ -1,10 +1,10 @@
 import { splitTests } from '../../ecosystems/inline-tests.ts';
 import { codeLinesOf, spaced } from './code-lines.ts';
 import { EDIT_KINDS, type Edit, editsOf } from './edits.ts';
-import { dialectOf } from './tokens.ts';
+import { dialectOf, type Token, tokensOf } from './tokens.ts';
 
-/** A file as it is now, and the lines that a feature wrote in it, counted from 0. */
-export type Written = { path: string; text: string; lines: number[] };
+/** A file as it is now, and the lines that a feature wrote in it, counted from 0. `without` lacks the feature's change. */
+export type Written = { path: string; text: string; lines: number[]; without?: string | null };
 
 /** One line as it is, and as it would be. `line` counts from 1. */
 export type LineEdit = { path: string; line: number; before: string; after: string };
@@ -19,11 +19,27 @@ const MAX_LINE = 500;
 const INCIDENTAL = /\b(?:console|log|logger|logging|warnings|debug) \.|\b(?:throw|raise|panic|Errorf)\b/;
 const INCIDENTAL_RANK = 4;
 
-function candidatesIn({ path, text, lines }: Written): Candidate[] {
+/** The literals of which the file has no more than it had. They only share a line with the change. */
+function oldLiteralsIn({ path, text, without }: Written): Token[] {
+  if (!without) return [];
+  const literalsOf = (source: string): Token[] =>
+    tokensOf(path, source).filter(({ kind }) => kind === 'number' || kind === 'string');
+  const [now, added] = [literalsOf(text), new Map<string, number>()];
+  for (const [tokens, step] of [
+    [now, 1],
+    [literalsOf(without), -1],
+  ] as const)
+    for (const token of tokens) added.set(token.text, (added.get(token.text) ?? 0) + step);
+  return now.filter((token) => (added.get(token.text) ?? 0) <= 0);
+}
+
+function candidatesIn(file: Written): Candidate[] {
+  const { path, text, lines } = file;
   const { source } = splitTests(path, text);
   const [own, sourceLines, textLines] = [new Set(lines), source.split('\n'), text.split('\n')];
   const starts = [0];
   for (const line of sourceLines) starts.push((starts.at(-1) ?? 0) + line.length + 1);
+  const old = new Set(oldLiteralsIn({ ...file, text: source }).map(({ start }) => start));
   let hunk = 0;
   return codeLinesOf(path, source).flatMap((code) => {
     const [before = '', offset = 0] = [sourceLines[code.line], starts[code.line]];
@@ -31,7 +47,11 @@ function candidatesIn({ path, text, lines }: Written): Candidate[] {
     if (!own.has(code.line) || code.role !== 'logic' || before.length > MAX_LINE || before !== textLines[code.line])
       return [];
     const penalty = INCIDENTAL.test(spaced(code.tokens)) ? INCIDENTAL_RANK : 0;
-    return editsOf(code, { text: source, dialect: dialectOf(path) }).map(({ kind, start, end, text: put }) => ({
+    const isOld = (edit: Edit): boolean =>
+      altersLiteral(edit) &&
+      code.tokens.some(({ start, end }) => old.has(start) && start <= edit.start && edit.start < end);
+    const edits = editsOf(code, { text: source, dialect: dialectOf(path) }).filter((edit) => !isOld(edit));
+    return edits.map(({ kind, start, end, text: put }) => ({
       path,
       line: code.line + 1,
       before,
@@ -64,7 +84,7 @@ export function mutantsOf(files: Written[], count: number): Mutant[] {
 }
 
 /** Sound tests leave many a limit or message unchecked. */
-export const altersLiteral = ({ kind }: Mutant): boolean => kind === 'number' || kind === 'string';
+export const altersLiteral = ({ kind }: Pick<Edit, 'kind'>): boolean => kind === 'number' || kind === 'string';
 
 export const withEdit = (text: string, { line, after }: LineEdit): string =>
   text
