@@ -50,7 +50,7 @@ test('without Jev, exact repeats escalate: change approach, an adviser, then the
   expect((await missionCli(['replay'], run)).code).toBe(0);
 });
 
-/** Every try changes the tree, so that code alone sees no repeat. */
+/** Its check prints the notes, so every try fails in other words and code alone sees no repeat. */
 function flailing(briefs, refusals) {
   return function* ({ text, attempt }) {
     briefs.push(text);
@@ -61,9 +61,11 @@ function flailing(briefs, refusals) {
   };
 }
 
-test('with Jev, failures on changing files escalate the same way', async () => {
+test('with Jev, failures in changing words escalate the same way', async () => {
+  const [cart] = PLAN.features;
+  const plan = { features: [{ ...cart, check: `cat notes.txt; ${cart.check}` }] };
   const [briefs, refusals] = [[], []];
-  const run = await realMission({ main: obedient(PLAN), adviser, worker: flailing(briefs, refusals) }, () => ({
+  const run = await realMission({ main: obedient(plan), adviser, worker: flailing(briefs, refusals) }, () => ({
     answers: { stuck: 0.7 },
   }));
   expect(run.receipts.some(({ facts }) => facts.repeat)).toBe(false);
@@ -72,7 +74,7 @@ test('with Jev, failures on changing files escalate the same way', async () => {
   expect(briefs[1]).toContain(FINDINGS);
   expect(readRecord(run.cwd, 'NEEDS_HUMAN.md')).toContain('cart keeps failing the same way');
   expect(run.jev.requests[1].state).toMatchObject({
-    attempts: { earlierFailuresEqualToThisOne: 1, filesUnchangedSinceAnEqualFailure: false },
+    attempts: { earlierFailures: 1, earlierFailuresEqualToThisOne: 0, filesUnchangedSinceAnEqualFailure: false },
     filesOutsideScope: ['notes.txt'],
     recentActions: expect.arrayContaining(['Write notes.txt']),
   });

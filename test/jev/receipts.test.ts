@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { samplesIn } from '../../src/engine/jev/calibration.ts';
@@ -100,6 +100,8 @@ test('gate follows a mission to its end, running no check and recording nothing'
   const ran = join(scratch(), 'ran');
   const plan = { checks: [`touch "${ran}"`], features: [featureOf('a'), featureOf('b', { dependencies: ['a'] })] };
   const mission = await hookedMission({ plan });
+  // The baseline ran it.
+  rmSync(ran);
   const gate = async () => {
     const before = readRecord(mission.cwd, 'journal.jsonl');
     const { stdout } = await mission.cli('gate');
