@@ -69,7 +69,7 @@ test('an agent that meets a 529 keeps its lease and its conversation', async () 
   expect(JSON.stringify(requestsOf('worker')[2].request.messages)).toContain('[MISSION BRIEF]');
 });
 
-test('Jev’s objection at the last gate reaches one more validator and the summary', async () => {
+test('Jev’s objection at the last gate reaches one more validator, and leaves no trace once Jev drops it', async () => {
   const staged = await stage();
   const isLastGate = () => readEvents(staged.cwd, 'completed').length && !staged.dispatches()[2];
   const jev = await jevServer(() => ({ answers: isLastGate() ? { off_goal: 0.95 } : {} }));
@@ -78,7 +78,7 @@ test('Jev’s objection at the last gate reaches one more validator and the summ
   const { code } = await staged.mission(args, { JEV_API_KEY: 'scripted-jev-key', TYPESAFE_BASE_URL: jev.url });
   expect([code, staged.dispatches()]).toEqual([0, ['worker a', 'validator a', 'validator a']]);
   expect(staged.requestsOf('validator')[2].text).toMatch(/Look into: At the last gate: .*Jev/);
-  expect(readRecord(staged.cwd, 'summary.md')).toContain('At the last gate');
+  expect(readRecord(staged.cwd, 'summary.md')).not.toContain('Jev finds');
 });
 
 test('spent Jev calls exit 2 before the next agent', async () => {
