@@ -7,6 +7,8 @@ import type { JevReply } from '../engine/jev/answers.ts';
 import type { Event } from '../engine/journal/events.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
 import type { ReadPlan } from '../engine/plan/read.ts';
+import type { Failed } from '../engine/proof/fresh/clean-copy.ts';
+import type { DatedFile, LeavesOut } from '../engine/proof/fresh/ignored-files.ts';
 import type { Proved } from '../engine/proof/trial/verdicts.ts';
 import type { Resolved } from '../engine/settings/resolve.ts';
 import type { Settings, SettingsLayer } from '../engine/settings/settings.ts';
@@ -104,7 +106,11 @@ export type WorkspacePort = Pick<Trees, 'snapshot' | 'changes' | 'patch'> & {
   /** Every path in a snapshot. */
   pathsIn(tree: string): Promise<string[]>;
   /** Gives undefined if no copy can be made or filled. The copy is deleted afterwards. */
-  inCopy<T>(action: (copy: ScratchCopy) => Promise<T>): Promise<T | undefined>;
+  inCopy<T>(action: (copy: ScratchCopy) => Promise<T>, leavesOut?: LeavesOut): Promise<T | undefined>;
+  /** What git ignores. A folder that is ignored whole is one entry, which ends in a slash. */
+  ignoredPaths(): Promise<string[]>;
+  /** The files that these entries stand for, less those in dependency folders, caches and environments. */
+  filesAt(paths: string[]): Promise<DatedFile[]>;
   textIn(tree: string, path: string): Promise<string>;
   /** Whether this stands in a snapshot for a file with a secret. */
   isStandIn(blob: string): Promise<boolean>;
@@ -133,6 +139,8 @@ export type Notes = {
   rewrites: Note<Rewrite[]>;
   /** The latest proofs, by feature and tree: a validator that is sent back may reply again on the same files. */
   proofs: Note<[string, Proved][]>;
+  /** What failed in the latest copies that lacked ignored files, by all that went into each. */
+  copies: Note<[string, Failed | null][]>;
   /** The last branch that an agent set out to start. Finding the project on it is no switch by the person. */
   agentBranch: Note<string>;
 };

@@ -101,7 +101,10 @@ function workspaceOf(project: Project): WorkspacePort {
     uncommitted: async () => (await import('../io/workspace/disk.ts')).realDisk(root).uncommitted(),
     committedText: async (path) => (await versions()).committedText(project, path),
     pathsIn: async (tree) => (await versions()).snapshotPaths(project, tree),
-    inCopy: async (action) => (await import('../io/copy/in-copy.ts')).inCopy(project, action),
+    inCopy: async (action, leavesOut) =>
+      (await import('../io/copy/in-copy.ts')).inCopy(project, action, undefined, leavesOut),
+    ignoredPaths: async () => (await import('../io/workspace/ignored.ts')).ignoredPaths(project),
+    filesAt: async (paths) => (await import('../io/workspace/ignored.ts')).filesAt(root, paths),
     textIn: async (tree, path) => (await versions()).snapshotText(project, tree, path),
     isStandIn: async (blob) => (await versions()).isStandIn(project, blob),
     async restore(tree, paths) {

@@ -74,6 +74,8 @@ function memoryWorkspace() {
             for (const path of layer.paths) workspace.copied.set(path, trees.get(layer.tree).get(path));
         },
       }),
+    ignoredPaths: async () => [],
+    filesAt: async () => [],
     branch: async () => workspace.checkedOut,
     stampOf: (path) => files.get(path),
     /** The paths of the files in `.mission/`. */
@@ -167,6 +169,7 @@ export function memoryPorts(settings) {
       formatterRun: () => note(),
       rewrites: note(),
       proofs: note(),
+      copies: note(),
       agentBranch: note(),
     },
     writeReport: async () => {},

@@ -18,5 +18,6 @@ export const notesOf = (project: Project): Notes => ({
   formatterRun: (lease) => noteAt(join(memoFolder(project), `${fileSafe(lease)}.formatter`)),
   rewrites: noteAt(join(memoFolder(project), 'rewrites')),
   proofs: noteAt(join(memoFolder(project), 'proofs')),
+  copies: noteAt(join(memoFolder(project), 'copies')),
   agentBranch: noteAt(join(project.store, 'agent-branch')),
 });

@@ -1,6 +1,7 @@
 import { mkdir, statfs } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
+import type { LeavesOut } from '../../engine/proof/fresh/ignored-files.ts';
 import type { Project } from '../project.ts';
 import { treesOf } from '../workspace/snapshots.ts';
 import { type Fill, filesIn, filler } from './fill.ts';
@@ -31,7 +32,12 @@ function reserver(limits: Limits): Reserve {
   };
 }
 
-async function makeCopy({ root, store: storeDir }: Project, scratch: string, limits: Limits): Promise<Copy> {
+async function makeCopy(
+  { root, store: storeDir }: Project,
+  scratch: string,
+  limits: Limits,
+  leavesOut: LeavesOut,
+): Promise<Copy> {
   if (isWithin(root, scratch)) throw new Error('The temporary folder is inside the project.');
   const store = { root, gitDir: resolve(storeDir, 'trees.git') };
   // Some tools take the project's name from its folder.
@@ -40,7 +46,7 @@ async function makeCopy({ root, store: storeDir }: Project, scratch: string, lim
   // Half of the free space is left for builds, and for everyone else.
   const reserve = reserver({ ...limits, bytes: Math.min(limits.bytes, (await freeBytes(scratch)) / 2) });
   const recorded = await filesIn(store, await treesOf(root, storeDir).snapshot());
-  await copyUnrecorded(move, new Set(recorded.keys()), reserve);
+  await copyUnrecorded(move, new Set(recorded.keys()), reserve, leavesOut);
   const fill = filler(store, move.folder, join(scratch, 'index'), reserve);
   return {
     folder: move.folder,
@@ -55,11 +61,12 @@ export async function inCopy<T>(
   project: Project,
   action: (copy: Copy) => Promise<T>,
   limits = LIMITS,
+  leavesOut: LeavesOut = () => false,
 ): Promise<T | undefined> {
   const scratch = await scratchFolderIn(project.env.TMPDIR || tmpdir()).catch(() => undefined);
   if (!scratch) return undefined;
   try {
-    const copy = await makeCopy(project, scratch, limits).catch(() => undefined);
+    const copy = await makeCopy(project, scratch, limits, leavesOut).catch(() => undefined);
     const result = copy && (await action(copy));
     return (await freeBytes(scratch)) < FULL_BYTES ? undefined : result;
   } catch (error) {

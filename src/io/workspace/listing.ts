@@ -34,7 +34,7 @@ function distrust(folder: string, stderr: string): Error {
 }
 
 /** A repository that ignores the whole folder (a home folder's dotfiles, say) would list nothing in it. */
-async function isInRepository(folder: string): Promise<boolean> {
+export async function isInRepository(folder: string): Promise<boolean> {
   const prefix = await runGit(folder, ['rev-parse', '--show-prefix']);
   if (!prefix.ok && prefix.stderr.includes('--add safe.directory')) throw distrust(folder, prefix.stderr);
   if (!prefix.ok) return false;
