@@ -5,6 +5,7 @@ import { faultsText, testsText } from '../engine/checks/wording.ts';
 import { latestCheck, latestChecks } from '../engine/mission/state/checks.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
 import { wideChecks } from '../engine/mission/state/mission.ts';
+import { isAddedSuite } from '../engine/mission/state/planning.ts';
 import { union } from '../engine/union.ts';
 import { clip, counted, lines, oneLine } from '../engine/wording.ts';
 
@@ -27,7 +28,12 @@ const broken = (m: Mission): CheckResult[] =>
 /** What the planner should know before the first agent starts. */
 export function baselineForPlanner(m: Mission): string {
   const unlisted = failedBefore(m).filter((name) => !isListed(m, name));
+  const added = wideChecks(m).filter((command) => isAddedSuite(m.planning, command));
   return lines(
+    added.map(
+      (command) =>
+        `[MISSION] No mission-wide check ran the project’s whole suite, so Mission added \`${command}\`. It stays, and the plan need not list it.`,
+    ),
     broken(m)
       .slice(0, BROKEN_SHOWN)
       .map(

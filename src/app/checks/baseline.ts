@@ -15,6 +15,7 @@ import { accountForChanges } from '../workspace/changes.ts';
 import type { Checked, Checkout } from './run-checks.ts';
 import { projectNow, withCheckLock } from './run-checks.ts';
 import { checkAndReopen } from './trace.ts';
+import { addUsualSuites } from './usual-suites.ts';
 
 /** An open question may be the one that asks for consent to the checks. */
 const isDue = (m: Mission): boolean =>
@@ -25,9 +26,9 @@ const isDue = (m: Mission): boolean =>
 
 /** Looks over a new plan's checks and, before any work, runs the mission-wide ones. */
 export async function takeBaseline(ports: Ports, known: Mission): Promise<Mission> {
-  if (!isDue(known)) return known;
+  if (!isDue(known)) return addUsualSuites(ports, known);
   return withCheckLock(ports, async () => {
-    let m = await ports.journal.read();
+    let m = await addUsualSuites(ports, await ports.journal.read());
     if (isDue(m) && !m.baseline.vetted) m = await recordFaults(ports, await faultsInText(ports, untried(m)));
     const plan = planChecks(m, { kind: 'baseline' });
     for (const command of plan.commands) {

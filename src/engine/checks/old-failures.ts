@@ -3,6 +3,7 @@ import { keyOfFailure } from '../mission/state/baseline.ts';
 import type { WithFeatures } from '../mission/state/feature.ts';
 import { isSettled } from '../mission/state/feature.ts';
 import type { Planning } from '../mission/state/planning.ts';
+import { isAddedSuite } from '../mission/state/planning.ts';
 import { union } from '../union.ts';
 import type { CheckResult } from './check-result.ts';
 
@@ -62,6 +63,10 @@ export function judged(m: Yardstick, result: Judged): Judged {
 /** The excused tests that still fail in these results. */
 export const oldFailuresIn = (results: Judged[]): string[] => union(results.flatMap(({ old = [] }) => old));
 
-/** Those of them that neither the plan nor the person has let stand. */
+/** Those of them that neither the plan nor the person has let stand. Nobody is asked about a suite that the engine added. */
 export const unanswered = (m: Yardstick, results: Judged[]): string[] =>
-  m.baseline.answer ? [] : oldFailuresIn(results).filter((name) => !isListed(m, name));
+  m.baseline.answer
+    ? []
+    : oldFailuresIn(results.filter(({ command }) => !isAddedSuite(m.planning, command))).filter(
+        (name) => !isListed(m, name),
+      );

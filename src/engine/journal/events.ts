@@ -123,6 +123,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     results: z.array(checkResultSchema),
     baseline: maybe(z.boolean()),
   }),
+  // The project's usual test commands that the plan lacks.
+  event('suites-found', { added: names, unapproved: names }),
   event('baseline-running', { command: text }),
   // The plan's checks were looked over, or some ran for the first time.
   event('vetted', { faults: z.array(checkFaultSchema) }),

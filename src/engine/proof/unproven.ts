@@ -1,4 +1,5 @@
 import { standingChecks } from '../checks/standing.ts';
+import { suitesNotRun } from '../checks/usual-suites.ts';
 import { flakyText } from '../checks/wording.ts';
 import { unverifiedStatements } from '../contract/verdicts.ts';
 import { latestCheck } from '../mission/state/checks.ts';
@@ -18,6 +19,7 @@ export function unprovenIn(m: Mission): Gap[] {
       .filter(isLeftOut)
       .map(({ spec }) => ({ kind: 'left-out', feature: spec.id, text: 'You left it out.' })),
     ...m.gaps.filter(stands).map(({ topic: _, ...gap }) => gap),
+    ...suitesNotRun(m),
     ...standingChecks(m).flatMap((command) =>
       latestCheck(m, command)?.flaky ? { kind: 'flaky', text: flakyText(command) } : [],
     ),

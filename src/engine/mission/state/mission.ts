@@ -1,6 +1,7 @@
 import type { Layout } from '../../ecosystems/layout.ts';
 import type { Plan } from '../../plan/plan.ts';
 import type { Pinned, SettingsLayer } from '../../settings/settings.ts';
+import { union } from '../../union.ts';
 import type { Job } from '../jobs.ts';
 import { JOBS } from '../jobs.ts';
 import type { Agents } from './agents.ts';
@@ -47,7 +48,8 @@ export const roundOf = (m: Mission): number => Math.max(1, m.findings.reports.le
 export const hasPlan = (m: Mission): boolean => m.planning.plan !== undefined;
 
 /** The checks of the whole mission, as against those of one feature. */
-export const wideChecks = (m: Mission): string[] => m.planning.plan?.checks ?? [];
+export const wideChecks = ({ planning: { plan, suites } }: Mission): string[] =>
+  union(plan?.checks ?? [], suites?.added ?? []);
 
 export function planOf({ planning: { plan }, features }: Mission): Plan | undefined {
   return plan && { ...plan, features: features.map((feature) => feature.spec) };
