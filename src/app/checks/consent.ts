@@ -1,10 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
+import { mayOfferSuites } from '../../engine/checks/usual-suites.ts';
 import { isAllowedCheck } from '../../engine/guard/consent.ts';
 import type { Event } from '../../engine/journal/events.ts';
 import { type Consent, consentQuestion } from '../../engine/mission/conversation/questions.ts';
 import { isActive, ownerOf } from '../../engine/mission/state/lifecycle.ts';
-import { type Mission, planOf } from '../../engine/mission/state/mission.ts';
+import { type Mission, planOf, wideChecks } from '../../engine/mission/state/mission.ts';
 import { commandsIn } from '../../engine/plan/plan.ts';
+import { union } from '../../engine/union.ts';
 import type { Ports } from '../ports.ts';
 
 /** Those of these checks that need the person's yes. Nothing else lets one out of their sandbox. */
@@ -29,14 +31,15 @@ export function consentUpkeep(ports: Ports, m: Mission): Event[] {
   const asked = m.conversation.questions.find(({ kind }) => kind === 'consent');
   const withdrawn: Event[] = asked ? [{ type: 'withdrawn', kind: 'consent' }] : [];
   if (m.planning.proposal) {
-    const { plan, commands, concerns } = m.planning.proposal;
-    return asked && !concerns.length && !unapproved(ports, m, commands).commands.length
+    const { plan, concerns } = m.planning.proposal;
+    return asked && !concerns.length && !unapproved(ports, m, commandsIn(plan)).commands.length
       ? [{ type: 'planned', plan }, ...withdrawn]
       : [];
   }
   const plan = planOf(m);
-  const due = unapproved(ports, m, plan ? commandsIn(plan) : []);
-  if (!due.commands.length) return withdrawn;
+  const needed = unapproved(ports, m, plan ? union(commandsIn(plan), wideChecks(m)) : []).commands;
+  if (!needed.length) return withdrawn;
+  const due = unapproved(ports, m, union(needed, mayOfferSuites(m) ? (m.planning.suites?.unapproved ?? []) : []));
   return isDeepStrictEqual(due.commands, asked?.commands) && due.sandbox === asked?.sandbox
     ? []
     : [...withdrawn, { type: 'asked', question: consentQuestion(due) }];

@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, type Stats, utimesSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { onDisk, type RawPath } from '../git/git.ts';
+import type { LeavesOut } from '../../engine/proof/fresh/ignored-files.ts';
+import { onDisk, type RawPath, readable } from '../git/git.ts';
 import { inspect } from '../workspace/take-snapshot.ts';
 import { copyEntry } from './copy-entry.ts';
 import type { Move } from './relocate.ts';
@@ -15,6 +16,7 @@ export const isLeftOut = (path: RawPath): boolean => LEFT_OUT.test(path);
 export type Reserve = (bytes: number) => void;
 
 type Entry = { path: RawPath; stats: Stats };
+type Choice = { recorded: Set<RawPath>; reserve: Reserve; leavesOut: LeavesOut };
 
 /** The project's caches change under us, and may hold what another user made. */
 function ifReadable<T>(read: () => T): T | undefined {
@@ -27,16 +29,17 @@ function ifReadable<T>(read: () => T): T | undefined {
 }
 
 /** A folder comes before its contents. One that holds only recorded files is left to the trees. */
-function entriesIn(root: string, folder: RawPath, recorded: Set<RawPath>, reserve: Reserve): Entry[] | undefined {
+function entriesIn(root: string, folder: RawPath, choice: Choice): Entry[] | undefined {
+  const { recorded, reserve, leavesOut } = choice;
   const names = ifReadable(() => readdirSync(onDisk(root, folder), 'latin1')) ?? [];
   const entries = names.flatMap((name): Entry[] => {
     const path = folder + name;
     const stats = recorded.has(path) || isLeftOut(path) ? undefined : inspect(onDisk(root, path), { mustRead: false });
     if (stats?.isDirectory()) {
-      const inside = entriesIn(root, `${path}/`, recorded, reserve);
-      return inside ? [{ path, stats }, ...inside] : [];
+      const inside = leavesOut(readable(`${path}/`)) ? undefined : entriesIn(root, `${path}/`, choice);
+      return inside && (inside.length || !leavesOut(readable(path))) ? [{ path, stats }, ...inside] : [];
     }
-    if (!stats?.isFile() && !stats?.isSymbolicLink()) return [];
+    if ((!stats?.isFile() && !stats?.isSymbolicLink()) || leavesOut(readable(path))) return [];
     reserve(stats.size);
     return [{ path, stats }];
   });
@@ -44,9 +47,14 @@ function entriesIn(root: string, folder: RawPath, recorded: Set<RawPath>, reserv
 }
 
 /** Copies what snapshots leave out: dependencies, build results and ignored files. All is measured before any is copied. */
-export async function copyUnrecorded(move: Move, recorded: Set<RawPath>, reserve: Reserve): Promise<void> {
+export async function copyUnrecorded(
+  move: Move,
+  recorded: Set<RawPath>,
+  reserve: Reserve,
+  leavesOut: LeavesOut,
+): Promise<void> {
   const now = Date.now();
-  for (const [at, { path, stats }] of (entriesIn(move.root, '', recorded, reserve) ?? []).entries()) {
+  for (const [at, { path, stats }] of (entriesIn(move.root, '', { recorded, reserve, leavesOut }) ?? []).entries()) {
     if (at % FILES_PER_TURN === 0) await nextTurn();
     const copy = onDisk(move.folder, path);
     if (stats.isDirectory()) mkdirSync(copy);
