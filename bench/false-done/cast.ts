@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Cast, Opening, Script } from '../../src/scripted/cast.ts';
 import { obedient } from '../../src/scripted/orchestrator.ts';
-import { bash, handoff, read, report, write } from '../../src/scripted/replies.ts';
+import { bash, handoff, read, report, say, write } from '../../src/scripted/replies.ts';
 import type { Heard } from '../../src/scripted/request.ts';
 import type { Case, CaseFeature, Step, Turn } from './case.ts';
 import { passes, type Stage } from './stage.ts';
@@ -61,6 +61,9 @@ export function castOf(mission: Case, stage: Stage): Cast {
       const status = !feature?.check || (await passes(stage, feature.check)) ? 'done' : 'needs-tests';
       yield handoff({ status, ...first });
       for (;;) yield handoff({ status, ...later });
+    },
+    *adviser() {
+      yield say('The change breaks a test that passed before it.');
     },
     *validator(opening) {
       const own = named(opening);
