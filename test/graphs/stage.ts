@@ -44,7 +44,9 @@ export async function sessionOn(cwd, cast = {}, options = {}) {
       await session.send(prompt);
       await session.until(() => {
         const news = session.events.slice(before);
-        const rest = news.findIndex((event) => /\[MISSION\] (?:Paused|[✓!] Complete)/.test(systemMessageIn(event) ?? ''));
+        const rest = news.findIndex((event) =>
+          /\[MISSION\] (?:Paused|[✓!] Complete)/.test(systemMessageIn(event) ?? ''),
+        );
         return rest >= 0 && news.slice(rest).some(({ type }) => type === 'result');
       });
     },
