@@ -1,1 +1,1 @@
-"use strict";module.exports=require("../dist/engine-3AY55MRJ.cjs")["dist/app-session-bind"]();
+"use strict";module.exports=require("../dist/engine-DCBWREAM.cjs")["dist/app-session-bind"]();

@@ -125,7 +125,10 @@ await record('interruptions', async (folder) => {
   writeTree(cwd, { 'test/stray.js': '' });
   await end(handoff({ undo: ['test/stray.js'] }).text);
   await update(portsOf(stage.project), (m) => limitMet(m, { name: 'session limit', until: Date.now() + 1 }));
-  await update(portsOf(stage.project), () => [{ type: 'formatted', changes: [] }]);
+  await update(portsOf(stage.project), () => [
+    { type: 'formatted', changes: [] },
+    { type: 'suites-found', added: [], unapproved: ['npm test'] },
+  ]);
   await (await stage.launch('validator', 'a'))(report().text);
   const ports = portsOf(stage.project);
   const copy = { folder: writeTree(join(folder, 'copy'), { 'check.sh': 'exit 1' }), tree: 'copy' };

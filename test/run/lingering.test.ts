@@ -34,7 +34,7 @@ test.each([
 });
 
 test('a long series of short checks is a sign of life', async () => {
-  const checks = Array.from({ length: 12 }, (_, index) => `test -f a.txt || sleep 1.${index % 5}; : ${index}`);
+  const checks = Array.from({ length: 12 }, (_, index) => `test -f a.txt || sleep 1.${index % 5}${index}`);
   const { run } = await stage({}, { plan: { ...planOf(feature('a')), checks } });
   expect(await run('--plan', 'plan.json', 'hangMinutes=0.17', 'maxRestarts=0')).toMatchObject({ code: 0 });
 });

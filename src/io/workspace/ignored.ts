@@ -4,8 +4,8 @@ import { MARKS_A_CACHE } from '../../engine/ecosystems/folders.ts';
 import { type DatedFile, isFetchedOrCached } from '../../engine/proof/fresh/ignored-files.ts';
 import { fields, onDisk, outputOf, rawPath, readable, runGit, storeGit } from '../git/git.ts';
 import type { Project } from '../project.ts';
+import { inspect } from './inspect.ts';
 import { isInRepository, isWatched } from './listing.ts';
-import { inspect } from './take-snapshot.ts';
 
 const LIST = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
 /** For each entry, so that a folder of data neither slows every gate nor hides the other entries. */
