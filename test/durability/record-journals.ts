@@ -89,7 +89,7 @@ await record('detours', async (folder) => {
   await slash('enter-mission');
   await stage.cli(['answer', 'again']);
   writeTree(cwd, { 'stray.txt': '', '.mission/state.json': '{}' });
-  await work('send');
+  await work('send', { 'send.js': 'send();' });
   await pass('send');
   const endAgain = await work('hard');
   for (let refusals = 0; refusals < 3; refusals++) await endAgain(handoff().text);
