@@ -13,7 +13,11 @@ const WITH_HOST = [
 ];
 
 /** These start real test runners and compilers. */
-const WITH_RUNNERS = ['test/runners/live*.test.ts'];
+const WITH_RUNNERS = [
+  'test/runners/live*.test.ts',
+  'test/proof/prove-tests.test.ts',
+  'test/io/{copy,watch-mode}.test.ts',
+];
 
 export default mergeConfig(
   all,

@@ -1,5 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { join, resolve } from 'node:path';
+import { update } from '../src/app/mission/transact.ts';
+import { portsOf } from '../src/app/real-ports.ts';
+import { projectAt } from '../src/io/locate.ts';
 import { bareEnv } from '../src/scripted/host.ts';
 import { LARGE, largeMission, type Size, SMALL } from './large.ts';
 import { median } from './median.ts';
@@ -94,6 +97,11 @@ async function measure(size: Size): Promise<Map<string, number>> {
     cli(['run', '--dry-run'], /\w/);
     cli(['exit'], /stopped/);
     slash('enter-mission', /Resumed/);
+    // Wipes the feature's failures, since a third `blocked` would count as a loop.
+    await update(portsOf(projectAt(cwd, { HOME: home })), () => [
+      { type: 'completed', feature: next },
+      { type: 'requeued', feature: next },
+    ]);
   }
   remove();
   return new Map([...times].map(([name, values]) => [name, median(values)]));

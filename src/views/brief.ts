@@ -112,7 +112,7 @@ export function briefOf(
     features.map((feature) => featureLines(m, grant, feature)),
     wideChecks(m)
       .slice(0, 10)
-      .map((command) => `Mission-wide check, which must pass in the end: ${checkText(m, command)}`),
+      .map((command) => `Mission-wide check: ${checkText(m, command)}`),
     old.length &&
       `These tests failed before the mission, and count against no agent: ${testsText(old)}.${grant.role === 'validator' ? ' If one of your features was to mend one, report FAIL.' : ''}`,
     grant.job === 'plan' &&

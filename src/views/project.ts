@@ -7,12 +7,14 @@ import { clip, lines, listed, spelt } from '../engine/wording.ts';
 const ECOSYSTEMS_TOLD = 4;
 const PLACES_SHOWN = 2;
 const ITEMS_SHOWN = 6;
+/** An agent plans no check, and is told this in every brief. */
+const CHECKS_SHOWN_TO_AGENTS = 2;
 const MAX_ITEM_CHARS = 60;
 
 /** A name from the project or its settings, which must not pass for Mission's own words. */
 const literal = (text: string): string => JSON.stringify(clip(spelt(text), MAX_ITEM_CHARS));
 
-const literals = (texts: string[]): string => listed(texts.map(literal), ITEMS_SHOWN);
+const literals = (texts: string[], max = ITEMS_SHOWN): string => listed(texts.map(literal), max);
 
 function ecosystemLine({ id, name, testsGo }: Ecosystem, packages: Package[], { testGlobs }: Layout): string {
   const own = packages.filter(({ ecosystems }) => ecosystems.includes(id));
@@ -46,10 +48,10 @@ function layoutText(layout: Layout, packages: Package[], max: number): string {
   );
 }
 
-function allowedChecksText(allowedChecks: string[]): string {
+function allowedChecksText(allowedChecks: string[], isPlanner: boolean): string {
   if (allowedChecks.includes('*')) return 'Any command may be a check.';
   if (allowedChecks.length === 0) return 'The person must approve each new check.';
-  return `Checks that need no approval: ${literals(allowedChecks)}.`;
+  return `Checks that need no approval: ${literals(allowedChecks, isPlanner ? ITEMS_SHOWN : CHECKS_SHOWN_TO_AGENTS)}.`;
 }
 
 /** `files` are those of the reader's features, as paths or globs. */
@@ -67,7 +69,8 @@ export function projectText(
   return lines(
     layoutText(layout, packages, max),
     !layout.testGlobs && ecosystemsOf(packages).map(({ note }) => note),
-    (isPlanner || (allowedChecks.length > 0 && !allowedChecks.includes('*'))) && allowedChecksText(allowedChecks),
+    (isPlanner || (allowedChecks.length > 0 && !allowedChecks.includes('*'))) &&
+      allowedChecksText(allowedChecks, isPlanner),
     'Scratch files go in the system’s temp folder, not in the project.',
   );
 }
