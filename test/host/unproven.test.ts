@@ -1,7 +1,20 @@
 import { expect, test } from 'vitest';
 import { jsonLines, PERMISSIONS, RUN_MODES, stage } from '../run/rig.ts';
-import { afterFile, bash, handoff, readRecord, readState, report, scratch, write } from '../support/index.ts';
+import {
+  afterFile,
+  bash,
+  handoff,
+  needs,
+  obedient,
+  openTerminal,
+  readRecord,
+  readState,
+  report,
+  scratch,
+  write,
+} from '../support/index.ts';
 import { jevServer } from '../support/jev-server.ts';
+import * as shop from './shop.ts';
 
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
 const plan = {
@@ -67,4 +80,19 @@ test('an attachment that links out of the reports folder is not put in the repor
   expect((await run('--plan', 'plan.json')).code).toBe(5);
   expect(readState(cwd).unproven).toMatchObject([{ kind: 'attachment' }]);
   expect(readRecord(cwd, 'report.html')).not.toContain('not for the pull request');
+});
+
+test('the terminal names the check that the baseline runs, and ends with what is unproven', async (context) => {
+  needs(context, 'tmux');
+  const cast = shop.castOf({
+    main: obedient({ ...shop.ONE, checks: ['sleep 4'] }),
+    *worker() {
+      yield write('src/a.js', '// good\n// TODO: discounts\n');
+      yield handoff();
+    },
+  });
+  const terminal = await openTerminal({ ...shop.setting(), cast });
+  await terminal.submit('/enter-mission Build the shop');
+  await terminal.waitFor('running `sleep 4` for the baseline');
+  expect(await terminal.waitFor('! Complete, with 1 thing unproven')).toMatch(/Unproven: a: src\/a\.js:2/);
 });
