@@ -25,7 +25,7 @@ const MAX_CODE = 90;
 /** A long line is cut to the part that differs. */
 function editText({ path, line, before, after }: LineEdit): string {
   const differsAt = before.length > MAX_CODE ? [...before].findIndex((letter, at) => letter !== after[at]) : 0;
-  const start = Math.max(0, differsAt - MAX_CODE / 3);
+  const start = differsAt > MAX_CODE / 2 ? differsAt - MAX_CODE / 3 : 0;
   const code = (text: string): string =>
     `\`${start ? '…' : ''}${oneLine(text.slice(start).toWellFormed(), MAX_CODE)}\``;
   return `${path}:${line} ${code(before)} ${after.trim() ? `becomes ${code(after)}` : 'is deleted'}`;
