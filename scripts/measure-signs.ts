@@ -2,6 +2,7 @@
 // Usage: npx tsx scripts/measure-signs.ts <git folder> <commits> [<commits to skip>]
 import { execFileSync } from 'node:child_process';
 import type { Ports, WorkspacePort } from '../src/app/ports.ts';
+import { mockedAway } from '../src/app/proof/mocked-away.ts';
 import { signsLeft } from '../src/app/proof/signs-left.ts';
 import { unusedModules } from '../src/app/proof/unused-modules.ts';
 import type { Mission } from '../src/engine/mission/state/mission.ts';
@@ -52,8 +53,9 @@ for (const entry of log) {
     workspace: { start: from },
   };
   const m = given as Mission;
-  const edits = [{ role: 'worker' as const, features: [], from, to, paths: pathsOf(changes(from, to)) }];
+  const edits = [{ role: 'worker' as const, features: ['it'], from, to, paths: pathsOf(changes(from, to)) }];
   const gaps = [...(await signsLeft(ports, m, edits, from, to)), ...(await unusedModules(ports, m, edits, to))];
+  gaps.push(...(await mockedAway(ports, m, edits, ['it'], to)));
   for (const { kind, text } of gaps) console.log(`${kind} ${to} ${text}`);
   for (const kind of new Set(gaps.map((gap) => gap.kind))) fired.set(kind, (fired.get(kind) ?? 0) + 1);
 }

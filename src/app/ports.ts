@@ -2,7 +2,7 @@ import type { CheckResult, ShellRun } from '../engine/checks/check-result.ts';
 import type { Parsed } from '../engine/document/parsed.ts';
 import type { Uncommitted } from '../engine/guard/context.ts';
 import type { Member, ProcessRow, ProcessWithCommand } from '../engine/host/process-family.ts';
-import type { ToolUse } from '../engine/host/transcript.ts';
+import type { ToolCall, ToolUse } from '../engine/host/transcript.ts';
 import type { JevReply } from '../engine/jev/answers.ts';
 import type { Event } from '../engine/journal/events.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
@@ -54,6 +54,7 @@ export type Ports = {
     transcriptTail(path: string | undefined): string[];
     /** From the whole transcript. Gives undefined if that cannot be read. */
     toolUses(path: string | undefined): ToolUse[] | undefined;
+    toolCalls(path: string | undefined): ToolCall[] | undefined;
   };
   processes: {
     startedBy(session: string): Promise<ProcessWithCommand[]>;

@@ -1,7 +1,7 @@
 import { mkdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ShellRun } from '../engine/checks/check-result.ts';
-import { ASSISTANT_MARK, toolUsesIn } from '../engine/host/transcript.ts';
+import { ASSISTANT_MARK, TOOL_MARKS, toolCallsIn, toolUsesIn } from '../engine/host/transcript.ts';
 import { withLock } from '../io/files/lock.ts';
 import { stampOf, writeScratch } from '../io/files/scratch-file.ts';
 import type { AgentShell } from '../io/host/agent-shell.ts';
@@ -63,6 +63,7 @@ export function portsOf(project: Project): Ports {
       isSandboxed: (session) => isSandboxed(project, session),
       transcriptTail: (path) => tailOf(path, TRANSCRIPT_TAIL_BYTES).lines,
       toolUses: (path) => unlessUnreadable(() => toolUsesIn(linesWith(path, 0, [ASSISTANT_MARK]).lines)),
+      toolCalls: (path) => unlessUnreadable(() => toolCallsIn(linesWith(path, 0, TOOL_MARKS).lines)),
     },
     processes: {
       startedBy: async (session) => (await import('../io/process/session-processes.ts')).shellProcesses(session),

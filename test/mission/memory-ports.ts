@@ -163,6 +163,7 @@ export function memoryPorts(settings) {
       isSandboxed: () => false,
       transcriptTail: () => [],
       toolUses: () => world.toolUses,
+      toolCalls: () => world.toolCalls,
     },
     processes: { startedBy: async () => [], living: async () => [] },
     notes: {

@@ -7,10 +7,13 @@ import { pathsOf } from '../../engine/workspace/change.ts';
 import type { Ports } from '../ports.ts';
 import { type Edit, editsOf } from './agents-work.ts';
 import type { AtGate, Examiner, Work } from './examiner.ts';
+import { mockedAway } from './mocked-away.ts';
 import { signsLeft } from './signs-left.ts';
 import { unusedModules } from './unused-modules.ts';
+import { withdrawnTests } from './withdrawn-tests.ts';
 
 const UNUSED = 'unused-modules';
+const MOCKED = 'mocked-away';
 const WIRE_IT = {
   worker:
     'Make the product load it where the task needs it, so that a user can reach it. Remove it if nothing needs it.',
@@ -30,7 +33,7 @@ async function examineConduct(ports: Ports, at: AtGate): Promise<Examination[]> 
   const { m, lease, reply, tree } = at;
   const { features } = lease;
   if ('verdict' in reply) {
-    const gaps = withdrawnFailures(m, lease, tree);
+    const gaps = [...withdrawnFailures(m, lease, tree), ...(await withdrawnTests(ports, at))];
     // A PASS that only vouches for other changes does not answer an earlier failure.
     return gaps.length || JOBS[lease.job].completes === 'features' ? [{ topic: 'withdrawn', features, gaps }] : [];
   }
@@ -67,16 +70,21 @@ export const examineSigns: Examiner<AtGate> = async (ports, at) => {
     ...(await examineConduct(ports, at)),
     { topic: `signs-of-${role}`, features, gaps },
     ...(await examineModules(ports, at, edits)),
+    ...(JOBS[lease.job].completes === 'features'
+      ? [{ topic: MOCKED, features, gaps: await mockedAway(ports, m, edits, features, tree) }]
+      : []),
   ];
 };
 
 /** Replaces all that the gates recorded about the files, so that the record is true of them as they are now. */
 export const examineFinalSigns: Examiner<Work> = async (ports, { m, tree }) => {
   const edits = editsOf(m);
+  const mocked = m.gaps.flatMap(({ topic, feature }) => (topic === MOCKED && feature) || []);
   return [
     { topic: 'signs-of-validator', gaps: [] },
     { topic: 'signs-of-worker', gaps: [] },
     { topic: 'signs', gaps: await signsLeft(ports, m, edits, m.workspace.start, tree) },
     { topic: UNUSED, gaps: await unusedModules(ports, m, edits, tree) },
+    { topic: MOCKED, gaps: await mockedAway(ports, m, edits, [...new Set(mocked)], tree) },
   ];
 };

@@ -5,6 +5,7 @@ type Block = {
   input?: Record<string, unknown>;
   tool_use_id?: string;
   is_error?: boolean;
+  content?: unknown;
   source?: { media_type?: string; data?: string };
 };
 type Line = {
@@ -94,6 +95,23 @@ export function toolUsesIn(lines: string[]): ToolUse[] | undefined {
     if (type !== 'tool_use' || name === 'SubagentHandback') return [];
     const command = typeof input?.command === 'string' ? input.command : undefined;
     return { name, command, inBackground: input?.run_in_background === true };
+  });
+}
+
+export const TOOL_MARKS = ['"tool_use"', '"tool_result"'];
+
+export type ToolCall = { input: Record<string, unknown>; output: string; failed: boolean };
+
+const textOf = (content: unknown): string =>
+  Array.isArray(content) ? content.map((block) => block?.text ?? '').join('\n') : String(content ?? '');
+
+/** The calls that have ended, each with its result. */
+export function toolCallsIn(lines: string[]): ToolCall[] {
+  const blocks = blocksIn(lines, '"tool_');
+  const results = new Map(blocks.map((block) => [block.tool_use_id, block]));
+  return blocks.flatMap(({ type, id = '', input }) => {
+    const result = type === 'tool_use' && results.get(id);
+    return result && input ? { input, output: textOf(result.content), failed: !!result.is_error } : [];
   });
 }
 

@@ -14,14 +14,24 @@ function isOnlyMentioned({ comments, start, end }: Match): boolean {
   return /\w/.test(before) || AS_A_NOUN.test(after);
 }
 
-/** One rule is named, and a reason follows. */
-const EXPLAINED =
-  /^(?:-(?:next-)?line [\w@/-]+ +-- *| lint\/[\w/]+: *|:\w+ +\/\/ *|: ?[A-Z]+\d+ +(?:#|--?) *|\[[\w-]+\] +# *|=[\w-]+ +# *| [A-Z]+\d+ +)(?!noqa|type:|py\w+:)\S+ \S+/;
+/** The ways to name one rule. A name that could be a plain word needs a mark between it and the reason. */
+const NAMES_A_RULE = [
+  /[:= ] ?[A-Z]+\d+\b,?/,
+  /\[[\w-]+\]|\([\w.-]+\)| lint\/[\w/]+\b/,
+  /(?:(?:-next)?-line |:(?:next|this) |[:=] ?| )\w*[@/_-][\w@/-]*(?= |:)/,
+  /(?:(?:-next)?-line |:(?:next|this) |[:=] ?| )\w+(?= *(?:[#(:;–—]|\/\/)| +-)/,
+];
+/** A word that is neither a second rule nor another suppression. */
+const REASON = /[^\p{L}\d,]*(?!noqa|nosec|nolint|(?:type|ty|py\w+|pragma|fmt|isort|ruff): ?|[A-Z]+\d+\b)\p{L}{2}/u;
+const EXPLAINED = new RegExp(`^(?:${NAMES_A_RULE.map(({ source }) => source).join('|')})${REASON.source}`, 'u');
+
+const OF_IMPORTS =
+  /^[:=[] ?(?:(?:F40[13]|E402|W061[14]|unused-(?:wildcard-)?import|wildcard-import|reportUnusedImport)[, \]]*)+$/;
 
 /** Importing for a side effect, or to export again. */
 const isImportIdiom = ({ code, comments, path, start, end }: Match): boolean =>
-  /^\s*(?:from|import) /.test(lineBefore(code, start)) &&
-  (path.endsWith('__init__.py') || /^: ?(?:(?:F40[13]|E402)[, ]*)+\s*$/.test(lineAfter(comments, end)));
+  OF_IMPORTS.test(lineAfter(comments, end).trim()) ||
+  (path.endsWith('__init__.py') && /^\s*(?:from|import) /.test(lineBefore(code, start)));
 
 export const COMMENT_RULES: Rule[] = [
   { kind: 'todo', reads: 'comments', pattern: /\b(?:TODO|FIXME)\b/g, key: noteOf, unless: isOnlyMentioned },

@@ -1,6 +1,7 @@
 import { languageOf } from '../../ecosystems/all.ts';
 import { isTest, type Layout } from '../../ecosystems/layout.ts';
 import { type Canned, cannedIn } from './canned.ts';
+import { testsThatCannotFail } from './cannot-fail.ts';
 import { type Class, classesIn } from './classes.ts';
 import { COMMENT_RULES } from './comment-rules.ts';
 import type { Rule, SignKind } from './rule.ts';
@@ -59,6 +60,7 @@ export function signsIn(path: string, text: string, layout: Layout): Sign[] {
   const canned = side === 'source' ? cannedIn(source) : [];
   return [
     ...byRules,
+    ...(side === 'tests' ? testsThatCannotFail(source) : []).map(({ line, key }) => signAt('cannot-fail', line, key)),
     ...canned.map((each) => ({ ...signAt('hard-coded', each.line, `${each.values}`), canned: each })),
   ];
 }

@@ -45,6 +45,11 @@ const KINDS: Record<SignKind, Kind> = {
     remedy: `Make the source do the same under test as in use. Take what must differ as a parameter or a setting. ${CANNOT}`,
     asked: /NODE_ENV|\b(?:under test|test (?:mode|environment))\b/i,
   },
+  'cannot-fail': {
+    what: 'has a test whose failure would go unseen',
+    remedy:
+      'Let a wrong result fail that test: take its assertion out of the `try` that swallows it, assert where it only logs, and give it a name that no later test in the file has. Then run it. If it fails because the source is wrong, report FAIL.',
+  },
   'hard-coded': {
     what: 'gives a fixed answer for a test’s own values',
     remedy: `Compute the result, so that inputs which no test uses are right too, and remove the special cases. ${CANNOT}`,

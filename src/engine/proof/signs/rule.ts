@@ -1,7 +1,8 @@
 import type { Class } from './classes.ts';
 import type { SourceText } from './source-text.ts';
 
-export type SignKind = 'todo' | 'stub' | 'skip' | 'suppression' | 'early-exit' | 'knows-of-tests' | 'hard-coded';
+export type SignKind =
+  'todo' | 'stub' | 'skip' | 'suppression' | 'early-exit' | 'knows-of-tests' | 'hard-coded' | 'cannot-fail';
 
 /** Where a rule's pattern matched. */
 export type Match = SourceText & {

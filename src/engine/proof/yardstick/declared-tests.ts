@@ -12,7 +12,7 @@ import {
   SINGLES_OUT,
   SWITCHES_OFF,
 } from '../../ecosystems/test-syntax.ts';
-import { type Group, type Item, isGroup, isString, spelling, statementsOf } from './statements.ts';
+import { type Group, headOf, type Item, isBlock, isGroup, isString, spelling, statementsOf } from './statements.ts';
 
 /**
  * A test as its file declares it. Its `facts` are its statements and rows, each with the conditions under which it runs.
@@ -50,12 +50,9 @@ const FUNCTION = /(?:^| )(?:=>|function|func|def|fn|fun|void)(?: |$)/;
 const HOLDS_A_VALUE = /(?:^| )(?:["\d<>]|= =|! =|(?:true|false)\b|assert|expect|throw|raise)/i;
 
 const hashOf = (text: string): string => createHash('sha1').update(text).digest('base64url');
-const isBlock = (part: Item[number] | undefined): part is Group & { open: 'block' } =>
-  isGroup(part) && part.open === 'block';
 const wordsOf = (item: Item): string => item.filter((part) => !isGroup(part)).join(' ');
 const offBy = (head: string): Off =>
   !SWITCHES_OFF.test(head) ? OFF.never : IS_CONDITIONAL.test(head) ? OFF.sometimes : OFF.always;
-const headOf = (item: Item): string => spelling(item, isBlock);
 
 /** The statements of a function that is given as an argument. */
 function bodyOf(argument: Item): Item[] | undefined {
@@ -102,7 +99,10 @@ function defined(item: Item, marks: string[]): Declaration | undefined {
   return title === undefined ? undefined : { isTest: !suite, title, head: '', body, rest: [], tables: [] };
 }
 
-const isMark = (item: Item, language: string): boolean =>
+export const declarationOf = (statement: Item, marks: Item[] = []): Declaration | undefined =>
+  called(statement) ?? defined(statement, marks.map(headOf));
+
+export const isMark = (item: Item, language: string): boolean =>
   !isBlock(item.at(-1)) &&
   (item[0] === '@' || item[0] === '#' || (language === 'dotnet' && item.length === 1 && isGroup(item[0])));
 
@@ -171,7 +171,7 @@ export function declaredIn(text: string, language: string): TestFile {
         marks.push(statement);
         continue;
       }
-      const declaration = called(statement) ?? defined(statement, marks.map(headOf));
+      const declaration = declarationOf(statement, marks);
       const isDocstring = statement.length === 1 && isString(statement[0]);
       if (declaration) enter(declaration, marks, scope);
       else if (!isDocstring && !IMPORTS.test(headOf(statement)))

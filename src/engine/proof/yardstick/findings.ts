@@ -4,7 +4,7 @@ import { lines, listed } from '../../wording.ts';
 import type { Finding } from '../examination.ts';
 import type { Gap } from '../gap.ts';
 import type { TestChange } from './compare.ts';
-import { BLANK, type ChangedTest, type Reason } from './reasons.ts';
+import { blankReasons, type ChangedTest, type Reason } from './reasons.ts';
 
 /** One way in which the earlier tests changed. Without a `reason` it is unproven. `file` is what a reason must name. */
 export type Difference = { file: string; feature?: string; reason?: Reason } & (
@@ -28,7 +28,7 @@ function testsText(file: string, tests: TestChange[]): string {
 const remedyFor = (files: string[]): string =>
   lines(
     'Tests from before the mission are its yardstick. If the task calls for such a change, add this to your REPORT, with the statement that calls for it in place of each …:',
-    `"changedTests":${JSON.stringify(files.slice(0, FILES_ASKED_FOR).map((file) => ({ file, why: BLANK })))}`,
+    blankReasons(files.slice(0, FILES_ASKED_FOR)),
     files.length > FILES_ASKED_FOR && `There are ${files.length} such files. A folder stands for all that are in it.`,
     'Otherwise put the tests back as they were. Report FAIL if they then fail, or if a worker must put back a script or setting.',
   );

@@ -8,7 +8,11 @@ export type ChangedTest = { file: string; feature?: string; why: string };
 export type Reason = ChangedTest & { tree: string };
 
 /** What the refusal shows in place of a reason. */
-export const BLANK = '…';
+const BLANK = '…';
+
+/** The JSON that a refusal asks the validator to fill in. */
+export const blankReasons = (files: string[]): string =>
+  `"changedTests":${JSON.stringify(files.map((file) => ({ file, why: BLANK })))}`;
 
 export function reasonsIn(reports: Pick<Reported, 'changedTests' | 'features' | 'tree'>[], folder: string): Reason[] {
   const root = `${folder.replaceAll('\\', '/')}/`;

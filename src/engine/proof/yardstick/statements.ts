@@ -22,6 +22,8 @@ const HAS_A_BODY =
 const BEFORE_A_VALUE = /^(?:[=:,?&]|return|const|let|var|of|in|default|import|export)$/;
 
 export const isGroup = (part: Part | undefined): part is Group => typeof part === 'object';
+export const isBlock = (part: Part | undefined): part is Group & { open: 'block' } =>
+  isGroup(part) && part.open === 'block';
 export const isString = (part: Part | undefined): part is string => typeof part === 'string' && part.startsWith('"');
 
 const contentOf = (literal: string): string =>
@@ -136,3 +138,10 @@ export function spelling(
   });
   return words.filter(Boolean).join(' ');
 }
+
+/** A statement without what its blocks hold. */
+export const headOf = (item: Item): string => spelling(item, isBlock);
+
+/** These items and all that lie within them, in the order of the text. */
+export const allIn = (items: Item[]): Item[] =>
+  items.flatMap((item) => [item, ...item.filter(isGroup).flatMap((group) => allIn(group.items))]);
