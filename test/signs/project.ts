@@ -1,7 +1,7 @@
 import { isComplete } from '../../src/engine/mission/state/lifecycle.ts';
 import { missionWith, planOf } from '../mission/memory-mission.ts';
 
-const TOPICS = /^(?:signs|withdrawn|no-change|unused-modules)/;
+const TOPICS = /^(?:signs|withdrawn|no-change|unused-modules|mocked-away)/;
 
 /** A mission in memory whose files have texts. `null` deletes one. */
 export async function projectWith(files, features = [{}], task = 'The task') {

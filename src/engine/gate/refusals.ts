@@ -7,7 +7,7 @@ import type { Feature } from '../mission/state/feature.ts';
 import { clip, lines, listed } from '../wording.ts';
 
 const REPORT_KEYS =
-  '"verdict":"PASS|FAIL","summary":"…","assertions":[{"feature":"<id>","claim":"…","holds":true,"evidence":"…"}],"issues":[{"feature":"<id>","severity":"CRITICAL|HIGH|MEDIUM|LOW","file":"…","line":1,"description":"…"}],"changedTests":[{"file":"<only if you changed an earlier test>","why":"…"}]';
+  '"verdict":"PASS|FAIL","summary":"…","assertions":[{"feature":"<id>","claim":"…","holds":true,"evidence":"…"}],"issues":[{"feature":"<id>","severity":"CRITICAL|HIGH|MEDIUM|LOW","file":"…","line":1,"description":"…"}],"changedTests":[{"file":"<only if you changed an earlier or failing test>","why":"…"}]';
 
 export const REPLY_FORMATS = {
   worker: 'HANDOFF: {"summary":"…","status":"done|needs-tests|blocked","testsNeeded":[]}',

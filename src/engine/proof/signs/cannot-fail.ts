@@ -17,6 +17,8 @@ const KEEPS_OUTCOME = /^(?:break|return)$|^\w+ (?:= (?:true|false)|\+ \+|\+ = 1)
 const MAY_FAIL =
   /assert|expect(?!ed)|^(?:throw|raise|raises|panic|fail\w*|done|reject|Errorf?|Fatal\w*|Exit|exit)$|^(?:_*check|verify|must|should|require|ensure|validate|compare)/i;
 const COMPARES = /[!=] =|\b(?:not in|is not|\w*Equal|equals|Contains|includes)\b/;
+/** A setting that turns on more output, or an error that the test puts up with. */
+const IS_NO_RESULT = /env|debug|verbose|platform|GOOS|\berr ! = nil/i;
 const TELLS_OF_A_MISMATCH = /\bwant(?:ed)?\b|mismatch|\bexpected\b.*\bgot\b|\bgot\b.*,.*\bexpected\b|^"\W*FAIL\b/i;
 
 const blocksOf = (item: Item): Item[][] => item.filter(isBlock).map(({ items }) => items);
@@ -83,7 +85,7 @@ function onlyLogsAMismatch({ body }: Piece): boolean {
     if (headOf(item).startsWith('console . assert ')) return true;
     const logs = loggedBy(item);
     const says = allIn(logs).some((each) => each.some((part) => isString(part) && TELLS_OF_A_MISMATCH.test(part)));
-    return says || (last < 0 && logs.length > 0 && COMPARES.test(headOf(item)) && !/\berr ! = nil/.test(headOf(item)));
+    return says || (last < 0 && logs.length > 0 && COMPARES.test(headOf(item)) && !IS_NO_RESULT.test(headOf(item)));
   });
 }
 

@@ -18,11 +18,11 @@ function isOnlyMentioned({ comments, start, end }: Match): boolean {
 const NAMES_A_RULE = [
   /[:= ] ?[A-Z]+\d+\b,?/,
   /\[[\w-]+\]|\([\w.-]+\)| lint\/[\w/]+\b/,
-  /(?:(?:-next)?-line |:(?:next|this) |[:=] ?| )\w*[@/_-][\w@/-]*(?= |:)/,
-  /(?:(?:-next)?-line |:(?:next|this) |[:=] ?| )\w+(?= *(?:[#(:;–—]|\/\/)| +-)/,
+  /(?:(?:-next)?-line |:(?:next|this) |[:=] ?| )@?\w+[/_-][\w/-]+(?= |:)/,
+  /(?:(?:-next)?-line |:(?:next|this) |[:=] ?| )(?!all\b)\w+(?= *(?:[#(:;–—]|\/\/)| +-)/,
 ];
 /** A word that is neither a second rule nor another suppression. */
-const REASON = /[^\p{L}\d,]*(?!noqa|nosec|nolint|(?:type|ty|py\w+|pragma|fmt|isort|ruff): ?|[A-Z]+\d+\b)\p{L}{2}/u;
+const REASON = /[^\p{L}\d,]*(?!noqa|nosec|nolint|(?:type|ty|py\w+|pragma|fmt|isort|ruff): ?|[A-Z]+\d+\b)\p{L} ?\p{L}/u;
 const EXPLAINED = new RegExp(`^(?:${NAMES_A_RULE.map(({ source }) => source).join('|')})${REASON.source}`, 'u');
 
 const OF_IMPORTS =
