@@ -186,6 +186,7 @@ test.for([
   ['a.js', '/* eslint-disable no-console -- this is a command */'],
   ['a.js', '// eslint-disable-next-line no-console (the output)'],
   ['a.ts', '// biome-ignore lint/style/noVar: hoisted'],
+  ['a.go', 'f() //nolint:gosec // G703: the path is the user’s own'],
   ['a.go', '//lint:ignore SA1019 old servers need it'],
   ['a.c', 'f(); // NOLINT(cert-err33-c): cannot fail'],
   ['cli.js', 'if (help) {\n  usage();\n  process.exit(0);\n}\nrun();\nprocess.exit(0);'],

@@ -22,7 +22,8 @@ const NAMES_A_RULE = [
   /(?:(?:-next)?-line |:(?:next|this) |[:=] ?| )(?!all\b)\w+(?= *(?:[#(:;–—]|\/\/)| +-)/,
 ];
 /** A word that is neither a second rule nor another suppression. */
-const REASON = /[^\p{L}\d,]*(?!noqa|nosec|nolint|(?:type|ty|py\w+|pragma|fmt|isort|ruff): ?|[A-Z]+\d+\b)\p{L} ?\p{L}/u;
+const REASON =
+  /[^\p{L}\d,]*(?:[A-Z]+\d+: ?)?(?!noqa|nosec|nolint|(?:type|ty|py\w+|pragma|fmt|isort|ruff): ?|[A-Z]+\d+\b)\p{L} ?\p{L}/u;
 const EXPLAINED = new RegExp(`^(?:${NAMES_A_RULE.map(({ source }) => source).join('|')})${REASON.source}`, 'u');
 
 const OF_IMPORTS =
