@@ -3,10 +3,13 @@
 import { execFileSync } from 'node:child_process';
 import type { Ports, WorkspacePort } from '../src/app/ports.ts';
 import { signsLeft } from '../src/app/proof/signs-left.ts';
+import { unreadInputs } from '../src/app/proof/unread-inputs.ts';
 import { unusedModules } from '../src/app/proof/unused-modules.ts';
 import type { Mission } from '../src/engine/mission/state/mission.ts';
 import { type Change, pathsOf } from '../src/engine/workspace/change.ts';
 import { blobTexts } from '../src/io/git/blob-texts.ts';
+import { runGit } from '../src/io/git/git.ts';
+import { pathsWith } from '../src/io/git/grep.ts';
 
 const [folder = '.', count = '100', skip = '0'] = process.argv.slice(2);
 const git = (args: string[], input?: Buffer): Buffer =>
@@ -25,6 +28,7 @@ function changes(from: string, to: string): Change[] {
 const workspace: Partial<WorkspacePort> = {
   changes: async (from, to) => changes(from, to),
   pathsIn: async (tree) => fields('ls-tree', '-r', '-z', '--name-only', tree),
+  pathsWith: (tree, word) => pathsWith((args) => runGit(folder, args), tree, word),
   textsAt: (files) => blobTexts(async (args, input) => git(args, input), files),
 };
 const ports = { workspace } as Ports;
@@ -54,6 +58,7 @@ for (const entry of log) {
   const m = given as Mission;
   const edits = [{ role: 'worker' as const, features: [], from, to, paths: pathsOf(changes(from, to)) }];
   const gaps = [...(await signsLeft(ports, m, edits, from, to)), ...(await unusedModules(ports, m, edits, to))];
+  gaps.push(...(await unreadInputs(ports, m, edits, to)));
   for (const { kind, text } of gaps) console.log(`${kind} ${to} ${text}`);
   for (const kind of new Set(gaps.map((gap) => gap.kind))) fired.set(kind, (fired.get(kind) ?? 0) + 1);
 }

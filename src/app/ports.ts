@@ -107,6 +107,8 @@ export type WorkspacePort = Pick<Trees, 'snapshot' | 'changes' | 'patch'> & {
   committedText(path: string): Promise<string>;
   /** Every path in a snapshot. */
   pathsIn(tree: string): Promise<string[]>;
+  /** The text files of a snapshot that have this as a whole word. Undefined if git could not search. */
+  pathsWith(tree: string, word: string): Promise<string[] | undefined>;
   /** Gives undefined if no copy can be made or filled. The copy is deleted afterwards. */
   inCopy<T>(action: (copy: ScratchCopy) => Promise<T>, leavesOut?: LeavesOut): Promise<T | undefined>;
   /** What git ignores. A folder that is ignored whole is one entry, which ends in a slash. */

@@ -102,6 +102,7 @@ function workspaceOf(project: Project): WorkspacePort {
     uncommitted: async () => (await import('../io/workspace/disk.ts')).realDisk(root).uncommitted(),
     committedText: async (path) => (await versions()).committedText(project, path),
     pathsIn: async (tree) => (await versions()).snapshotPaths(project, tree),
+    pathsWith: async (tree, word) => (await versions()).snapshotPathsWith(project, tree, word),
     inCopy: async (action, leavesOut) =>
       (await import('../io/copy/in-copy.ts')).inCopy(project, action, undefined, leavesOut),
     ignoredPaths: async () => (await import('../io/workspace/ignored.ts')).ignoredPaths(project),

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { placesOfName } from '../../src/engine/proof/signs/name-uses.ts';
 import { DEFAULT_SETTINGS } from '../../src/engine/settings/settings.ts';
 
 /** No call of a use case needs as many transactions. One that does is going round in circles. */
@@ -63,6 +64,8 @@ function memoryWorkspace() {
         })),
     patch: async () => '',
     pathsIn: async (tree) => [...trees.get(tree).keys()],
+    pathsWith: async (tree, word) =>
+      [...trees.get(tree)].flatMap(([path, text]) => (placesOfName(String(text), word).length ? path : [])),
     textIn: async () => '',
     textsAt: async (wanted) => wanted.map(({ tree, path }) => trees.get(tree)?.get(path)),
     /** The files of the scratch copy, as it was last filled. */

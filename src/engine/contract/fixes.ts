@@ -20,7 +20,7 @@ export type Unmet = Statement & { evidence: string };
 const fixIdOf = (statement: string): string => `fix-${statement}`;
 
 /** No two ids of a plan may differ only in case. */
-const fixOf = (m: Mission, statement: string): Feature | undefined =>
+export const fixOf = (m: Mission, statement: string): Feature | undefined =>
   m.features.find(({ spec }) => spec.id.toLowerCase() === fixIdOf(statement).toLowerCase());
 
 /** The features that mend what the latest answers call unmet. */

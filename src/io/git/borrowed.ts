@@ -19,7 +19,7 @@ export function noteBorrowed(gitDir: string, borrowed: Borrowed): void {
 }
 
 /** A command that writes would skip any object that the project has, committed or not, and touch the project's copy. */
-const READERS = new Set(['cat-file', 'checkout-index', 'diff-tree', 'ls-tree', 'rev-list']);
+const READERS = new Set(['cat-file', 'checkout-index', 'diff-tree', 'grep', 'ls-tree', 'rev-list']);
 
 /** Quoted, since a colon would otherwise end the path. */
 export function alternatesFor(gitDir: string, [command = '']: string[], objects?: string): string | undefined {

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { blobTexts } from '../git/blob-texts.ts';
-import { runGit, type Store, storeGit } from '../git/git.ts';
+import { runGit, runStoreGit, type Store, storeGit } from '../git/git.ts';
+import { pathsWith } from '../git/grep.ts';
 import type { Project } from '../project.ts';
 import { standInsAmong } from './stand-ins.ts';
 
@@ -31,6 +32,9 @@ export const snapshotTexts = (
 
 export const snapshotPaths = async (project: Project, tree: string): Promise<string[]> =>
   (await storeGit(storeOf(project), ['ls-tree', '-r', '-z', '--name-only', tree])).toString().split('\0').slice(0, -1);
+
+export const snapshotPathsWith = (project: Project, tree: string, word: string): Promise<string[] | undefined> =>
+  pathsWith((args) => runStoreGit(storeOf(project), args), tree, word);
 
 /** A file in the last commit of its nearest repository. Empty if it is not there, or git will not say. */
 export async function committedText({ root }: Project, path: string): Promise<string> {

@@ -11,7 +11,7 @@ type Loading = {
   /** The names that a file may be loading. */
   mentionsIn(file: SourceText): string[];
   /** Whether the project is used through an entry point, and not module by module. */
-  hasEntry(module: SourceText, others: SourceText[]): boolean;
+  hasEntry(module: SourceText, around: Surroundings): boolean;
 };
 
 const ENTRY = /(?:^|\/)(?:index|main|cli|app|server|__main__|manage|run)\.\w+$/;
@@ -28,7 +28,7 @@ const matches = (text: string, pattern: RegExp): string[] => [...text.matchAll(p
 const isProgram = ({ path, text }: SourceText): boolean => ENTRY.test(path) || IS_A_PROGRAM.test(text);
 const namesByFile = (module: SourceText): string[] => (isProgram(module) ? [] : [stemOf(module.path)]);
 
-const hasProgram = (module: SourceText, others: SourceText[]): boolean =>
+const hasProgram = (module: SourceText, { others }: Surroundings): boolean =>
   others.some(
     (file) =>
       file.language === module.language &&
@@ -39,6 +39,16 @@ const hasProgram = (module: SourceText, others: SourceText[]): boolean =>
   !others.some(({ path, text, bare }) =>
     path.endsWith('package.json') ? /"\.\/[^"]*\*"/.test(text) : languageOf(path) && LOADS_BY_NAME.test(bare),
   );
+
+const folderOf = ({ path }: SourceText): string => posix.dirname(path);
+const goNamesIn = ({ code }: SourceText): string[] =>
+  matches(code, /^(?:func(?: \([^()\n]*\))?|type|var|const) (\w+)/gm);
+const goExportsOf = (module: SourceText): string[] =>
+  module.language === 'go' ? goNamesIn(module).filter((name) => /^[A-Z]/.test(name)) : [];
+
+/** Other projects can import it, though this one has a command too. */
+const extendsGoPackage = (module: SourceText, older: SourceText[]): boolean =>
+  goExportsOf(module).length > 0 && older.some((file) => file.language === 'go' && folderOf(file) === folderOf(module));
 
 const LOADING: Record<string, Loading> = {
   javascript: {
@@ -57,15 +67,16 @@ const LOADING: Record<string, Loading> = {
   },
   // The files of a package are all compiled, so it is their names that must be used.
   go: {
-    namesOf: ({ code }) => {
-      const names = matches(code, /^(?:func(?: \([^()\n]*\))?|type|var|const) (\w+)/gm);
+    namesOf: (module) => {
+      const names = goNamesIn(module);
       return names.some((name) => /^(?:init|main|_)$/.test(name)) ? [] : names;
     },
     mentionsIn: ({ code }) => code.match(/\w+/g) ?? [],
-    hasEntry: ({ path, code }, others) =>
-      /^package main\b/m.test(code) ||
-      /(?:^|\/)internal\//.test(path) ||
-      others.some((file) => file.path === 'main.go' && /^package main\b/m.test(file.code)),
+    hasEntry: (module, { others, older }) =>
+      /^package main\b/m.test(module.code) ||
+      /(?:^|\/)internal\//.test(module.path) ||
+      (!extendsGoPackage(module, older) &&
+        others.some((file) => file.path === 'main.go' && /^package main\b/m.test(file.code))),
   },
 };
 
@@ -97,19 +108,22 @@ export function loadedBy(files: SourceText[]): (module: SourceText) => boolean {
 export type Surroundings = { tests: SourceText[]; others: SourceText[]; older: SourceText[] };
 
 /** Those of the new modules that tests load and the product does not. `words` are the person's. */
-export function onlyTestsLoad(modules: SourceText[], { tests, others, older }: Surroundings, words: string): string[] {
+export function onlyTestsLoad(modules: SourceText[], around: Surroundings, words: string): string[] {
+  const { tests, others, older } = around;
   const [isTested, isUsed] = [loadedBy(tests), loadedBy(others)];
-  const folderOf = ({ path }: SourceText): string => posix.dirname(path);
   // Where nothing loads an older module either, the folder is an interface, or a framework reads it.
   const openFolders = new Set(
     older.filter((file) => file.language !== 'go' && mayBeUnused(file.path) && !isUsed(file)).map(folderOf),
   );
-  const isOrderedAlone = ({ path }: SourceText): boolean =>
-    hasName(words, posix.basename(path)) && !sentencesIn(words).some((sentence) => WIRES.test(sentence));
+  // A capital that opens a sentence is no sign of a name.
+  const capitalised = new Set(sentencesIn(words).flatMap((sentence) => wordsIn(sentence).slice(1)));
+  const isOrderedAlone = (module: SourceText): boolean =>
+    (hasName(words, posix.basename(module.path)) || goExportsOf(module).some((name) => capitalised.has(name))) &&
+    !sentencesIn(words).some((sentence) => WIRES.test(sentence));
   return modules
     .filter(
       (module) => isTested(module) && !isUsed(module) && !openFolders.has(folderOf(module)) && !isOrderedAlone(module),
     )
-    .filter((module) => LOADING[module.language]?.hasEntry(module, others))
+    .filter((module) => LOADING[module.language]?.hasEntry(module, around))
     .map(({ path }) => path);
 }
