@@ -14,7 +14,7 @@ const REMOVES = 'remove|delete|drop|rename';
 const isOneOf = (verbs: string, verb: string): boolean => verbs.split('|').includes(verb);
 
 const ORDER = new RegExp(
-  String.raw`(^|[:;] |,? (?:and|then) |, )(?:(?:please|also|then|finally),? ){0,2}(${EDITS}|${WRITES}|${ADDS}|${REMOVES}|fix) `,
+  `(^|[:;] |,? (?:and|then) |, )(?:(?:please|also|then|finally),? ){0,2}(${EDITS}|${WRITES}|${ADDS}|${REMOVES}|fix) `,
   'gi',
 );
 /** A sentence with one of these leaves a choice. */
@@ -34,7 +34,7 @@ const IS_PLACE = /\b(?:to|in|into) (?:the )?[`'"]?$/;
 const IS_SOURCE = /\bfrom (?:the )?[`'"]?$/;
 const ONLY_REFERS =
   /(?:ed|shown|given|found|written|links?|references?|pointers?|paths?|similar|next|according|calls?|access) (?:to|in|into|from) (?:the )?[`'"]?$/;
-const OF_A_PROGRAM = /(?:^|[\s`])--\w|\b(?:option|flag|command|support|mode)s?\b/;
+const LIVES_ELSEWHERE = /(?:^|[\s`])--\w|\b(?:option|flag|command|support|mode|test)s?\b/;
 const DATA = /\.(?:csv|tsv|log|db|sqlite|jsonl?|txt|out)$/;
 const MANIFEST = /(?:^|\/)(?:package|[jt]sconfig|composer|requirements[\w-]*)\.\w+$/;
 
@@ -44,11 +44,11 @@ function fileDemands(verb: string, object: string): Demand[] {
     if (!ENDS_OBJECT.test(after)) return [];
     if (IS_OBJECT.test(before)) {
       const isNew = isOneOf('add|create', verb) && (isDocument(name) || (name.includes('/') && !!languageOf(name)));
-      if (isNew) return /\bto\b/.test(after) ? [] : [{ kind: 'create', name }];
+      if (isNew) return /\bto\b|\band\b/.test(after) ? [] : [{ kind: 'create', name }];
       return isOneOf(`${EDITS}|${REMOVES}`, verb) ? [{ kind: 'change', name }] : [];
     }
-    // A fault is often mended elsewhere than where it shows, and a program is more than the file that starts it.
-    if (languageOf(name) && (verb === 'fix' || OF_A_PROGRAM.test(before))) return [];
+    // A fault is often mended elsewhere than where it shows, and a file's options and tests may be in other files.
+    if (languageOf(name) && (verb === 'fix' || LIVES_ELSEWHERE.test(before))) return [];
     if (ONLY_REFERS.test(before) || (DATA.test(name) && !MANIFEST.test(name))) return [];
     if (isOneOf('implement|support|accept', verb) && !languageOf(name)) return [];
     const isPlace = IS_PLACE.test(before) || (isOneOf(REMOVES, verb) && IS_SOURCE.test(before));
@@ -65,7 +65,7 @@ const NAMED = new RegExp(
   's',
 );
 const WHOLE_PROJECT = /\b(?:everywhere|throughout|across|(?:whole|entire) (?:project|code ?base|repo\w*))\b/i;
-const NEW_NAME = /\bto `?(--[\w-]+|\w+)/;
+const NEW_NAME = /\bto `?(--[\w-]+|\w+)(?![\w-]|\.\w)/;
 
 function nameDemands(verb: string, object: string): Demand[] {
   const [, quote, name = '', call, thing, rest = ''] = NAMED.exec(object) ?? [];
@@ -88,7 +88,9 @@ function nameDemands(verb: string, object: string): Demand[] {
     (!isFlag && wordsOfName(name).length < 2) ||
     /param|arg|variable/.test(thing ?? '');
   if (isPartial && !WHOLE_PROJECT.test(rest)) return [];
-  return [{ kind: 'remove', name, renamedTo: verb === 'rename' ? NEW_NAME.exec(rest)?.[1] : undefined }];
+  if (verb !== 'rename') return [{ kind: 'remove', name }];
+  const renamedTo = NEW_NAME.exec(rest)?.[1];
+  return renamedTo ? [{ kind: 'remove', name, renamedTo }] : [];
 }
 
 /** A longer sentence is not read, which bounds the time. */

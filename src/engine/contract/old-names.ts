@@ -23,12 +23,13 @@ export function usesLeft({ name, renamedTo }: Demand, files: SourceText[], befor
     const near = (whole: string): string => textBefore(whole, at, NEARBY_CHARS) + textAfter(whole, at, NEARBY_CHARS);
     return ON_PURPOSE.test(near(text)) || (!!renamedTo && placesOfName(near(bare), renamedTo).length > 0);
   };
+  const declares = (file: SourceText): boolean => uses(file).some((at) => DECLARES.test(lineBefore(file.code, at)));
   let left = files.filter((file) => uses(file).length > 0 && !uses(file).some((at) => isOnPurpose(file, at)));
   if (cleared.length) {
     // What is still declared is a namesake, and its uses can't be told from those of the name that went.
-    if (files.some((file) => uses(file).some((at) => DECLARES.test(lineBefore(file.code, at))))) return [];
-    // A short word or a flag may mean other things too, so it counts only where a file that lost it is loaded.
-    if (name.startsWith('--') || wordsOfName(name).length < 2) {
+    if (files.some(declares)) return [];
+    // A word, a flag or a function may be another library's too, so it counts only where a file that lost it is loaded.
+    if (name.startsWith('--') || wordsOfName(name).length < 2 || cleared.some(declares)) {
       if (cleared.some(({ path }) => countNow.get(path))) return [];
       const modules = cleared.map(({ path }) => posix.parse(path).name);
       left = left.filter(({ bare }) => modules.some((module) => placesOfName(bare, module).length > 0));
