@@ -44,6 +44,13 @@ test.for([
   ['an option in another spelling', false, 'Add a --dry-run flag', {}, { 'a.js': 'f(flags.dryRun);' }],
   ['an old name in use', true, RENAME, USERS, HALF],
   ['an old name in a changelog', false, RENAME, { 'a.js': 'row.userId;', 'CHANGELOG.md': 'userId' }, HALF],
+  [
+    'a library’s namesake',
+    false,
+    'Remove get_size',
+    { 'ui.py': 'def get_size(): return 1', 'b.py': 'import os\nimport ui\nos.get_size()' },
+    { 'ui.py': 'SIZE = 1' },
+  ],
   ['an old name kept on purpose', false, `${RENAME}, and keep an alias`, USERS, HALF],
 ])('%s contradicts "met": %s', async ([, isSign, task, files, built]) => {
   expect(await played(task, files, built)).toEqual(outcome(isSign, 'contradicted'));

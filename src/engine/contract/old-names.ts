@@ -32,7 +32,13 @@ export function usesLeft({ name, renamedTo }: Demand, files: SourceText[], befor
     if (name.startsWith('--') || wordsOfName(name).length < 2 || cleared.some(declares)) {
       if (cleared.some(({ path }) => countNow.get(path))) return [];
       const modules = cleared.map(({ path }) => posix.parse(path).name);
-      left = left.filter(({ bare }) => modules.some((module) => placesOfName(bare, module).length > 0));
+      const isOfAnotherModule = ({ code }: SourceText, at: number): boolean => {
+        const owner = /(?:^|\W)(\w+)\.$/.exec(lineBefore(code, at))?.[1];
+        return !!owner && !modules.includes(owner) && placesOfName(code, `import ${owner}`).length > 0;
+      };
+      left = left
+        .filter(({ bare }) => modules.some((module) => placesOfName(bare, module).length > 0))
+        .filter((file) => !uses(file).every((at) => isOfAnotherModule(file, at)));
     }
   }
   return left.map((file) => `${file.path}:${lineAt(file, uses(file)[0] ?? 0)}`);
