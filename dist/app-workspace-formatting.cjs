@@ -1,1 +1,1 @@
-"use strict";module.exports=require("../dist/engine-YELK47NO.cjs")["dist/app-workspace-formatting"]();
+"use strict";module.exports=require("../dist/engine-VCFWFAZT.cjs")["dist/app-workspace-formatting"]();

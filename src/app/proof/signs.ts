@@ -1,6 +1,7 @@
 import { outputsOf } from '../../engine/checks/output-files.ts';
+import { featuresToCome } from '../../engine/contract/postponed.ts';
 import { JOBS } from '../../engine/mission/jobs.ts';
-import { featuresOf, isImplemented, isSettled } from '../../engine/mission/state/feature.ts';
+import { featuresOf } from '../../engine/mission/state/feature.ts';
 import type { Examination } from '../../engine/proof/examination.ts';
 import { unexplainedIdleness, withdrawnFailures } from '../../engine/proof/signs/conduct.ts';
 import { pathsOf } from '../../engine/workspace/change.ts';
@@ -43,14 +44,7 @@ async function examineConduct(ports: Ports, at: AtGate): Promise<Examination[]> 
 
 /** Waits until no other feature is still to be built, since that one could wire a module in. */
 async function examineModules(ports: Ports, { m, lease, tree }: AtGate, edits: Edit[]): Promise<Examination[]> {
-  const isToCome = m.features.some(
-    (feature) =>
-      feature.spec.kind === 'work' &&
-      !lease.features.includes(feature.spec.id) &&
-      !isSettled(feature) &&
-      !isImplemented(feature),
-  );
-  if (isToCome) return [];
+  if (featuresToCome(m, lease).length) return [];
   const remedy = lease.role === 'worker' ? WIRE_IT.worker : WIRE_IT.validator;
   const isKnown = (text: string): boolean => m.gaps.some((gap) => gap.text === text);
   const gaps = await unusedModules(ports, m, edits, tree);
