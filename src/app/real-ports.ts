@@ -14,6 +14,7 @@ import { keptFolder } from '../io/journal/own-folder.ts';
 import type { Project } from '../io/project.ts';
 import { remember, secretsOf } from '../io/secrets/secrets.ts';
 import { approvals, approve } from '../io/settings/approvals.ts';
+import { MissionStopped } from './mission/stopped.ts';
 import type { Ports, WorkspacePort } from './ports.ts';
 import { append } from './store/append.ts';
 import { notesOf } from './store/notes.ts';
@@ -148,6 +149,6 @@ async function runCheck(
   onAlive();
   const signal = AbortSignal.any([exited.signal, ...(project.signal ? [project.signal] : [])]);
   const run = await runCheckCommand(command, { cwd: folder, timeoutMs, env, shell, onAlive, signal });
-  if (signal.aborted) throw new Error('The mission was stopped while a check ran.');
+  if (signal.aborted) throw new MissionStopped('The mission was stopped while a check ran.');
   return run;
 }

@@ -1,6 +1,19 @@
+import { readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { bash, handoff, obedient, obey, readEvents, readState, write, writePlan } from '../support/index.ts';
-import { endings, FILES, feature, mission, ONE } from './shop.ts';
+import {
+  bash,
+  handoff,
+  obedient,
+  obey,
+  readEvents,
+  readState,
+  report,
+  write,
+  writePlan,
+  writeTree,
+} from '../support/index.ts';
+import { endings, FILES, feature, mission, ONE, setting } from './shop.ts';
 
 const needing = (path: string) => ({ 'check.sh': `${FILES['check.sh']}cat ${path}\n` });
 
@@ -78,4 +91,39 @@ test('the suite that the plan forgot is added, and stops a worker that breaks it
   expect(heard.planner).toContain('Mission added `npm test`');
   expect(heard.refusal).toMatch(/`npm test` fails[\s\S]*tax is a fifth/);
   expect(readState(cwd)).toMatchObject({ phase: 'complete', unproven: [] });
+});
+
+test('a file that is saved while the clean copy is checked is validated again', async () => {
+  const place = setting();
+  writeTree(place.cwd, { 'install.sh': `echo '// late' > '${place.cwd}/src/late.js'\n` });
+  await mission({ main: obedient({ ...ONE, setup: 'sh install.sh' }) }, place);
+  expect(readEvents(place.cwd, 'leased').map(({ grant }) => grant.job)).toEqual(['build', 'judge', 'revalidate']);
+  expect(readState(place.cwd)).toMatchObject({ phase: 'complete', unproven: [] });
+});
+
+test.for(['worker', 'validator'])('snapshots that are lost while a %s runs trap nobody', async (role) => {
+  const place = setting(
+    {},
+    { 'dist/old.js': '', 'check.sh': 'node -e "require(\'./src/a.js\').a() || process.exit(1)"\n' },
+  );
+  const lose = (at) => {
+    const projects = join(place.home, '.mission/projects');
+    if (at === role) rmSync(join(projects, readdirSync(projects)[0], 'trees.git'), { recursive: true });
+  };
+  const cast = {
+    *worker() {
+      yield write('src/a.js', 'exports.a = () => true;\n');
+      lose('worker');
+      yield handoff();
+    },
+    *validator({ attempt }) {
+      yield write('test/a.test.js', '// test\n');
+      if (attempt === 1) lose('validator');
+      yield report();
+    },
+  };
+  const { systemMessages } = await mission(cast, place);
+  expect(systemMessages.join('\n')).not.toContain('hook failed');
+  expect(readState(place.cwd).phase).toBe('complete');
+  expect(readState(place.cwd).unproven).toContainEqual(expect.objectContaining({ kind: 'unaudited' }));
 });

@@ -34,8 +34,8 @@ export async function tryToComplete(
   if (!isActive(before) || hasQuestion(before)) return { m: before };
   const consultation = await consultAtGate(ports, before, { ...last, features: [], results, changes: [] });
   await beforeDeciding?.();
-  // The files may have changed while Jev thought.
-  if (finalRun && consultation.digest) {
+  // The files may have changed while a copy was checked, or Jev thought.
+  if (finalRun) {
     const tree = await ports.workspace.snapshot();
     if (!(await differOnlyInOutput(ports, before, finalRun.tree, tree)))
       await accountForChanges(ports, await ports.journal.read(), tree);

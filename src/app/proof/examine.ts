@@ -1,4 +1,7 @@
 import type { Examination } from '../../engine/proof/examination.ts';
+import type { Gap } from '../../engine/proof/gap.ts';
+import { oneLine } from '../../engine/wording.ts';
+import { MissionStopped } from '../mission/stopped.ts';
 import type { Ports } from '../ports.ts';
 import { examineCleanCopy, examineIgnoredFiles } from './clean-copy.ts';
 import { examineAnswers } from './contract.ts';
@@ -29,14 +32,29 @@ const AT_COMPLETION = [
   examineCleanCopy,
 ];
 
-async function inTurn<At>(examiners: Examiner<At>[], ports: Ports, at: At): Promise<Examination[]> {
+/** An examiner that breaks, as on a snapshot that is half gone, would otherwise fail its gate for ever. */
+async function inTurn<At>(
+  examiners: Examiner<At>[],
+  ports: Ports,
+  at: At,
+  features?: string[],
+): Promise<Examination[]> {
   const examinations: Examination[] = [];
-  for (const examiner of examiners) examinations.push(...(await examiner(ports, at)));
-  return examinations;
+  const gaps: Gap[] = [];
+  for (const examiner of examiners)
+    try {
+      examinations.push(...(await examiner(ports, at)));
+    } catch (error) {
+      if (error instanceof MissionStopped) throw error;
+      const text = `Mission could not finish examining the work: ${oneLine(String(error), 300)}`;
+      gaps.push({ kind: 'unaudited', feature: features?.[0], text });
+    }
+  return [...examinations, { topic: features ? 'errors-at-gate' : 'errors-at-completion', features, gaps }];
 }
 
 /** All run, so that an agent hears of every gap at once. */
-export const examineAtGate = (ports: Ports, at: AtGate): Promise<Examination[]> => inTurn(AT_GATE, ports, at);
+export const examineAtGate = (ports: Ports, at: AtGate): Promise<Examination[]> =>
+  inTurn(AT_GATE, ports, at, at.lease.features);
 
 /** After the final checks have passed. No agent is there to be sent back. */
 export const examineAtCompletion = (ports: Ports, at: Work): Promise<Examination[]> => inTurn(AT_COMPLETION, ports, at);
