@@ -255,7 +255,7 @@ test.each(Object.keys(LEAVES))('a server that a worker leaves with %s ends with 
     async *worker(opening) {
       yield LEAVES[how](left.command);
       await until(left.pid);
-      expect((yield handoff()).text).toMatch(/the engine ended process \d+ \(.*sleep/);
+      expect((yield handoff()).text).toMatch(/The engine ended process \d+ \(.*sleep/);
       yield* worker(opening);
     },
     async *validator() {

@@ -6,7 +6,9 @@ const NAMES_KEPT = 40;
 
 /** A runner's name for a test, less its file, package and suite. */
 export function titleIn(name: string): string {
-  if (name.includes(' > ')) return name.slice(name.lastIndexOf(' > ') + ' > '.length);
+  // Rust's name ends with a path of modules, which changes when a file moves.
+  if (name.includes(' > '))
+    return name.slice(name.lastIndexOf(' > ') + ' > '.length).replace(/^(?:\w+::)+(?=\w+$)/, '');
   const [, path = '', parameters = ''] = /^([^[]*)(.*)$/s.exec(name) ?? [];
   if (path.includes(' ')) return name;
   return (path.split(/::|[.#](?=[tT]est(?!\.)|Example|Fuzz)/).at(-1) ?? '') + parameters;
