@@ -1,1 +1,1 @@
-"use strict";module.exports=require("../dist/engine-ATDIEWT7.cjs")["dist/app-gates-task"]();
+"use strict";module.exports=require("../dist/engine-SUSMLZQR.cjs")["dist/app-gates-task"]();

@@ -1,1 +1,1 @@
-"use strict";module.exports=require("../dist/engine-ATDIEWT7.cjs")["dist/app-hooks-keep-dropped"]();
+"use strict";module.exports=require("../dist/engine-SUSMLZQR.cjs")["dist/app-hooks-keep-dropped"]();

@@ -1,1 +1,1 @@
-"use strict";module.exports=require("../dist/engine-ATDIEWT7.cjs")["dist/app-real-ports"]();
+"use strict";module.exports=require("../dist/engine-SUSMLZQR.cjs")["dist/app-real-ports"]();

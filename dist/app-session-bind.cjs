@@ -1,1 +1,1 @@
-"use strict";module.exports=require("../dist/engine-ATDIEWT7.cjs")["dist/app-session-bind"]();
+"use strict";module.exports=require("../dist/engine-SUSMLZQR.cjs")["dist/app-session-bind"]();

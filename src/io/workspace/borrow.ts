@@ -29,10 +29,15 @@ import { mayHoldSecret, standInOf } from './stand-ins.ts';
 const FILE_MODES = process.platform === 'win32' ? [0o100644] : [0o100644, 0o100755];
 const CONVERSIONS = new Set(['text', 'crlf', 'eol', 'ident', 'filter', 'working-tree-encoding']);
 
-/** The files that git converts on their way to or from the disk. */
+/**
+ * The files that git converts on their way to or from the disk. Looking for attributes in every folder takes longer than
+ * `git status`, so only those in the index are read. A conversion that others ask for shows in the file's size.
+ */
 async function convertedAmong(root: string, entries: IndexEntry[]): Promise<Set<RawPath>> {
   const input = pathList(entries.map(({ path }) => path));
-  const rows = fields(outputOf(await runGit(root, ['check-attr', '-z', '--stdin', '--all'], { input }), root));
+  const rows = fields(
+    outputOf(await runGit(root, ['check-attr', '-z', '--stdin', '--all', '--cached'], { input }), root),
+  );
   return new Set(
     rows.filter((_, at) => at % 3 === 0 && CONVERSIONS.has(rows[at + 1] ?? '') && rows[at + 2] !== 'unset'),
   );

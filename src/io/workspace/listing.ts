@@ -76,8 +76,8 @@ function isOwnWorktree(root: string, path: string): boolean {
 }
 
 /** The repositories under the root, ignored or not, outermost first. */
-export const childRepositories = ({ root, gitDir }: Store): RawPath[] =>
-  projectFolders(root, dirname(gitDir))
+export const childRepositories = ({ root, gitDir }: Store, since: number): RawPath[] =>
+  projectFolders(root, dirname(gitDir), since)
     .filter(({ path, isRepository }) => isRepository && path && !isOwnWorktree(root, path))
     .map(({ path }) => rawPath(path.slice(0, -1)));
 

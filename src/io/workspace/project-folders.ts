@@ -1,5 +1,6 @@
 import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { MARKS_A_CACHE, MARKS_A_PACKAGE, NOT_SEARCHED } from '../../engine/ecosystems/folders.ts';
 import { isDotenv } from '../../engine/guard/credentials.ts';
 import { readScratch, writeScratch } from '../files/scratch-file.ts';
@@ -63,7 +64,7 @@ function readFolder(root: string, path: string, known: Folder | undefined): Fold
   };
 }
 
-type Survey = { root: string; at: number; all: Folder[]; likely: Folder[]; dotenvs: string[] };
+type Survey = { root: string; began: number; at: number; all: Folder[]; likely: Folder[]; dotenvs: string[] };
 let last: Survey | undefined;
 
 /** Where a dotenv file is likely to appear: near the root, in a package, or in a new package beside one. */
@@ -78,6 +79,7 @@ function likelyOf(all: Folder[]): Folder[] {
 
 /** Reads again only the folders whose times have changed. The cache holds names, and nothing of any file's contents. */
 function survey(root: string, store: string): Survey {
+  const began = performance.now();
   const cache = join(store, 'folders.json');
   const before = last?.root === root ? last.all : (readScratch<Folder[]>(cache) ?? []);
   const known = new Map(before.map((folder) => [folder.path, folder]));
@@ -92,16 +94,23 @@ function survey(root: string, store: string): Survey {
   }
   if (all.filter((folder) => folder !== known.get(folder.path)).length > FEW) writeScratch(cache, all);
   const dotenvs = all.flatMap(({ path, dotenvs: names }) => names.map((name) => join(root, path, name)));
-  last = { root, at: performance.now(), all, likely: likelyOf(all), dotenvs };
+  last = { root, began, at: performance.now(), all, likely: likelyOf(all), dotenvs };
   return last;
 }
 
-/** The project's folders, ignored or not, less caches and links. */
-export const projectFolders = (root: string, store: string): Folder[] => survey(root, store).all;
+/** The project's folders, ignored or not, less caches and links. A look that began after `since` is new enough. */
+export const projectFolders = (root: string, store: string, since = Infinity): Folder[] =>
+  (last?.root === root && last.began >= since ? last : survey(root, store)).all;
+
+/** Saving a file changes its folder's times, and usually nothing that is known of the folder. */
+function isAsKnown(root: string, known: Folder): boolean {
+  const now = readFolder(root, known.path, known);
+  return now === known || isDeepStrictEqual({ ...now, stamp: '' }, { ...known, stamp: '' });
+}
 
 /** The paths of the project's dotenv files. Called often, so the unlikely folders are looked at once a second. */
 export function dotenvFiles(root: string, store: string): string[] {
   const recent = last?.root === root && performance.now() - last.at < FULL_LOOK_EVERY_MS ? last : undefined;
-  const holds = recent?.likely.every((folder) => readFolder(root, folder.path, folder) === folder);
+  const holds = recent?.likely.every((folder) => isAsKnown(root, folder));
   return (recent && holds ? recent : survey(root, store)).dotenvs;
 }

@@ -53,10 +53,10 @@ function entriesOf({ paths, isInstalled }: Listing, folder: RawPath, indexed: Ra
 }
 
 /** An index that may be used once `filled` has settled. The project is listed meanwhile. */
-type Draft = { index: string; filled: Promise<void> };
+type Draft = { index: string; filled: Promise<void>; since: number };
 
 /** How the index must change to match the disk. */
-async function survey(store: Store, { index, filled }: Draft, needsAllModes: boolean): Promise<Survey> {
+async function survey(store: Store, { index, filled, since }: Draft, needsAllModes: boolean): Promise<Survey> {
   const { root } = store;
   const [listed, indexed, touched, [children, secrets]] = await Promise.all([
     listFolder(store, root),
@@ -65,7 +65,9 @@ async function survey(store: Store, { index, filled }: Draft, needsAllModes: boo
     // While the three above run.
     filled
       .then(() => nextTurn())
-      .then(() => [childRepositories(store), secretsToWithhold({ root, store: dirname(store.gitDir) })] as const),
+      .then(
+        () => [childRepositories(store, since), secretsToWithhold({ root, store: dirname(store.gitDir) })] as const,
+      ),
   ]);
 
   const seen: Survey['seen'] = new Map();
@@ -161,7 +163,7 @@ function attempt(store: Store, { reuseIndex = true, isStart = false } = {}): Pro
       if (isStart && !existsSync(shared)) await borrowInto(store, index);
       else if (reuseIndex) await copyIndex(shared, index);
     };
-    const id = await writeTree(store, { index, filled: fill() }, began, isStart);
+    const id = await writeTree(store, { index, since: performance.now(), filled: fill() }, began, isStart);
     // Dated at the start, so that a file edited while we read it is read again next time.
     await utimes(index, began, began);
     await rename(index, shared);
