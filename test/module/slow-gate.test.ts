@@ -146,9 +146,9 @@ describe('with mods off', () => {
     const check = await until(() => runs()[0]);
     expect(isRunning(check)).toBe(true);
     claude.kill();
-    await until(
-      () => !isRunning(check) && !readdirSync(claude.home, { recursive: true }).some((path) => /gates\/./.test(path)),
-    );
+    const projects = join(claude.home, '.mission/projects');
+    const gates = join(projects, readdirSync(projects)[0], 'gates');
+    await until(() => !isRunning(check) && !readdirSync(gates).length);
     expect(runs()).toHaveLength(1);
   });
 
