@@ -67,6 +67,12 @@ export async function runChecks(
   return { ...checked, results: results.map((result) => judged(checked.m, result)) };
 }
 
+/** Runs one command in a copy, whatever is known of it. */
+export async function runInCopy(ports: Ports, m: Mission, command: string, copy: Checkout): Promise<Judged> {
+  const plan: CheckPlan = { commands: [command], reuse: 'none', reopens: false };
+  return (await runChecks(ports, m, plan, copy)).results[0] as Judged;
+}
+
 async function recordRun(
   ports: Ports,
   m: Mission,

@@ -14,7 +14,7 @@ import { wideChecks } from '../../engine/mission/state/mission.ts';
 import { update } from '../mission/transact.ts';
 import type { Ports } from '../ports.ts';
 import type { Checked, Checkout } from './run-checks.ts';
-import { runChecks } from './run-checks.ts';
+import { runChecks, runInCopy } from './run-checks.ts';
 
 // Not every check runs at every handoff, so a failure may be older than the last agent. Its cause is found by running the
 // check on recorded trees, in a scratch copy.
@@ -75,9 +75,7 @@ function firstToFail(ports: Ports, m: Mission, failure: Judged, points: Point[])
     const failsAt = async (index: number): Promise<boolean> => {
       const point = points[index] as Point;
       await fill(point.tree, point.layers);
-      const plan: CheckPlan = { commands: [failure.command], reuse: 'none', reopens: false };
-      const { results } = await runChecks(ports, m, plan, { folder, env, tree: idOf(point) });
-      return results.some((result) => showsFailure(failure, result));
+      return showsFailure(failure, await runInCopy(ports, m, failure.command, { folder, env, tree: idOf(point) }));
     };
     let [good, bad] = [0, points.length - 1];
     if (!(await failsAt(bad)) || (await failsAt(good))) return undefined;

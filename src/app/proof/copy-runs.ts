@@ -1,10 +1,9 @@
 import { failedOf } from '../../engine/checks/check-result.ts';
-import type { CheckPlan } from '../../engine/checks/plan.ts';
 import { type Failed, failedFrom } from '../../engine/proof/fresh/clean-copy.ts';
 import { fenceFor } from '../../engine/proof/fresh/fence.ts';
 import type { LeavesOut } from '../../engine/proof/fresh/ignored-files.ts';
 import { hashOf } from '../../engine/runners/signature.ts';
-import { runChecks } from '../checks/run-checks.ts';
+import { runInCopy } from '../checks/run-checks.ts';
 import type { Ports } from '../ports.ts';
 import type { Work } from './examiner.ts';
 
@@ -27,10 +26,7 @@ export function inCopyOf<T>(
   return ports.workspace.inCopy(async (copy) => {
     const { folder } = copy;
     let { env } = copy;
-    const run = async (command: string) => {
-      const plan: CheckPlan = { commands: [command], reuse: 'none', reopens: false };
-      return failedOf((await runChecks(ports, m, plan, { folder, env, tree })).results)[0];
-    };
+    const run = async (command: string) => failedOf([await runInCopy(ports, m, command, { folder, env, tree })])[0];
     await copy.fill(tree, []);
     return action({
       async check(commands) {

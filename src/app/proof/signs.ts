@@ -4,9 +4,8 @@ import { JOBS } from '../../engine/mission/jobs.ts';
 import { featuresOf } from '../../engine/mission/state/feature.ts';
 import type { Examination } from '../../engine/proof/examination.ts';
 import { unexplainedIdleness, withdrawnFailures } from '../../engine/proof/signs/conduct.ts';
-import { pathsOf } from '../../engine/workspace/change.ts';
 import type { Ports } from '../ports.ts';
-import { type Edit, editsOf } from './agents-work.ts';
+import { type Edit, editsAtGate, editsOf } from './agents-work.ts';
 import type { AtGate, Examiner, Work } from './examiner.ts';
 import { mockedAway } from './mocked-away.ts';
 import { signsLeft } from './signs-left.ts';
@@ -53,9 +52,9 @@ async function examineModules(ports: Ports, { m, lease, tree }: AtGate, edits: E
 
 /** An agent answers for what its role has written for its features, since it can mend that and nothing else. */
 export const examineSigns: Examiner<AtGate> = async (ports, at) => {
-  const { m, lease, own, tree } = at;
+  const { m, lease, tree } = at;
   const { role, features } = lease;
-  const edits = [...editsOf(m), { role, features, from: lease.tree, to: tree, paths: pathsOf(own) }];
+  const edits = editsAtGate(at);
   const answered = edits.filter(
     (edit) => edit.role === role && (edit === edits.at(-1) || features.includes(edit.features[0] ?? '')),
   );

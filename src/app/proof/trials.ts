@@ -1,7 +1,6 @@
-import type { Judged } from '../../engine/checks/old-failures.ts';
 import { latestCheck } from '../../engine/mission/state/checks.ts';
 import { readingOf, type Trial } from '../../engine/proof/trial/reading.ts';
-import { runChecks } from '../checks/run-checks.ts';
+import { runInCopy } from '../checks/run-checks.ts';
 import type { Ports, ScratchCopy } from '../ports.ts';
 import type { Work } from './examiner.ts';
 
@@ -33,8 +32,7 @@ export function trialsIn(ports: Ports, { m, tree }: Work, { folder, env, fill }:
 
   async function runOne(command: string, timeoutMs: number): Promise<Required<Trial>> {
     runs++;
-    const plan = { commands: [command], reuse: 'none' as const, reopens: false };
-    const result = (await runChecks(ports, m, plan, { folder, env, tree, timeoutMs })).results[0] as Judged;
+    const result = await runInCopy(ports, m, command, { folder, env, tree, timeoutMs });
     const reading = readingOf(latestCheck(m, command)?.result, result);
     if (reading !== 'hung') slowest.set(command, Math.max(result.ms, slowest.get(command) ?? 0));
     if (reading === 'passed') passes.set(command, true);

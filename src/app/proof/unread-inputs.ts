@@ -4,9 +4,8 @@ import type { Gap } from '../../engine/proof/gap.ts';
 import { lineAt } from '../../engine/proof/signs/name-uses.ts';
 import { suspectInputs } from '../../engine/proof/signs/unread-inputs.ts';
 import { personsWords, plannedWords, sentencesIn } from '../../engine/proof/signs/words.ts';
-import { pathsOf } from '../../engine/workspace/change.ts';
 import type { Ports } from '../ports.ts';
-import { type Edit, editsOf, sourcesIn } from './agents-work.ts';
+import { type Edit, editsAtGate, editsOf, sourcesIn } from './agents-work.ts';
 import type { AtGate, Examiner, Work } from './examiner.ts';
 import { isSourceOf, sourcesWith } from './sources-with.ts';
 
@@ -42,10 +41,10 @@ export async function unreadInputs(ports: Ports, m: Mission, edits: Edit[], tree
 }
 
 /** Waits for the last worker, since a later feature could be the one to read it. */
-export const examineInputs: Examiner<AtGate> = async (ports, { m, lease, own, tree }) => {
+export const examineInputs: Examiner<AtGate> = async (ports, at) => {
+  const { m, lease, tree } = at;
   if (lease.role !== 'worker' || featuresToCome(m, lease).length) return [];
-  const edit = { role: lease.role, features: lease.features, from: lease.tree, to: tree, paths: pathsOf(own) };
-  const gaps = await unreadInputs(ports, m, [...editsOf(m), edit], tree);
+  const gaps = await unreadInputs(ports, m, editsAtGate(at), tree);
   return [{ topic: TOPIC, gaps: gaps.map((gap) => ({ ...gap, remedy: USE_IT })) }];
 };
 

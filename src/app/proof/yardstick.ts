@@ -10,7 +10,7 @@ import { mayConfigure } from '../../engine/proof/yardstick/runner-settings.ts';
 import { bearsOnTests } from '../../engine/proof/yardstick/test-files.ts';
 import { pathsOf } from '../../engine/workspace/change.ts';
 import type { Ports } from '../ports.ts';
-import { editsOf, versionsOf } from './agents-work.ts';
+import { editsAtGate, editsOf, versionsOf } from './agents-work.ts';
 import { differencesInTests, type History } from './changed-test-files.ts';
 import { differencesInRuns } from './changed-test-runs.ts';
 import type { AtGate, Examiner, Work } from './examiner.ts';
@@ -42,10 +42,11 @@ async function examine(ports: Ports, history: History): Promise<Examination[]> {
 }
 
 /** Only a validator can give a reason, and one follows every worker. */
-export const examineYardstick: Examiner<AtGate> = async (ports, { m, tree, lease, reply, own }) => {
+export const examineYardstick: Examiner<AtGate> = async (ports, at) => {
+  const { m, tree, lease, reply } = at;
   if (!('verdict' in reply)) return [];
-  const { role, features } = lease;
-  const edits = [...editsOf(m), { role, features, from: lease.tree, to: tree, paths: pathsOf(own) }];
+  const { features } = lease;
+  const edits = editsAtGate(at);
   const reports = [...m.findings.reports, { changedTests: reply.changedTests, features, tree }];
   return examine(ports, { m, tree, edits, reasons: reasonsIn(reports, ports.workspace.folder) });
 };

@@ -1,3 +1,4 @@
+import { less } from './counts.ts';
 // Rust keeps unit tests in the source file, in a `#[cfg(test)]` module. This reads just enough Rust to find those.
 
 /** A file's test modules, and the rest. Indentation and blank lines are left out, except inside a literal. */
@@ -140,13 +141,6 @@ export function splitTests(path: string, text: string): { source: string; tests:
     done = end;
   }
   return { source: source + text.slice(written(0, done).length), tests };
-}
-
-/** Those of `these` that are left when each of `those` has taken away one that equals it. */
-function less(these: string[], those: string[]): string[] {
-  const left = [...these];
-  for (const each of those) if (left.includes(each)) left.splice(left.indexOf(each), 1);
-  return left;
 }
 
 export type Versions = { before: Parts; after: Parts };

@@ -1,7 +1,7 @@
 import { languageOf } from '../../ecosystems/all.ts';
+import { less } from '../../ecosystems/counts.ts';
 import type { Layout } from '../../ecosystems/layout.ts';
 import type { Versions } from '../signs/find.ts';
-import { less } from './counts.ts';
 import { type Declared, OFF } from './declared-tests.ts';
 import { isUnread, readTestFile } from './test-files.ts';
 

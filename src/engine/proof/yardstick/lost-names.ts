@@ -1,5 +1,5 @@
 import type { CheckResult } from '../../checks/check-result.ts';
-import { countsOf, take } from './counts.ts';
+import { countsOf, take } from '../../ecosystems/counts.ts';
 
 /** The latest result of each check is part of the state, which every hook reads. */
 const NAMES_KEPT = 40;

@@ -8,8 +8,8 @@ import {
   RUNNER_SETTING,
   SHARED_CONFIG,
 } from '../../ecosystems/test-syntax.ts';
+import { parsedJson } from '../../runners/json.ts';
 import type { Versions } from '../signs/find.ts';
-import { parsedJson } from './test-files.ts';
 
 const PROGRAM = /(?<=^|[;&|(] ?|\b(?:(?:ba|z)?sh|node|python3?|ruby|perl|tsx|php) )["']?(?:\.\/)?([^\s;&|()"']+)/g;
 const TEST_SCRIPT =

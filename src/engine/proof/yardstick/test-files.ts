@@ -4,6 +4,7 @@ import { mayHoldInlineTests, partsOf } from '../../ecosystems/inline-tests.ts';
 import { isTest, type Layout } from '../../ecosystems/layout.ts';
 import { isLockFile } from '../../ecosystems/lock-files.ts';
 import { EXPECTED, SNAPSHOT } from '../../ecosystems/test-syntax.ts';
+import { parsedJson } from '../../runners/json.ts';
 import { declaredIn, type TestFile } from './declared-tests.ts';
 
 const ABOUT_TESTS =
@@ -20,14 +21,6 @@ export const bearsOnTests = (path: string, layout: Layout): boolean =>
   (isTest(path, layout) &&
     !isLockFile(path) &&
     (DATA_FOLDER.test(path) || languageOf(path) !== undefined || !(ABOUT_TESTS.test(path) || isToolOutput(path))));
-
-export function parsedJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 function factsOfData(path: string, text: string): string[] {
   const entries = SNAPSHOT.test(path) ? text.split(ENTRY) : [];
