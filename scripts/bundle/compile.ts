@@ -24,6 +24,7 @@ const PROGRAMS: Entry[] = [
   ...HOOK_NAMES.map((name) => ({ in: `src/hooks/${name}.ts`, out: `hooks/${name}` })),
   { in: 'src/cli/main.ts', out: 'dist/mission' },
   { in: 'src/module/hook-server.ts', out: 'dist/hook-server' },
+  { in: 'src/module/driver.ts', out: 'dist/driver' },
   { in: 'src/hooks/gate.ts', out: 'dist/gate' },
   { in: 'src/hooks/clean-output.ts', out: 'dist/clean-output' },
 ];

@@ -123,6 +123,8 @@ export type WorkspacePort = Pick<Trees, 'snapshot' | 'changes' | 'patch'> & {
   isStandIn(blob: string): Promise<boolean>;
   /** Puts files back as they were in `tree`. What was there is in `kept`; `left` could not be put back. */
   restore(tree: string, paths: string[]): Promise<{ kept: string; left: string[] }>;
+  /** Writes a file in `.mission/`, and gives its path. */
+  keepText(name: string, text: string): string;
   /** Copies files out of snapshots, into the folder that it gives. */
   keepCopies(files: { tree: string; path: string }[]): Promise<string>;
 };
@@ -139,6 +141,8 @@ export type ProcessNote = {
 /** What one hook leaves for the next. A mission goes on without any of it. */
 export type Notes = {
   banner(key: string): Note<string>;
+  /** For an agent that is compacted. */
+  brief(lease: string): Note<string>;
   processes: Note<ProcessNote>;
   work: Note<WorkNote>;
   /** An agent's command with a formatter in it, until what that changed is accounted for. */

@@ -11,6 +11,7 @@ import { jevKey } from '../io/jev/key.ts';
 import { hideFromTools } from '../io/journal/hide-from-tools.ts';
 import { switchedOff } from '../io/journal/off-switch.ts';
 import { keptFolder } from '../io/journal/own-folder.ts';
+import { writeOnce } from '../io/journal/view-files.ts';
 import type { Project } from '../io/project.ts';
 import { remember, secretsOf } from '../io/secrets/secrets.ts';
 import { approvals, approve } from '../io/settings/approvals.ts';
@@ -115,6 +116,10 @@ function workspaceOf(project: Project): WorkspacePort {
     async restore(tree, paths) {
       const kept = keptFolder(project);
       return { kept: join('.mission', kept), left: await (await trees()).restore(tree, paths, join(dir, kept)) };
+    },
+    keepText(name, text) {
+      writeOnce(project, name, text);
+      return `.mission/${name}`;
     },
     async keepCopies(files) {
       const kept = keptFolder(project);

@@ -1,4 +1,5 @@
 import type { Host } from './host.ts';
+import type { Child } from './mods-api.ts';
 import type { Exchanges, Response, Topic } from './protocol.ts';
 
 /** The host gives a hook ten seconds, and the call must still reach an executable within them. */
@@ -18,6 +19,17 @@ export type Connection = {
   isAlive(): boolean;
   close(): void;
 };
+
+/** The lines of JSON that a child prints. */
+export async function* linesFrom<Line>(host: Pick<Host, 'read'>, child: Child): AsyncGenerator<Line> {
+  let unfinished = '';
+  for (let piece = await host.read(child); 'text' in piece; piece = await host.read(child)) {
+    if (piece.stream !== 'stdout') continue;
+    const lines = (unfinished + piece.text).split('\n');
+    unfinished = lines.pop() ?? '';
+    for (const line of lines) yield JSON.parse(line);
+  }
+}
 
 /** Starts a hook server. */
 export async function connect(
@@ -42,13 +54,7 @@ export async function connect(
   }
 
   async function listen(): Promise<void> {
-    let unfinished = '';
-    for (let piece = await host.read(child); 'text' in piece; piece = await host.read(child)) {
-      if (piece.stream !== 'stdout') continue;
-      const lines = (unfinished + piece.text).split('\n');
-      unfinished = lines.pop() ?? '';
-      for (const line of lines) settle(JSON.parse(line));
-    }
+    for await (const response of linesFrom<Response>(host, child)) settle(response);
   }
 
   listen().then(close, close);

@@ -1,7 +1,9 @@
 import { BUTTON_NOTICE } from '../engine/host/notifications.ts';
+import { dispatcherOn } from './dispatcher.ts';
 import type { Host } from './host.ts';
 import { trackJudgedCalls } from './judged-calls.ts';
-import type { ToolDecision, ToolEvent } from './mods-api.ts';
+import { meterOn } from './meter.ts';
+import type { Step, StepStream, ToolDecision, ToolEvent } from './mods-api.ts';
 import type { GuardReply } from './protocol.ts';
 import { type HookServer, trackSession } from './session.ts';
 import { withholdingOn } from './withhold.ts';
@@ -10,17 +12,20 @@ import { withholdingOn } from './withhold.ts';
 export type Caller = { agent?: string; type?: string; cwd: Promise<string | undefined> };
 
 /** Joins our reply to the other hooks' as the host would: a denial beats a question, which beats an allowance. */
-export function joined({ deny, ask, context }: GuardReply, others: ToolDecision): ToolDecision {
+export function joined({ allow, deny, ask, context }: GuardReply, others: ToolDecision): ToolDecision {
   const notes = context ? { additionalContext: [context, ...(others.additionalContext ?? [])] } : {};
-  if (others.deny !== undefined || !(deny || ask)) return { ...others, ...notes };
+  if (others.deny !== undefined) return { ...others, ...notes };
+  if (!(deny || ask)) return { ...others, ...notes, ...(allow && others.ask === undefined && { allow: true }) };
   const { allow: _allow, ask: _ask, ...rest } = others;
   return { ...rest, ...notes, ...(deny ? { deny } : { ask }) };
 }
 
-/** What the module does on a tool call and on a press of a button. */
+/** What the module does on a request, on a tool call and on a press of a button. */
 export function createHandlers(host: Host, isSeen: () => boolean) {
   const session = trackSession(host, isSeen);
   const judged = trackJudgedCalls(host);
+  const meter = meterOn(host, session);
+  const dispatcher = dispatcherOn(host, meter.flush);
 
   async function ask(
     { connection, base }: HookServer,
@@ -70,13 +75,43 @@ export function createHandlers(host: Host, isSeen: () => boolean) {
 
   async function answer(question: string, choice: string): Promise<void> {
     const answered = await session.server()?.connection.ask('answer', { question, choice });
-    if (answered)
+    if (answered === 'engine') void dispatcher.hear({ kind: 'answered' });
+    else if (answered === 'orchestrator')
       void host.wake(BUTTON_NOTICE, `Pressed "${choice}"`).catch(() => host.toast('Answered. Type "continue".'));
-    else host.toast(answered === false ? 'That question is closed already.' : 'That did not work. Type your answer.');
+    else host.toast(answered ? 'That question is closed already.' : 'That did not work. Type your answer.');
     await session.sync();
   }
 
-  return { ...session, callerNow, judge, answer, withhold: withholdingOn(session), stop, openPane: host.openPane };
+  /** One request to a model: the orchestrator's gets its model, and each is counted. */
+  async function* request(step: Step, send: (step: Step) => StepStream): StepStream {
+    const { agentId, model, effort } = step;
+    const [chosen] = await Promise.all([
+      agentId ? undefined : session.server()?.connection.ask('model', model),
+      meter.open(),
+    ]);
+    // A model that takes no effort has none here.
+    const result = yield* send({
+      ...step,
+      model: chosen?.model ?? model,
+      effort: effort && (chosen?.effort ?? effort),
+    });
+    if (result.usage) await meter.count(agentId, result.usage);
+    // The Stop gate may follow, and write the summary.
+    if (!agentId && result.stopReason !== 'tool_use') await meter.flush();
+    return result;
+  }
+
+  return {
+    ...session,
+    dispatcher,
+    request,
+    callerNow,
+    judge,
+    answer,
+    withhold: withholdingOn(session),
+    stop,
+    openPane: host.openPane,
+  };
 }
 
 export type Handlers = ReturnType<typeof createHandlers>;

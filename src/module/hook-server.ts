@@ -36,6 +36,13 @@ async function serve({ topic, body }: Request): Promise<unknown> {
       return textsFor({ env, session });
     case 'answer':
       return (await import('../app/commands/live.ts')).choose(project, body.question, body.choice);
+    case 'used':
+      return (await import('../app/mission/meter.ts')).recordUse(
+        (await import('../app/real-ports.ts')).portsOf(project),
+        body,
+      );
+    case 'model':
+      return (await import('../app/hooks/session-model.ts')).orchestratorModel(project, session, body);
     case 'stop':
       return (await import('../app/commands/exit.ts')).exitMission(project);
   }

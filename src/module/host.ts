@@ -1,4 +1,4 @@
-import type { Api, Child } from './mods-api.ts';
+import type { Api, Child, SpawnRequest } from './mods-api.ts';
 
 const PANE_ROWS = 36;
 const TOAST_MS = 10_000;
@@ -29,6 +29,10 @@ export function hostOf($: Api) {
     },
     setJudged: (value: string | undefined) => $.env.set('MISSION_JUDGED', value),
     setWithholds: (value: string | undefined) => $.env.set('MISSION_WITHHOLDS', value),
+    setModule: (value: string | undefined) => $.env.set('MISSION_MODULE', value),
+    costUsd: async () => (await $.session.usage()).cost?.usd ?? 0,
+    spawn: (request: SpawnRequest) => $.agent.spawn(request),
+    after: (ms: number, tick: () => void) => $.clock.after(Math.max(0, ms), tick),
     every: (ms: number, tick: () => void) => $.clock.every(ms, tick),
     open: (argv: string[], env: Record<string, string>) => $.process.open({ argv, env }),
     send: ({ token }: Child, text: string) => $.process.send({ token, text }),
@@ -37,11 +41,25 @@ export function hostOf($: Api) {
     abortTurn: (turnId: string) => $.turn.abort({ turnId }),
     stopAgent: (id: string) => $.tool.call({ tool: 'TaskStop', task_id: id }),
     /** Starts a turn once the session is idle. `consent` names the press that it follows from. */
-    wake: (text: string, consent: string) => $.prompt.submit({ text, consent }),
+    wake: (text: string, consent?: string) => $.prompt.submit({ text, consent }),
     redraw: () => $.ui.invalidate('ui.render'),
+    /** A line at a time, since the terminal cuts a long text. */
+    log(text: string) {
+      for (const line of text.split('\n')) $.ui.log(line);
+    },
     toast: (text: string) => $.ui.toast(text, { timeoutMs: TOAST_MS }),
     openPane: () => $.ui.open({ id: 'mission', title: 'Mission', closeOnEscape: true, rows: PANE_ROWS }),
   };
+}
+
+/**
+ * Keeps a hook waiting for as long as `work` takes. The host gives a hook ten seconds, but does not count those in which
+ * one of its calls is in flight, such as the reading of a process that prints nothing.
+ */
+export async function waitInHook({ open, read, close }: Host, work: Promise<unknown>): Promise<void> {
+  const idler = await open(['node', '-e', 'process.stdin.resume()'], {});
+  read(idler).catch(() => {});
+  await work.finally(() => close(idler).catch(() => {}));
 }
 
 export type Host = ReturnType<typeof hostOf>;

@@ -5,11 +5,13 @@ export type Api = {
     set(name: string, value: string | undefined): Promise<{ deny?: string }>;
   };
   fs: { exists(path: string): Promise<boolean> };
-  clock: { every(ms: number, tick: () => void): Timer };
+  clock: Record<'every' | 'after', (ms: number, tick: () => void) => Timer>;
+  agent: { spawn(request: SpawnRequest): Promise<{ agentId?: string; deny?: string }> };
   session: {
     id(): Promise<string>;
     cwd(): Promise<string>;
     info(): Promise<{ transcriptPath: string; agentType?: string }>;
+    usage(): Promise<{ cost?: { usd: number } }>;
   };
   process: {
     hookEnv(): Promise<Record<string, string>>;
@@ -19,16 +21,22 @@ export type Api = {
     close(child: Child): Promise<void>;
   };
   tool: { call(input: { tool: 'TaskStop'; task_id: string }): Promise<unknown> };
-  prompt: { submit(input: { text: string; consent: string }): Promise<unknown> };
+  prompt: { submit(input: { text: string; consent?: string }): Promise<unknown> };
   turn: { abort(input: { turnId: string }): Promise<void> };
   ui: {
     resolve(event: unknown): Elements;
     invalidate(event: 'ui.render'): void;
     open(pane: { id: string; title: string; closeOnEscape: true; rows: number }): Promise<unknown>;
+    log(text: string): void;
     toast(text: string, options: { timeoutMs: number }): void;
   };
 };
 
+export type SpawnRequest = { subagentType: string; description: string; prompt: string };
+export type StepUsage = { model: string } & Record<
+  `${'input' | 'output' | 'cache_read_input' | 'cache_creation_input'}_tokens`,
+  number
+>;
 export type Timer = { cancel(): void };
 export type Child = { token: unknown };
 export type Piece = { stream: 'stdout' | 'stderr'; text: string } | { exit: unknown };
@@ -45,6 +53,8 @@ type Events = {
   'session.start': [unknown, unknown];
   'session.end': [unknown, unknown];
   'turn.start': [{ turnId: string; agentId?: string }, unknown];
+  'turn.complete': [{ agentId?: string; reason: 'answer' | 'aborted' | 'refusal' | 'error' }, unknown];
+  'agent.report': [{ agentId: string; subagentType: string; status: 'completed' | 'failed' | 'stopped' }, unknown];
   'tool.call': [ToolEvent, ToolOutcome];
   'classic.SessionStart': [unknown, unknown];
   'classic.SubagentStart': [{ agent_id: string; agent_type: string }, unknown];
@@ -58,7 +68,15 @@ type Hook<E extends keyof Events> = (
   next: ((e: Events[E][0]) => Promise<Events[E][1]>) & { called?: boolean },
 ) => Events[E][1] | Promise<Events[E][1]>;
 
-export type On = <E extends keyof Events>(
+/** One request to a model. */
+export type Step = { agentId?: string; model: string; effort?: string | number };
+export type StepStream = AsyncGenerator<unknown, { usage: StepUsage | null; stopReason: string | null }>;
+
+type OnStep = (event: 'turn.step', hook: ($: Api, e: Step, next: (e: Step) => StepStream) => StepStream) => void;
+
+export type On = OnStep & OnEvent;
+
+type OnEvent = <E extends keyof Events>(
   event: E,
   ...hook: [Hook<E>] | [matcher: Record<string, string>, Hook<E>]
 ) => { catch(hook: Hook<E>): void };

@@ -1,12 +1,20 @@
+import { roleOfType } from '../engine/host/agent-type.ts';
 import { type Actions, drawBand, drawPane } from './draw.ts';
 import { type Caller, createHandlers, type Handlers } from './handlers.ts';
-import { hostOf } from './host.ts';
+import { hostOf, waitInHook } from './host.ts';
 import type { On } from './mods-api.ts';
 
 const UNJUDGED = '[MISSION GUARD] guard-failed: The call was not judged, so it is refused. Try it again.';
+const TURN_ENDINGS = {
+  answer: 'turn-ended',
+  aborted: 'turn-interrupted',
+  refusal: 'turn-failed',
+  error: 'turn-failed',
+} as const;
 
 /**
- * Runs inside Claude Code. It carries tool calls to the hook server and draws what that sends; it decides nothing.
+ * Runs inside Claude Code. It carries tool calls to the hook server, draws what that sends, and starts the agents that
+ * the driver asks for; it decides nothing.
  *
  * It must have no slash command. While any module hooks `command.run`, `prompt.submit` or `session.append`, the host
  * leaves queued commands out of the transcript, the only place where an `/exit-mission` typed mid-turn can be seen.
@@ -21,10 +29,10 @@ export function register(on: On): void {
   on('session.start', async ($, e, next) => {
     const host = hostOf($);
     // An earlier copy of the module may have been lost in mid-call.
-    await Promise.all([host.setJudged(undefined), host.setWithholds(undefined)]);
+    await Promise.all([host.setJudged(undefined), host.setWithholds(undefined), host.setModule(undefined)]);
     if (await host.isOff()) return next(e);
     handlers = createHandlers(host, () => seen);
-    await handlers.sync();
+    await Promise.all([handlers.sync(), host.setModule((await host.hookEnv()).CLAUDE_PID)]);
     return next(e);
   });
 
@@ -39,9 +47,31 @@ export function register(on: On): void {
   on('turn.start', async (_$, e, next) => {
     if (!e.agentId) {
       mainTurn = e.turnId;
+      handlers?.dispatcher.setBusy(true);
       await handlers?.sync();
     }
     return next(e);
+  });
+
+  on('turn.step', async function* (_$, e, next) {
+    return yield* handlers?.server() ? handlers.request(e, next) : next(e);
+  });
+
+  // Both of these wait, since `claude -p` exits once no turn and no agent is running.
+  on('turn.complete', async ($, e, next) => {
+    if (e.agentId || !handlers) return next(e);
+    const result = await next(e);
+    handlers.dispatcher.setBusy(false);
+    if (handlers.server()) await waitInHook(hostOf($), handlers.dispatcher.hear({ kind: TURN_ENDINGS[e.reason] }));
+    return result;
+  });
+
+  on('agent.report', async ($, e, next) => {
+    if (!handlers || !roleOfType(e.subagentType)) return next(e);
+    const { hear, started } = handlers.dispatcher;
+    const notice = { agent: e.agentId, status: e.status === 'stopped' ? 'killed' : e.status };
+    await waitInHook(hostOf($), hear({ kind: 'agent-ended', notice }));
+    return started(e.agentId) ? { consumed: 'Mission has judged and recorded it.' } : next(e);
   });
 
   on('classic.SubagentStart', (_$, e, next) => {

@@ -21,6 +21,8 @@ function objectIn<Shape>(text: string): Shape | undefined {
 
 export const eventIn = (line: string): HostEvent | undefined => objectIn(line);
 
-/** What a hook showed to the person, if this event is a hook's answer. */
-export const systemMessageIn = ({ subtype, stdout = '' }: HostEvent): string | undefined =>
-  subtype === 'hook_response' ? objectIn<{ systemMessage?: string }>(stdout)?.systemMessage : undefined;
+/** What a hook or the module showed to the person, if this event is of that kind. */
+export function systemMessageIn({ subtype, text, stdout = '' }: HostEvent): string | undefined {
+  if (subtype === 'ui_log') return String(text);
+  return subtype === 'hook_response' ? objectIn<{ systemMessage?: string }>(stdout)?.systemMessage : undefined;
+}

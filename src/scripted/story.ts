@@ -22,9 +22,9 @@ export const PLAN = {
   ],
 };
 
-function* deliver(id: string, source: string, summary: string, more = {}): Script {
+function* deliver(id: string, source: string, summary: string): Script {
   yield write(`src/${id}.js`, source);
-  yield handoff({ summary, filesChanged: [`src/${id}.js`], ...more });
+  yield handoff({ summary, filesChanged: [`src/${id}.js`] });
 }
 
 function* main(): Script {
@@ -41,10 +41,7 @@ function* worker({ features: [id], attempt }: Opening): Script {
   } else if (id === 'discount') {
     yield* deliver(id, SOURCES.discount, 'discounted() stops at zero.');
   } else {
-    yield* deliver('receipt', SOURCES.receipt, 'receipt() lists the items and what is due.', {
-      status: 'needs-tests',
-      testsNeeded: ['the text of a receipt'],
-    });
+    yield* deliver('receipt', SOURCES.receipt, 'receipt() lists the items and what is due.');
   }
 }
 

@@ -1,17 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { tryToComplete } from '../app/gates/completion.ts';
-import { advance } from '../app/mission/advance.ts';
 import { dispatch } from '../app/mission/dispatch.ts';
+import { drive, type Starter } from '../app/mission/drive.ts';
 import { update } from '../app/mission/transact.ts';
 import { portsOf } from '../app/real-ports.ts';
 import { readMission } from '../app/store/open.ts';
 import type { DispatchRequest } from '../engine/mission/schedule/admit.ts';
-import {
-  completedWork,
-  MAX_FEATURES_PER_VALIDATOR,
-  nextStep,
-  type Step,
-} from '../engine/mission/schedule/next-step.ts';
+import { completedWork, MAX_FEATURES_PER_VALIDATOR, nextStep } from '../engine/mission/schedule/next-step.ts';
 import { leaseOf, runOf } from '../engine/mission/state/agents.ts';
 import { idsOf } from '../engine/mission/state/feature.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
@@ -29,20 +24,26 @@ type RunningAgents = Map<string, { done: Promise<void>; budgetUsd?: number }>;
 export async function direct(runner: Runner): Promise<void> {
   const { project } = runner;
   const running: RunningAgents = new Map();
-  let doubtHeard = false;
+  let [doubtHeard, launched] = [false, 0];
+  const starter: Starter = {
+    mayStart: (m) => !runner.signal.aborted && hasMoneyFree(m, running),
+    async start(_, offers) {
+      const refusals = await startAgents(runner, running, offers);
+      launched += offers.length - refusals.length;
+      return refusals;
+    },
+  };
   try {
     while (!runner.signal.aborted) {
       // Made before the mission is read, so that an agent which ends meanwhile is not missed.
       const anyAgent = running.size ? Promise.race([...running.values()].map(({ done }) => done)) : undefined;
       // Agents at work may finish before a question is put.
-      const m = anyAgent ? await readMission(project) : await ongoing(runner);
-      if (!m) return;
-      // An agent that is past its gate has yet to report its cost.
-      const leaving = [...running.keys()].some((lease) => !leaseOf(m, lease));
-      const step: Step = leaving ? { kind: 'wait' } : nextStep(await advance(portsOf(project), m), Date.now());
-      if (step.kind === 'dispatch') {
-        if (!(await startAgents(runner, running, step.offers))) await anyAgent;
-      } else if (anyAgent) await anyAgent;
+      if (!anyAgent && !(await ongoing(runner))) return;
+      const before = launched;
+      const { step, refusal } = await drive(portsOf(project), starter);
+      if (launched > before) continue;
+      if (anyAgent) await anyAgent;
+      else if (refusal !== undefined) throw new Error(`The mission asks for an agent and then refuses it: ${refusal}`);
       else if (step.kind === 'wait' && step.limit) await waitOut(runner, step.limit);
       else if (step.kind === 'finish') doubtHeard = (await finish(runner, running, doubtHeard)) || doubtHeard;
       else if (step.kind === 'ask' || step.kind === 'ended') await update(portsOf(project), () => []);
@@ -64,17 +65,19 @@ function shareOf(m: Mission, running: RunningAgents, agents: number): number | u
   return unspent.reduce((rest, each) => rest - each, left) / agents;
 }
 
-/** Says whether any agent was launched. All leases come first, so that each one's checks see a tree at rest. */
-async function startAgents(runner: Runner, running: RunningAgents, requests: DispatchRequest[]): Promise<boolean> {
+/** An agent that is past its gate has yet to report its cost. Rounding can leave a speck when all the money is set aside. */
+const hasMoneyFree = (m: Mission, running: RunningAgents): boolean =>
+  !running.size || ([...running.keys()].every((lease) => leaseOf(m, lease)) && (shareOf(m, running, 1) ?? 1) >= 1e-9);
+
+/** Gives the reason for each that was refused. All leases come first, so that each one's checks see a tree at rest. */
+async function startAgents(runner: Runner, running: RunningAgents, requests: DispatchRequest[]): Promise<string[]> {
   const budgetUsd = shareOf(await readMission(runner.project), running, requests.length);
-  // Rounding can leave a speck when all the money is set aside.
-  if (running.size && budgetUsd !== undefined && budgetUsd < 1e-9) return false;
   const assignments: Assignment[] = [];
+  const refusals: string[] = [];
   for (const { role, features } of requests) {
     const dispatched = await dispatch(portsOf(runner.project), randomUUID(), { role, features });
     if (dispatched.ok) assignments.push({ ...dispatched, budgetUsd });
-    else if (!assignments.length && !running.size && isOffered(dispatched.m, { role, features }))
-      throw new Error(`The mission asks for a ${role} and then refuses one: ${refusalOf(dispatched.refusal)[1]}`);
+    else refusals.push(refusalOf(dispatched.refusal)[1]);
   }
   for (const assignment of assignments) {
     const done = runAgent(runner, assignment)
@@ -82,14 +85,7 @@ async function startAgents(runner: Runner, running: RunningAgents, requests: Dis
       .finally(() => running.delete(assignment.grant.id));
     running.set(assignment.grant.id, { done, budgetUsd });
   }
-  return assignments.length > 0;
-}
-
-function isOffered(m: Mission, { role, features }: DispatchRequest): boolean {
-  const step = nextStep(m, Date.now());
-  return (
-    step.kind === 'dispatch' && step.offers.some((offer) => `${offer.role} ${offer.features}` === `${role} ${features}`)
-  );
+  return refusals;
 }
 
 /**

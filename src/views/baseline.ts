@@ -38,7 +38,7 @@ export function baselineForPlanner(m: Mission): string {
       .slice(0, BROKEN_SHOWN)
       .map(
         ({ command, errors, output }) =>
-          `[MISSION] \`${oneLine(command, 160)}\` fails before any work: ${oneLine(errors.join(' | ') || output, 300)}\nIt must pass in the end. Unless a feature will see to that, mend the plan before you dispatch. Old failing tests can be excused only in a check that runs them all and nothing after them.`,
+          `[MISSION] \`${oneLine(command, 160)}\` fails before any work: ${oneLine(errors.join(' | ') || output, 300)}\nIt must pass in the end. Unless a feature will see to that, mend the plan first. Old failing tests can be excused only in a check that runs them all and nothing after them.`,
       ),
     unlisted.length &&
       `[MISSION] These tests fail before any work: ${clip(testsText(unlisted, 20), 1200)}.\nDo this ahead of the next step: add those that are not this mission’s to mend to the top of the plan, as "knownFailures": [names, or their files]. A feature that is to mend one needs a check of its own that runs it. The person is asked about any other at the end.`,

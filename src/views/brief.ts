@@ -1,6 +1,7 @@
 import { oldFailuresIn } from '../engine/checks/old-failures.ts';
-import { resultText, testsText } from '../engine/checks/wording.ts';
+import { testsText } from '../engine/checks/wording.ts';
 import { replyFormatOf } from '../engine/gate/refusals.ts';
+import { firstLines, gist, thoseThatFit } from '../engine/gist.ts';
 import type { Grant } from '../engine/journal/events.ts';
 import { JOBS, onlyWritesTests } from '../engine/mission/jobs.ts';
 import { canRunBeside, featuresBuiltBy } from '../engine/mission/schedule/side-by-side.ts';
@@ -9,43 +10,49 @@ import type { Feature } from '../engine/mission/state/feature.ts';
 import { allChecks, featuresOf } from '../engine/mission/state/feature.ts';
 import { readyFeatures } from '../engine/mission/state/graph.ts';
 import { type Mission, makesPlan, planOf, wideChecks } from '../engine/mission/state/mission.ts';
+import { builtOn } from '../engine/mission/work-to-show.ts';
+import { union } from '../engine/union.ts';
 import { clip, lines, listed, oneLine } from '../engine/wording.ts';
 import { mendChecksText } from './baseline.ts';
 import { flagsOn } from './flags.ts';
 import { laterWords } from './later-words.ts';
+import { checkText, diffText, exampleText, type Materials, NO_MATERIALS } from './materials.ts';
 import { BRIEF_FILE, imagesText } from './next-line.ts';
+import { notesText } from './notes.ts';
 import { coveredLines, lastValidatorText, statementsForPlanner } from './statements.ts';
 
 const WORDS_SHOWN = 5;
+const EARLIER_WORDS_CHARS = 6000;
 const STATEMENTS_CHARS = 100_000;
 const FLAGS_SHOWN = 20;
 
 const PLAN_KEYS =
-  'Put each statement under "covers" of the features that deliver it, or under "general" if it is background or holds for all. If they apply, give the plan "start" (the command that starts the product) and "setup" (the one that prepares a fresh clone), and a feature "milestone" (a name shared by features that are usable together) or "refactor":true (behaviour stays, and the old tests must pass).';
+  'Put each statement under "covers" of the features that deliver it, or under "general" if it is background or holds for all. If they apply, give the plan "notes" (a list of what every agent should know), "start" (the command that starts the product) and "setup" (the one that prepares a fresh clone), and a feature "milestone" (a name shared by features that are usable together) or "refactor":true (behaviour stays, and the old tests must pass).';
 const PLAN_FORMAT =
   'PLAN: {"checks":["<command for the whole project>"],"general":[],"features":[{"id":"…","description":"…","covers":["R1"],"doneWhen":"…","check":"<command>","files":["<glob>"],"dependencies":[]}]}';
 
-function checkText(m: Mission, command: string): string {
-  const known = latestCheck(m, command);
-  return known ? resultText(known.result) : `\`${command}\``;
+/** What the first worker built, and what the last one mended. */
+function builtText({ spec, files, handoffs }: Feature): string {
+  const said = union(handoffs.filter(({ status }) => status !== 'blocked').map(({ summary }) => gist(summary, 800)));
+  const [first, last] = [said[0], said.slice(1).at(-1)];
+  return `Built before, ${spec.id}${files.length ? ` (${listed(files)})` : ''}: ${first ?? spec.description}${last ? ` Later: ${last}` : ''}`;
 }
 
-function featureLines(m: Mission, grant: Grant, feature: Feature): string {
-  const { id, description, doneWhen, files, loop, sideEffect, dependencies } = feature.spec;
+function featureLines(m: Mission, grant: Grant, feature: Feature, materials: Materials): string {
+  const { id, description, doneWhen, files, loop, sideEffect } = feature.spec;
   const handoff = feature.handoffs.at(-1);
   const isWorker = grant.role === 'worker';
-  const builtOn = featuresOf(m, dependencies)
-    .slice(-5)
-    .filter(({ handoffs }) => handoffs.length);
-  const testsFirst = m.findings.reports.findLast(
-    (report) => onlyWritesTests(report.job) && report.features.includes(id),
+  const testsFirst = m.findings.reports.findLast((report) => report.features.includes(id));
+  const findings = feature.setback && firstLines(feature.setback.text, grant.role === 'validator' ? 2000 : Infinity);
+  const isInDiff = materials.diffs.some(
+    (diff) => 'text' in diff && diff.features.includes(id) && feature.files.every((path) => diff.paths.includes(path)),
   );
   return lines(
     `Feature ${id}: ${description}`,
     doneWhen && `Done when: ${doneWhen}`,
     coveredLines(m, feature),
     feature.spec.refactor && 'This is a refactor: behaviour stays as it is, and the tests must pass unchanged.',
-    allChecks(feature).map((command) => `Check: ${checkText(m, command)}`),
+    allChecks(feature).map((command) => `Check: ${checkText(materials, grant.role, command, findings)}`),
     isWorker && files?.length && `Files: ${listed(files, 30)}`,
     isWorker &&
       loop &&
@@ -54,28 +61,30 @@ function featureLines(m: Mission, grant: Grant, feature: Feature): string {
       (isWorker
         ? `This has a side effect. Do it once, with the idempotency key ${m.id}:${id}.`
         : 'This has a side effect. Inspect its result; never repeat it.'),
+    isWorker && builtOn(m, feature).map(builtText),
     isWorker &&
-      builtOn.map((each) => `Built before, ${each.spec.id}: ${oneLine(each.handoffs.at(-1)?.summary ?? '', 300)}`),
-    isWorker && testsFirst && `A validator wrote tests first: ${oneLine(testsFirst.summary, 300)}`,
-    !isWorker && handoff && `The worker claims (${handoff.status}): ${clip(handoff.summary, 1000)}`,
-    !isWorker && handoff?.testsNeeded.length && `It asks for tests: ${clip(handoff.testsNeeded.join('; '), 600)}`,
-    feature.files.length && `Files really changed: ${listed(feature.files, 40)}`,
+      testsFirst &&
+      onlyWritesTests(testsFirst.job) &&
+      `A validator wrote tests first: ${gist(testsFirst.summary, 1000)}`,
+    !isWorker && handoff && `The worker claims (${handoff.status}): ${gist(handoff.summary, 2000)}`,
+    !isWorker && handoff?.testsNeeded.length && `It asks for tests: ${gist(handoff.testsNeeded.join('; '), 2000)}`,
+    feature.files.length && !isInDiff && `Files really changed: ${listed(feature.files, 40)}`,
     feature.undone &&
       `It passed before, but its work may have been undone since, in ${listed(feature.undone, 40)}. Check that it is all still there.`,
-    feature.setback &&
-      `Earlier findings: ${isWorker || grant.role === 'adviser' ? feature.setback.text : clip(feature.setback.text, 600)}`,
+    findings && `Earlier findings: ${findings}`,
     feature.advice && `The adviser found: ${feature.advice}`,
   );
 }
 
-/** The mission's last validator gets every word. */
+/** The mission's last validator gets every word. Others get the latest, and those before them that fit. */
 function laterWordsText(m: Mission, { closes }: Grant): string {
   const all = laterWords(m);
-  const shown = closes?.mission ? all : all.slice(-WORDS_SHOWN);
+  const earlier = all.slice(0, -WORDS_SHOWN);
+  const shown = closes?.mission ? all : [...thoseThatFit(earlier, EARLIER_WORDS_CHARS), ...all.slice(-WORDS_SHOWN)];
   return lines(
     all.length && 'What the person has said since outranks the task, and later words outrank earlier ones.',
     shown,
-    all.length > shown.length && `Earlier answers are in ${BRIEF_FILE}.`,
+    all.length > shown.length && `The rest of what they said is in ${BRIEF_FILE}.`,
   );
 }
 
@@ -90,7 +99,11 @@ function closing(m: Mission, grant: Grant): string {
 export function briefOf(
   m: Mission,
   grant: Grant,
-  { leftovers = [], project }: { leftovers?: string[]; project?: string } = {},
+  {
+    leftovers = [],
+    project,
+    materials = NO_MATERIALS,
+  }: { leftovers?: string[]; project?: string; materials?: Materials } = {},
 ): string {
   const features = featuresOf(m, grant.features);
   const subject =
@@ -109,16 +122,18 @@ export function briefOf(
     `Goal: ${m.task}`,
     imagesText(m),
     JOBS[grant.job].brief,
-    features.map((feature) => featureLines(m, grant, feature)),
+    features.map((feature) => featureLines(m, grant, feature, materials)),
     wideChecks(m)
       .slice(0, 10)
-      .map((command) => `Mission-wide check: ${checkText(m, command)}`),
+      .map((command) => `Mission-wide check: ${checkText(materials, grant.role, command)}`),
     old.length &&
       `These tests failed before the mission, and count against no agent: ${testsText(old)}.${grant.role === 'validator' ? ' If one of your features was to mend one, report FAIL.' : ''}`,
     grant.job === 'plan' &&
       m.baseline.faults.length &&
       `The last plan cannot be used. ${mendChecksText(m)}\nIt was: ${clip(JSON.stringify(planOf(m)), 8000)}`,
+    notesText(m),
     project,
+    grant.role === 'validator' && 'You may write only tests, and files in .mission/reports/.',
     isShared && 'Other workers may run beside you: keep to your files.',
     grant.role === 'worker' &&
       m.workspace.unseen.length &&
@@ -129,6 +144,8 @@ export function briefOf(
     lastValidatorText(m, grant),
     laterWordsText(m, grant),
     flags.slice(0, FLAGS_SHOWN).map((flag) => `Look into: ${flag}`),
+    materials.diffs.map(diffText),
+    exampleText(materials),
     closing(m, grant),
   );
 }

@@ -1,6 +1,7 @@
 import { agentType } from '../engine/host/agent-type.ts';
 import type { Question } from '../engine/journal/events.ts';
 import { choicesOf } from '../engine/mission/conversation/choices.ts';
+import { engineDispatches } from '../engine/mission/schedule/by-engine.ts';
 import type { Offer } from '../engine/mission/schedule/eligibility.ts';
 import { nextStep } from '../engine/mission/schedule/next-step.ts';
 import type { Lease } from '../engine/mission/state/agents.ts';
@@ -23,15 +24,23 @@ export const holderText = ({ role, features }: Pick<Lease, 'role' | 'features'>)
 export const progressText = (m: Mission): string =>
   hasPlan(m) ? `${m.features.filter(isSettled).length}/${m.features.length} done` : 'no plan yet';
 
+/** The end of a turn tells the engine to go on, so after the person's words the reply must say whether it should. */
+const leaveToEngine = ({ conversation: { spoke, held } }: Mission): string =>
+  spoke || held
+    ? 'reply, and end your turn. The agents get the person’s words; change the plan if the work changes. Start the reply with "Paused." if the person wants the work to wait, or else with "Continuing."'
+    : 'end your turn. The engine runs the agents, and wakes you when it needs you.';
+
 /** What the orchestrator should do now. `toPerson` words it for someone who only watches. */
 export function stepText(m: Mission, now: number, toPerson = false): string {
   const step = nextStep(m, now);
   const endTurn = toPerson ? 'the orchestrator ends its turn' : 'end your turn';
+  const byEngine = engineDispatches(m) && m.agents.leases.every((lease) => lease.byEngine);
   switch (step.kind) {
     case 'ended':
       return `${endTurn}. The mission ${isComplete(m) ? 'is complete' : 'was stopped by the person'}.`;
     case 'wait':
       if (step.limit) return `${endTurn}. ${limitText(step.limit)}`;
+      if (byEngine) return toPerson ? 'the engine waits for its agents.' : leaveToEngine(m);
       return toPerson ? `${endTurn} and waits.` : `${endTurn}. The agent’s result will wake you.`;
     case 'ask': {
       const { kind, feature, text } = step.question;
@@ -59,6 +68,10 @@ export function stepText(m: Mission, now: number, toPerson = false): string {
       const hint = dynamic
         ? ` You may first add sub-features to the plan with "parent": "${dynamic.features[0]}".`
         : '';
+      if (byEngine)
+        return toPerson
+          ? `the engine starts the ${step.offers.map(holderText).join('; the ')}.`
+          : `${leaveToEngine(m)}${hint}`;
       return `dispatch ${step.offers.map(offerText).join('; ')}.${hint}`;
     }
   }
@@ -111,9 +124,10 @@ export const imagesText = ({ conversation: { images } }: Mission): string | unde
 export function pauseReason(m: Mission): string {
   const [question] = m.conversation.questions;
   if (m.spending.limit && !question) return limitPauseText(m, m.spending.limit);
+  const finishing = m.agents.leases.map(holderText).join(' and the ');
   return question
     ? questionText(m, question)
-    : 'You spoke, so the mission waits. "continue" goes on; /exit-mission ends it.';
+    : `You spoke, so the mission waits${finishing && ` after the ${finishing}`}. "continue" goes on; /exit-mission ends it.`;
 }
 
 export const pauseText = (m: Mission): string => `[MISSION] Paused. ${pauseReason(m)}`;

@@ -20,6 +20,8 @@ export function refusalOf(refusal: DispatchRefusal): [rule: string, reason: stri
         'model',
         `The ${refusal.role} runs on ${refusal.model}, not ${clip(refusal.asked, 40)}. Leave \`model\` out.`,
       ];
+    case 'engine-waits':
+      return ['paused', 'The engine waits for the person or the orchestrator.'];
     case 'no-plan':
       return ['no-plan', 'There is no plan yet.'];
     case 'no-feature-named':

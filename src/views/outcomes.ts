@@ -2,11 +2,12 @@ import type { HandoffDecision } from '../engine/gate/handoff.ts';
 import type { GateOutcome } from '../engine/jev/receipt.ts';
 import type { Acceptance, Interruption, RunOutcome } from '../engine/journal/run-outcome.ts';
 import { budgetText, spentBudgets } from '../engine/mission/schedule/budgets.ts';
+import { engineDispatches, untoldRuns } from '../engine/mission/schedule/by-engine.ts';
 import { nextStep } from '../engine/mission/schedule/next-step.ts';
 import type { Lease } from '../engine/mission/state/agents.ts';
 import { featuresOf, isCompleted, isLeftOut } from '../engine/mission/state/feature.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
-import { counted, duration, lines, listed } from '../engine/wording.ts';
+import { counted, duration, lines, listed, oneLine } from '../engine/wording.ts';
 import { stillFailing } from './baseline.ts';
 import { holderText, progressText } from './next-line.ts';
 import { elapsedOf } from './status.ts';
@@ -58,9 +59,13 @@ export function newsOf(m: Mission, leases: string[], now: number): string | unde
   const ended = runs.flatMap((run) => (run.outcome ? `The ${holderText(run)}: ${runOutcomeText(run.outcome)}.` : []));
   const over = spentBudgets(m, now).filter(({ hard, key }) => !hard && key !== 'maxJevCalls');
   const notes = [
-    runs.some(({ outcome }) => outcome?.kind === 'blocked') &&
+    m.dispatching.refusal &&
+      `Claude Code refused the engine an agent (${oneLine(m.dispatching.refusal, 300)}), so dispatch this one yourself.`,
+    [...runs, ...untoldRuns(m)].some(({ outcome }) => outcome?.kind === 'blocked') &&
       'If another worker would be blocked too, change the plan or ask with NEEDS HUMAN.',
-    m.conversation.spoke && 'If the person asked for a pause or stopped the agent, just end your turn.',
+    m.conversation.spoke &&
+      !engineDispatches(m) &&
+      'If the person asked for a pause or stopped the agent, just end your turn.',
   ];
   return (
     [...ended, ...over.map((budget) => `Past ${budgetText(budget)}.`), ...notes].filter(Boolean).join(' ') || undefined

@@ -1,10 +1,10 @@
 import { standingChecks } from '../engine/checks/standing.ts';
 import { countsText, resultText } from '../engine/checks/wording.ts';
 import { type Verdict, verdictsOf } from '../engine/contract/verdicts.ts';
-import { type Issue, issueText } from '../engine/gate/replies.ts';
-import { JOBS, onlyWritesTests } from '../engine/mission/jobs.ts';
+import { issueText } from '../engine/gate/replies.ts';
 import { latestCheck } from '../engine/mission/state/checks.ts';
 import { isLeftOut } from '../engine/mission/state/feature.ts';
+import { openIssues } from '../engine/mission/state/findings.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
 import { changedTestsIn } from '../engine/proof/changed-tests.ts';
 import { unprovenIn } from '../engine/proof/unproven.ts';
@@ -17,20 +17,6 @@ import { gapText, unprovenClause } from './unproven.ts';
 import { dollars, usageByFeature, usageText } from './usage.ts';
 
 export type WorkerNote = { name: string; text: string };
-
-/** The issues in each feature's latest report. */
-export function openIssues(m: Mission): Issue[] {
-  const judged = new Set<string>();
-  return m.findings.reports.toReversed().flatMap(({ features, issues, job }) => {
-    if (onlyWritesTests(job)) return [];
-    const stillOpen = issues.filter(({ feature }) =>
-      feature ? !judged.has(feature) : !features.some((id) => judged.has(id)),
-    );
-    // A second look at finished work does not list every minor issue again.
-    if (JOBS[job].completes === 'features') for (const id of features) judged.add(id);
-    return stillOpen;
-  });
-}
 
 /** What happened on the way that the person should know of. None of it bears on the evidence. */
 export const noticesOf = ({ findings, workspace }: Mission): string[] => [

@@ -63,6 +63,7 @@ function memoryWorkspace() {
           removed: 0,
         })),
     patch: async () => '',
+    keepText: (name) => `.mission/${name}`,
     pathsIn: async (tree) => [...trees.get(tree).keys()],
     pathsWith: async (tree, word) =>
       [...trees.get(tree)].flatMap(([path, text]) => (placesOfName(String(text), word).length ? path : [])),
@@ -171,6 +172,7 @@ export function memoryPorts(settings) {
     processes: { startedBy: async () => [], living: async () => [] },
     notes: {
       banner: (key) => banners.get(key) ?? banners.set(key, note()).get(key),
+      brief: () => note(),
       processes: note(),
       work: note(),
       formatterRun: () => note(),

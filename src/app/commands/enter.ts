@@ -14,6 +14,7 @@ import { portsOf } from '../real-ports.ts';
 import type { Reply } from '../reply.ts';
 import { briefing, protocol } from '../session/briefing.ts';
 import { launchProjectOf } from '../session/find-project.ts';
+import { followMods } from '../session/mods.ts';
 import { tell } from '../session/tell.ts';
 import { missionIn, peek } from '../store/open.ts';
 import { describeProject } from '../workspace/survey.ts';
@@ -48,7 +49,7 @@ export async function onEnter(call: HookCall, words: string): Promise<Reply> {
   const prepared = await prepare(project, { task: text.slice(option?.[0].length).trim(), planFile, cwd: project.root });
   if (!prepared.ok) return { block: lines(prepared.problems) };
   const started = await startMission(project, prepared.value, driverOf(call));
-  const m = await advance(portsOf(project), started.m);
+  const m = await advance(portsOf(project), await followMods(project, started.m));
   const banner = lines(openingText(project, m, 'Started'), started.notes);
   if (hasPlan(m)) return { context: await briefing(project, m), banner };
   const offer =
@@ -66,7 +67,7 @@ async function onResume(project: Project, call: HookCall): Promise<Reply> {
   // `mission run` restarts a session this way, which must not renew the budgets that it enforces.
   const resumed = await resumeMission(project, driverOf(call), { renew: !call.env.MISSION_RUN, agentsLive });
   if (!isActive(resumed)) return { block: 'The mission was stopped.' };
-  const m = await advance(portsOf(project), resumed);
+  const m = await advance(portsOf(project), await followMods(project, resumed));
   if (hasQuestion(m)) return { context: await briefing(project, m), banner: pauseText(m) };
   return { context: await briefing(project, m), banner: openingText(project, m, 'Resumed') };
 }

@@ -1,4 +1,6 @@
+import { engineDispatches } from '../../engine/mission/schedule/by-engine.ts';
 import type { Mission } from '../../engine/mission/state/mission.ts';
+import type { Settings } from '../../engine/settings/settings.ts';
 import type { Project } from '../../io/project.ts';
 import { damagedView, type LiveView, liveView, questionId } from '../../views/live.ts';
 import { hearPerson } from '../mission/hear-person.ts';
@@ -18,8 +20,12 @@ export function follow(project: Project, session: string): () => Promise<LiveVie
   };
 }
 
-/** Answers the question that a button was drawn for, and says whether it was still open. */
-export async function choose(project: Project, question: string, choice: string): Promise<boolean> {
-  const { answered } = await hearPerson(portsOf(project), choice, 'command', (m) => questionId(m) === question);
-  return answered !== undefined;
+/** Answers the question that a button was drawn for, and says who goes on from there. */
+export async function choose(
+  project: Project,
+  question: string,
+  choice: string,
+): Promise<Settings['dispatch'] | 'closed'> {
+  const { m, answered } = await hearPerson(portsOf(project), choice, 'command', (now) => questionId(now) === question);
+  return answered ? (engineDispatches(m) ? 'engine' : 'orchestrator') : 'closed';
 }

@@ -1,12 +1,13 @@
 import { coverageFaults } from '../../engine/contract/coverage.ts';
 import { MAX_REFUSALS } from '../../engine/gate/handoff.ts';
 import { markedJson } from '../../engine/gate/read-reply.ts';
+import { firstLines } from '../../engine/gist.ts';
 import type { Event } from '../../engine/journal/events.ts';
 import type { RunOutcome } from '../../engine/journal/run-outcome.ts';
 import { leaseOf } from '../../engine/mission/state/agents.ts';
 import { makesPlan } from '../../engine/mission/state/mission.ts';
 import { redact } from '../../engine/secrets/redact.ts';
-import { clip, lines } from '../../engine/wording.ts';
+import { lines } from '../../engine/wording.ts';
 import { transact } from '../mission/transact.ts';
 import type { Ports } from '../ports.ts';
 import type { Reply } from '../reply.ts';
@@ -26,7 +27,7 @@ export async function judgeAdviser(ports: Ports, id: string, message: string): P
     const release = (outcome: RunOutcome, event: Event): undefined =>
       void record([event, { type: 'released', lease: id, outcome, changes: [] }]);
     if (!read) {
-      const text = clip(redact(message.trim(), ports.secrets.all()), FINDINGS_CHARS);
+      const text = firstLines(redact(message.trim(), ports.secrets.all()), FINDINGS_CHARS);
       return release({ kind: 'advised' }, { type: 'advised', features: lease.features, text });
     }
     const problems = read.ok ? coverageFaults(m, read.value.plan) : read.problems;

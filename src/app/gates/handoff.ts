@@ -15,6 +15,7 @@ import { observation } from '../../engine/workspace/audit.ts';
 import { pathsOf } from '../../engine/workspace/change.ts';
 import { handoffBanner, sentBackText } from '../../views/outcomes.ts';
 import { unapproved } from '../checks/consent.ts';
+import { awaitingTestsOf } from '../checks/missing-tests.ts';
 import { projectAtTree, runChecks, withCheckLock } from '../checks/run-checks.ts';
 import { withoutEarlierFailures } from '../checks/trace.ts';
 import type { LastMessage } from '../jev/consult.ts';
@@ -122,7 +123,16 @@ async function gather(
   const ran = await runChecks(ports, m, worthChecking ? checks : NO_CHECKS, projectAtTree(ports, found.tree), lease.id);
   const checked = await withoutEarlierFailures(ports, lease, ran);
   const { tree, results } = checked;
-  const evidence: Evidence<AgentReply> = { ...found, tree, results, busy: writersOf(m).length > 1, examinations: [] };
+  const waiting = lease.role === 'worker' ? await awaitingTestsOf(ports, m, lease.features, checked) : [];
+  const awaiting = waiting.map(({ command }) => command);
+  const evidence: Evidence<AgentReply> = {
+    ...found,
+    tree,
+    results,
+    awaiting,
+    busy: writersOf(m).length > 1,
+    examinations: [],
+  };
   if (claim.ok && claimsWork(assess(checked.m, lease, evidence)))
     evidence.examinations = await examineAtGate(ports, {
       m: checked.m,

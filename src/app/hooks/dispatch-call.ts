@@ -1,11 +1,12 @@
-import { featuresNamed } from '../../engine/host/features-named.ts';
+import { featuresNamed, isEnginePrompt } from '../../engine/host/features-named.ts';
 import type { AgentRole } from '../../engine/mission/jobs.ts';
+import { ownerOf } from '../../engine/mission/state/lifecycle.ts';
 import { lines } from '../../engine/wording.ts';
 import type { Project } from '../../io/project.ts';
 import { baselineForPerson } from '../../views/baseline.ts';
 import { holderText, nextText, progressText } from '../../views/next-line.ts';
 import { refusalOf } from '../../views/obstacles.ts';
-import { bannerOf } from '../mission/banners.ts';
+import { bannerOf, showOrHold } from '../mission/banners.ts';
 import { dispatch } from '../mission/dispatch.ts';
 import { portsOf } from '../real-ports.ts';
 import { denial, IN_PLAN_MODE, type Reply } from '../reply.ts';
@@ -21,25 +22,27 @@ export async function onDispatch(project: Project, call: ToolCall, role: AgentRo
   const { isolation: _, name: _name, ...input } = call.input;
   const prompt = String(input.prompt ?? '');
   const model = await modelAskedFor(project, call, role);
-  const sent = await dispatch(portsOf(project), call.id, { role, features: featuresNamed(prompt), model });
+  const byEngine = isEnginePrompt(prompt) || undefined;
+  const ports = portsOf(project);
+  const sent = await dispatch(ports, call.id, { role, features: featuresNamed(prompt), model, byEngine });
   const { m } = sent;
   if (!sent.ok) {
     const [rule, reason] = refusalOf(sent.refusal);
-    return denial(rule, `${reason}\n${nextText(m, Date.now())}`);
+    return denial(rule, lines(reason, !byEngine && nextText(m, Date.now())));
   }
   const { grant, brief, effort } = sent;
   const isFirstWriter = m.agents.runs.find((run) => run.role !== 'adviser')?.id === grant.id;
+  const banner = lines(
+    bannerOf(m, `▶ ${holderText(grant)} (${grant.model}) · ${progressText(m)}`),
+    isFirstWriter ? baselineForPerson(m) : [],
+  );
+  const chosen = { effort, ...input, ...(grant.model === 'inherit' ? {} : { model: grant.model }) };
+  if (!byEngine) return { input: { ...chosen, prompt: `${prompt}\n\n${brief}` }, banner };
   return {
-    input: {
-      effort,
-      ...input,
-      ...(grant.model === 'inherit' ? {} : { model: grant.model }),
-      prompt: `${prompt}\n\n${brief}`,
-    },
-    banner: lines(
-      bannerOf(m, `▶ ${holderText(grant)} (${grant.model}) · ${progressText(m)}`),
-      isFirstWriter ? baselineForPerson(m) : [],
-    ),
+    input: { ...chosen, prompt: brief },
+    // No model made this call, so auto mode's classifier has nothing to judge. The person's own rules still win.
+    permission: { decision: 'allow', reason: 'The plan calls for this agent.' },
+    banner: showOrHold(ports, { agent: ownerOf(m), background: true }, banner),
   };
 }
 

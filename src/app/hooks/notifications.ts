@@ -13,7 +13,9 @@ import { update } from '../mission/transact.ts';
 import { portsOf } from '../real-ports.ts';
 import type { Reply } from '../reply.ts';
 import { identifyMember } from '../session/identity.ts';
-import { tell } from '../session/tell.ts';
+import { followMods } from '../session/mods.ts';
+import { tellWithAccount } from '../session/tell.ts';
+import { readMission } from '../store/open.ts';
 import type { HookCall } from './hook-call.ts';
 import { awaitGates } from './slow-gate.ts';
 import { limitBehind } from './usage-limit.ts';
@@ -29,6 +31,7 @@ export function noticesOf({ transcript }: HookCall, prompt: string, source = 'us
 }
 
 export async function onNotices(project: Project, notices: Notice[], call: HookCall, prompt: string): Promise<Reply> {
+  await followMods(project, await readMission(project));
   const agents = notices.map(({ agent }) => agent);
   const verdicts = await awaitGates(project, (id) =>
     notices.some(({ agent, status }) => agent === id && status === 'failed'),
@@ -45,7 +48,7 @@ export async function onNotices(project: Project, notices: Notice[], call: HookC
       );
   const leases = m.agents.runs.filter((run) => run.agent && agents.includes(run.agent)).map(({ id }) => id);
   return {
-    context: tell(project, await advance(ports, m), newsOf(m, leases, Date.now())),
+    context: await tellWithAccount(project, await advance(ports, m), newsOf(m, leases, Date.now())),
     banner: lines(
       verdicts,
       takeBanners(ports.notes, [...agents, ownerOf(m)]),

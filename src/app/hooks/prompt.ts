@@ -1,3 +1,4 @@
+import { engineDispatches } from '../../engine/mission/schedule/by-engine.ts';
 import { hasQuestion } from '../../engine/mission/state/conversation.ts';
 import { ownerOf } from '../../engine/mission/state/lifecycle.ts';
 import { lines } from '../../engine/wording.ts';
@@ -10,7 +11,7 @@ import { update } from '../mission/transact.ts';
 import { portsOf } from '../real-ports.ts';
 import type { Reply } from '../reply.ts';
 import { identify } from '../session/identity.ts';
-import { tell } from '../session/tell.ts';
+import { tell, tellWithAccount } from '../session/tell.ts';
 import { peek } from '../store/open.ts';
 import type { HookCall } from './hook-call.ts';
 import { noticesOf, onNotices } from './notifications.ts';
@@ -48,13 +49,13 @@ export async function onPrompt(call: HookCall, prompt: string, source = 'user'):
     : hasQuestion(m)
       ? 'The person’s message approves nothing, so the question stays open. Reply to it first.'
       : m.conversation.spoke
-        ? 'The person’s message comes first; if they want a pause, just end your turn.'
+        ? `The person’s message comes first${engineDispatches(m) ? '.' : '; if they want a pause, just end your turn.'}`
         : undefined;
   const fromTerminal = before?.unheard ? before.answers.filter(({ open }) => open).slice(-1) : [];
   return {
     context: lines(
       fromTerminal.map((answer) => `[MISSION] ${answerText(answer, 4000)}`),
-      tell(project, await advance(ports, await liftIfToldToGoOn(project, m)), news),
+      await tellWithAccount(project, await advance(ports, await liftIfToldToGoOn(project, m)), news),
     ),
     banner: takeBanners(ports.notes, [ownerOf(m)]),
   };

@@ -5,7 +5,8 @@ import type { ToolCall } from './hook-call.ts';
 
 const REMIND_AFTER_CALLS = 10;
 
-export const isModelUnseen = ({ caller, memo }: Identity): boolean => caller.kind === 'orchestrator' && !memo.modelSeen;
+export const isModelUnseen = ({ caller, memo, guardState }: Identity): boolean =>
+  caller.kind === 'orchestrator' && !!guardState.model && !memo.modelSeen;
 
 /** Counts a judged call, and adds what its caller is due to hear. */
 export function withReminder(identity: Identity, call: ToolCall, reply: Reply | undefined): Reply {

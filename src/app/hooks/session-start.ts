@@ -9,6 +9,7 @@ import type { Reply } from '../reply.ts';
 import { briefing, checkpointOf } from '../session/briefing.ts';
 import { projectOf } from '../session/find-project.ts';
 import { identify } from '../session/identity.ts';
+import { notesOf } from '../store/notes.ts';
 import { peek, readMission } from '../store/open.ts';
 import type { HookCall } from './hook-call.ts';
 
@@ -33,7 +34,8 @@ export async function onSessionStart(call: HookCall, source: string): Promise<Re
   if (!identity) return undefined;
   const { caller, guardState } = identity;
   if (caller.kind === 'stranger' && source !== 'compact') unmark(call.env, call.session);
-  if (caller.kind === 'holder' && source === 'compact') return { context: caller.holder.reminder };
+  if (caller.kind === 'holder' && source === 'compact')
+    return { context: notesOf(identity.project).brief(caller.holder.id).read() ?? caller.holder.reminder };
   if (caller.kind !== 'orchestrator' || !found) return undefined;
   if (guardState.damage) return { context: `[MISSION] ${guardState.damage}`, banner: `[MISSION] ${guardState.damage}` };
   if (source === 'compact') return { context: await briefing(project, found) };

@@ -36,6 +36,8 @@ export async function onStop(call: HookCall, stop: Stop): Promise<Reply | undefi
   switch (result.kind) {
     case 'waits-for-agents':
       return void (await keepTurnOpen(call, stop.running));
+    case 'left-to-engine':
+      return { banner: notice };
     case 'paused':
       return { banner: lines(pauseText(m), notice) };
     case 'completed':

@@ -97,15 +97,24 @@ async function judge(identity: Identity, call: ToolCall): Promise<Reply | SlowPa
   // Jev is sent a command less the text that it writes, which can be told apart only in Bash.
   const isScreened = tool !== 'PowerShell' && guardState.preTool;
   const formatting = ofCommand?.formatting;
-  if (command === undefined || guardState.damage || !(isScreened || formatting)) return replyTo(verdict);
+  const reply = replyTo(verdict) ?? ifApprovedCheck(identity, call);
+  if (command === undefined || guardState.damage || !(isScreened || formatting)) return reply;
   return async () => {
     const risk = isScreened ? await (await import('./screen.ts')).screenShellCall(project, command) : undefined;
     if (formatting && risk?.permission?.decision !== 'deny') await beforeFormatter(identity, call, formatting);
-    return risk?.permission ? risk : (replyTo(verdict) ?? risk);
+    return risk?.permission ? risk : reply ? { ...risk, ...reply } : risk;
   };
 }
 
-/** An allowed call gets no answer, since `allow` would skip the person's own permission prompt. */
+/** The engine runs these very commands with no prompt, but only in the project's folder. */
+function ifApprovedCheck({ caller, project }: Identity, { tool, input, cwd }: ToolCall): Reply | undefined {
+  const isApproved = caller.kind === 'holder' && caller.holder.approved.includes(String(input.command).trim());
+  return isApproved && tool === 'Bash' && cwd === project.root && !input.dangerouslyDisableSandbox
+    ? { permission: { decision: 'allow', reason: 'The person approved this check.' } }
+    : undefined;
+}
+
+/** Any other allowed call gets no answer, since `allow` would skip the person's own permission prompt. */
 const replyTo = (verdict: Verdict): Reply | undefined =>
   verdict.decision === 'allow'
     ? undefined

@@ -1,4 +1,5 @@
 import { roleOfType } from '../../engine/host/agent-type.ts';
+import { runOf } from '../../engine/mission/state/agents.ts';
 import type { Project } from '../../io/project.ts';
 import { newsOf } from '../../views/outcomes.ts';
 import { recordAgentResult, recordKill } from '../mission/agent-news.ts';
@@ -32,11 +33,12 @@ export async function onToolResult(call: ToolResult): Promise<Reply | undefined>
   return caller.kind === 'orchestrator' ? (await import('./plan-write.ts')).onPlanWritten(project, call) : undefined;
 }
 
-async function onAgentResult(project: Project, { id, failed, agentResult }: ToolResult): Promise<Reply> {
+async function onAgentResult(project: Project, { id, failed, agentResult }: ToolResult): Promise<Reply | undefined> {
   const { status, agentId: agent, resolvedModel: model, totalTokens: tokens, turnLimit } = agentResult;
   const background = status === 'async_launched';
   const interruption = failed ? 'failed-to-run' : turnLimit ? 'turn-limit' : 'no-reply';
   const m = await recordAgentResult(portsOf(project), id, { background, agent, model, tokens, interruption });
+  if (runOf(m, id)?.byEngine) return undefined;
   if (!background) return { context: tell(project, m, newsOf(m, [id], Date.now())) };
   told(project, m);
   // Not `nextStep`: other dispatches of the same message may not have their leases yet, and would be offered twice.

@@ -10,14 +10,17 @@ import type { Project } from '../../io/project.ts';
 import { update } from '../mission/transact.ts';
 import { portsOf } from '../real-ports.ts';
 import { memoFolder } from '../session/memo.ts';
+import { followMods, hasModule } from '../session/mods.ts';
 import { guardStateOf } from '../session/read-guard-state.ts';
+import { readMission } from '../store/open.ts';
 import type { HookCall } from './hook-call.ts';
 
 const RECENT_BYTES = 512 * 1024;
 
-/** Takes from the orchestrator's transcript what no hook is told. */
+/** Takes from the orchestrator's session and its transcript what no hook is told. */
 export async function catchUp(project: Project, { session, transcript }: HookCall): Promise<void> {
-  const { holders, resumedAt } = await guardStateOf(project);
+  const { holders, resumedAt, mods } = await guardStateOf(project);
+  if (mods !== hasModule(project)) await followMods(project, await readMission(project));
   const placePath = join(memoFolder(project), 'transcript-read');
   const place = readScratch<{ session: string; end: number }>(placePath);
   const { lines, end } = linesWith(transcript, place?.session === session ? place.end : 0, [SANDBOX_MARK, IMAGE_MARK]);

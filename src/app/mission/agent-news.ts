@@ -56,7 +56,9 @@ export function recordNotices(ports: Ports, notices: (Notice & { limit?: UsageLi
       const held = m.agents.leases.filter(({ id }) => id === run.id);
       // The orchestrator's own TaskStop has ended the lease by now, so this kill was the person's.
       const spoke: Event[] =
-        held.length && status === 'killed' && modeOf(m) === 'interactive' ? [{ type: 'spoke' }] : [];
+        held.length && status === 'killed' && modeOf(m) === 'interactive'
+          ? [run.byEngine ? { type: 'turn-ended', paused: true, held: true } : { type: 'spoke', held: true }]
+          : [];
       return [...used, ...limitMet(m, limit, run.id), ...cutShort(held, interruption), ...spoke];
     });
     const wasAwaited = m.agents.awaited.some((agent) => agents.includes(agent));

@@ -7,7 +7,11 @@ export const bannerOf = (m: Mission, text: string): string | undefined =>
   m.settings.progressBanners ? `[MISSION] ${text}` : undefined;
 
 /** The terminal shows nothing from a background agent's hooks, so there its gate's banners wait for its notification. */
-export function showOrHold({ host, notes }: Ports, { agent, background }: Lease, banner: string): string | undefined {
+export function showOrHold(
+  { host, notes }: Ports,
+  { agent, background }: Pick<Lease, 'agent' | 'background'>,
+  banner: string,
+): string | undefined {
   if (!agent || !background || !host.attended) return banner;
   holdBanner(notes, agent, banner);
   return undefined;

@@ -1,3 +1,4 @@
+import type { CheckResult } from '../../engine/checks/check-result.ts';
 import { planChecks } from '../../engine/checks/plan.ts';
 import { closedBy } from '../../engine/contract/milestones.ts';
 import type { Grant } from '../../engine/journal/events.ts';
@@ -13,6 +14,7 @@ import { accountForChanges } from '../workspace/changes.ts';
 import { leftoversAtDispatch } from '../workspace/leftovers.ts';
 import { noteUncommitted } from '../workspace/persons-work.ts';
 import { describeProject, surveyProject } from '../workspace/survey.ts';
+import { gatherMaterials } from './materials.ts';
 import { transact, update } from './transact.ts';
 
 export type Dispatched = { m: Mission } & (
@@ -27,7 +29,12 @@ export async function dispatch(ports: Ports, id: string, request: DispatchReques
   if (!early.ok) return { m: current, ...early };
   return withCheckLock(ports, async () => {
     const leftovers = await leftoversAtDispatch(ports, await ports.journal.read());
-    const tree = request.role === 'adviser' ? current.workspace.tree : await checkBefore(ports, early.offer.features);
+    const start =
+      request.role === 'adviser'
+        ? { m: current, tree: current.workspace.tree, results: [] }
+        : await checkBefore(ports, early.offer.features);
+    const { tree } = start;
+    const materials = await gatherMaterials(ports, start.m, early.offer, start);
     const { m, result } = await transact(ports, (now, record, at) => {
       const admission = admit(now, request, at);
       if (!admission.ok) return admission;
@@ -38,21 +45,27 @@ export async function dispatch(ports: Ports, id: string, request: DispatchReques
         id,
         tree,
         model: request.model ?? model,
+        byEngine: request.byEngine,
         closes: closedBy(now, admission.offer),
       };
-      const brief = briefOf(now, grant, { leftovers, project: describeProject(ports, now, grant) });
+      const brief = briefOf(now, grant, { leftovers, materials, project: describeProject(ports, now, grant) });
       record([{ type: 'leased', grant }]);
       return { ok: true as const, grant, brief, effort };
     });
+    if (result.ok) ports.notes.brief(id).write(result.brief);
     await noteUncommitted(ports, m, id);
     return { m, ...result };
   });
 }
 
-/** Gives the tree that the agent starts from. */
-async function checkBefore(ports: Ports, features: string[]): Promise<string> {
+/** Gives the tree that the agent starts from, and how its checks stand there. */
+async function checkBefore(
+  ports: Ports,
+  features: string[],
+): Promise<{ m: Mission; tree: string; results: CheckResult[] }> {
   const checkout = await projectNow(ports);
   const surveyed = await surveyProject(ports, await ports.journal.read(), checkout.tree);
   const m = await accountForChanges(ports, surveyed, checkout.tree);
-  return (await checkBeforeWork(ports, m, planChecks(m, { kind: 'dispatch', features }), checkout)).after;
+  const checked = await checkBeforeWork(ports, m, planChecks(m, { kind: 'dispatch', features }), checkout);
+  return { ...checked, tree: checked.after };
 }

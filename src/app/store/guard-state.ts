@@ -14,7 +14,8 @@ export type GuardState = Roster & {
   layout: Layout;
   allowedPaths: string[];
   preTool: boolean;
-  /** The model that the orchestrator should be. */
+  mods: boolean;
+  /** The model that the orchestrator should be, where no module sees to that. */
   model?: string;
   next: string;
 };

@@ -13,6 +13,7 @@ const noteAt = <T>(path: string): Note<T> => ({
 
 export const notesOf = (project: Project): Notes => ({
   banner: (key) => noteAt(join(memoFolder(project), `${fileSafe(key)}.banner`)),
+  brief: (lease) => noteAt(join(memoFolder(project), `${fileSafe(lease)}.brief`)),
   processes: noteAt(join(memoFolder(project), 'processes')),
   work: { read: () => readWorkNote(project), write: (note) => writeWorkNote(project, note) },
   formatterRun: (lease) => noteAt(join(memoFolder(project), `${fileSafe(lease)}.formatter`)),

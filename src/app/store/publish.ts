@@ -1,3 +1,4 @@
+import { approvedFor } from '../../engine/checks/approved.ts';
 import { inOrders } from '../../engine/journal/redact-event.ts';
 import { actorOf } from '../../engine/mission/state/agents.ts';
 import { isActive, modeOf, ownerOf } from '../../engine/mission/state/lifecycle.ts';
@@ -38,6 +39,7 @@ const holdersOf = (m: Mission): GuardState['holders'] =>
     agent: lease.agent,
     actor: actorOf(m, lease),
     reminder: reminderOf(m, lease),
+    approved: approvedFor(m, lease.features),
   }));
 
 function writeGuardState(project: Project, { mission: m, damage, end }: Stored): GuardState {
@@ -56,8 +58,9 @@ function writeGuardState(project: Project, { mission: m, damage, end }: Stored):
     layout: m ? layoutOf(m) : { testGlobs: settings.testGlobs },
     allowedPaths: settings.allowedPaths,
     preTool: settings.gates.preTool,
+    mods: !!m?.dispatching.mods,
     model:
-      m?.lifecycle.driver.mode === 'interactive' && settings.models.orchestrator !== 'inherit'
+      m?.lifecycle.driver.mode === 'interactive' && !m.dispatching.mods && settings.models.orchestrator !== 'inherit'
         ? settings.models.orchestrator
         : undefined,
     next: sound ? nextLine(sound, Date.now()) : '',

@@ -13,6 +13,8 @@ export type Evidence<AgentReply> = {
   /** The tree that the results vouch for. */
   tree: string;
   results: CheckResult[];
+  /** A worker's own checks that fail only because their tests do not exist yet. */
+  awaiting?: string[];
   /** Another agent could write while the checks ran. */
   busy: boolean;
   /** Empty unless the reply would be accepted, and claims some work. */

@@ -49,7 +49,10 @@ const CASES: Record<string, (word: string) => unknown> = {
       .replace(/^not[-_ ]/, 'un')
       .replace(/^partial(?:ly[-_ ]met)?$/, 'unmet'),
   ...Object.fromEntries(
-    ['filesChanged', 'testsNeeded', 'undo', 'notMine'].map((key) => [key, (item: string) => (item ? [item] : [])]),
+    ['filesChanged', 'testsNeeded', 'notes', 'undo', 'notMine'].map((key) => [
+      key,
+      (item: string) => (item ? [item] : []),
+    ]),
   ),
 };
 

@@ -7,10 +7,10 @@ import type { Feature } from '../mission/state/feature.ts';
 import { clip, lines, listed } from '../wording.ts';
 
 const REPORT_KEYS =
-  '"verdict":"PASS|FAIL","summary":"…","assertions":[{"feature":"<id>","claim":"…","holds":true,"evidence":"…"}],"issues":[{"feature":"<id>","severity":"CRITICAL|HIGH|MEDIUM|LOW","file":"…","line":1,"description":"…"}],"changedTests":[{"file":"<only if you changed an earlier or failing test>","why":"…"}]';
+  '"verdict":"PASS|FAIL","summary":"…","assertions":[{"feature":"<id>","claim":"…","holds":true,"evidence":"…"}],"issues":[{"feature":"<id>","severity":"CRITICAL|HIGH|MEDIUM|LOW","file":"…","line":1,"description":"…"}],"changedTests":[{"file":"<only if you changed an earlier or failing test>","why":"…"}],"notes":[]';
 
 export const REPLY_FORMATS = {
-  worker: 'HANDOFF: {"summary":"…","status":"done|needs-tests|blocked","testsNeeded":[]}',
+  worker: 'HANDOFF: {"summary":"…","status":"done|needs-tests|blocked","testsNeeded":[],"notes":[]}',
   validator: `REPORT: {${REPORT_KEYS}}`,
   lastValidator: `REPORT: {${REPORT_KEYS},"requirements":[{"id":"R1","result":"met|unmet|unverified","evidence":"…","attachments":["reports/<file>"]}]}`,
 };

@@ -4,6 +4,8 @@ import { requirementSchema } from '../contract/schemas.ts';
 export const SEVERITIES = ['LOW', 'MEDIUM', 'HIGH', 'CRITICAL'] as const;
 
 const paths = z._default(z.array(z.string()), []);
+// Notes are a courtesy, so unreadable ones are not worth a model turn.
+const notes = z.catch(z.optional(z.array(z.string())), undefined);
 const summary = z.string().check(z.minLength(1));
 
 export const issueSchema = z.object({
@@ -29,6 +31,7 @@ export const handoffSchema = z.object({
   status: z._default(z.enum(['done', 'needs-tests', 'blocked']), 'done'),
   filesChanged: paths,
   testsNeeded: paths,
+  notes,
   undo: paths,
   notMine: paths,
 });
@@ -40,6 +43,7 @@ export const reportSchema = z.object({
   issues: z._default(z.array(issueSchema), []),
   requirements: z.optional(z.array(requirementSchema)),
   changedTests: z.optional(z.array(changedTestSchema)),
+  notes,
   undo: paths,
   notMine: paths,
 });

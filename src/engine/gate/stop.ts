@@ -1,7 +1,9 @@
 import type { Consultation, GateFacts } from '../jev/receipt.ts';
 import { outcomeOf, ruleOn } from '../jev/ruling.ts';
 import type { Event, Question } from '../journal/events.ts';
+import { staysOnHold } from '../mission/conversation/hold.ts';
 import { consentQuestion, unusableCheckQuestion } from '../mission/conversation/questions.ts';
+import { engineDispatches } from '../mission/schedule/by-engine.ts';
 import { cutShort } from '../mission/schedule/endings.ts';
 import { hasQuestion } from '../mission/state/conversation.ts';
 import { isSettled } from '../mission/state/feature.ts';
@@ -44,25 +46,41 @@ function questionAtStop(m: Mission, text: string | undefined, waits: boolean): Q
   return text && !hasQuestion(m) ? { kind: 'model', text } : undefined;
 }
 
+type Opened = { events: Event[]; outcome: 'wait' | 'pause' | 'judge' };
+
 /** The part of the gate that needs no checks: whether the turn ends to wait for an agent, or for the person. */
-export function openStop(m: Mission, stop: Stop): { events: Event[]; outcome: 'wait' | 'pause' | 'judge' } {
-  const gone = m.agents.leases.filter((lease) => !lease.agent || !stop.running.includes(lease.agent));
+export function openStop(m: Mission, stop: Stop): Opened {
+  // The engine's own dispatch may be under way while the orchestrator answers the person.
+  const gone = m.agents.leases.filter(({ agent, byEngine }) =>
+    agent ? !stop.running.includes(agent) : !(byEngine && m.dispatching.mods),
+  );
   const events = gone.flatMap((lease) => cutShort([lease], lease.agent ? 'no-reply' : 'never-started'));
+  // The host lists an agent of the engine's until what follows it has been started, and that may be this very turn.
+  const engines = new Set(m.agents.runs.flatMap(({ agent, byEngine }) => (byEngine && agent) || []));
+  const engineWorks = m.agents.leases.some((lease) => lease.byEngine && !gone.includes(lease));
   // A background agent that died before its gate is no longer listed, and its notification is still to come.
-  const waits = stop.running.length > 0 || m.agents.awaited.length > 0 || gone.some(({ background }) => background);
+  const expectsNews =
+    stop.running.some((agent) => !engines.has(agent)) ||
+    m.agents.awaited.length > 0 ||
+    gone.some(({ background, byEngine }) => background && !byEngine);
+  const waits = expectsNews || engineWorks;
   const question = questionAtStop(m, questionIn(stop.message), waits);
   if (question) events.push({ type: 'asked', question });
+  const { spoke } = m.conversation;
+  const held = engineDispatches(m) && staysOnHold(m, stop.message);
+  if (held && !expectsNews)
+    return { events: [...events, { type: 'turn-ended', paused: true, held }], outcome: 'pause' };
   if (waits) {
-    if (m.conversation.spoke === 'now' || m.agents.awaited.length)
-      events.push({ type: 'turn-ended', paused: false, waiting: true });
+    if (spoke === 'now' || m.agents.awaited.length || engineDispatches(m))
+      events.push({ type: 'turn-ended', paused: false, waiting: expectsNews || !engineDispatches(m), held });
     return { events, outcome: 'wait' };
   }
 
-  const asks = hasQuestion(m) || events.some(({ type }) => type === 'asked');
+  if (question || hasQuestion(m)) return { events, outcome: 'pause' };
+  if (engineDispatches(m)) return { events: [...events, { type: 'turn-ended', paused: false }], outcome: 'judge' };
   // Words from an earlier turn may have asked for a pause, which is moot once no work is left.
-  const wantsPause =
-    m.conversation.spoke === 'now' || (m.conversation.spoke === 'earlier' && !m.features.every(isSettled));
-  return { events, outcome: wantsPause || asks ? 'pause' : 'judge' };
+  const wantsPause = spoke === 'now' || (spoke === 'earlier' && !m.features.every(isSettled));
+  return { events, outcome: wantsPause ? 'pause' : 'judge' };
 }
 
 /** Completes the mission, sends the orchestrator back to work or, once that has not helped, asks the person. */

@@ -5,6 +5,7 @@ import { fixUnmet, type Unmet, unmetIn, unmetText } from '../contract/fixes.ts';
 import { featuresCovering } from '../contract/verdicts.ts';
 import { inFiles } from '../ecosystems/globs.ts';
 import { isTest } from '../ecosystems/layout.ts';
+import { firstLines, gist } from '../gist.ts';
 import type { Event, Reported } from '../journal/events.ts';
 import { JOBS, onlyWritesTests } from '../mission/jobs.ts';
 import type { Lease } from '../mission/state/agents.ts';
@@ -13,10 +14,12 @@ import { featureOf, featuresOf, idsOf, isCompleted, isFailed, isImplemented } fr
 import type { Mission } from '../mission/state/mission.ts';
 import { layoutOf } from '../mission/state/mission.ts';
 import { keyOfBlockers } from '../proof/signs/conduct.ts';
-import { clip, lines, oneLine } from '../wording.ts';
+import { clip, lines } from '../wording.ts';
 import { type Assessment, type Evidence, faulted, signatureOf } from './evidence.ts';
 import { PASS_WITH_BLOCKERS, validatorChecksFail } from './refusals.ts';
 import { type Issue, isBlocking, issueText, type Report, SEVERITIES } from './replies.ts';
+
+const FINDINGS_CHARS = 8000;
 
 const keyOf = ({ feature, file, description }: Issue): string =>
   JSON.stringify([
@@ -68,6 +71,7 @@ export function assessReport(
     issues,
     requirements: report.requirements,
     changedTests: report.changedTests,
+    notes: report.notes,
     changes,
     tree: evidence.tree,
   };
@@ -116,14 +120,18 @@ function failure(m: Mission, report: Reported, failed: CheckResult[], unmet: Unm
       feature === id || !failing.includes(feature ?? '');
   // With one feature at fault, its next worker answers for every red check. With several, none could alone.
   const extraChecks = failing.length === 1 && !m.features.some(isFailed) ? commandsOf(failed) : [];
+  const withinLimit = (text: string): string =>
+    text.length <= FINDINGS_CHARS
+      ? text
+      : `${firstLines(text, FINDINGS_CHARS)}\nThe rest is in .mission/reports/round-${m.findings.reports.length + 1}.md.`;
   const events = failing.map((id): Event => {
     const issues = report.issues.filter(concerns(id));
     const findings = lines(
-      `A validator failed it: ${clip(report.summary, 600)}`,
-      issues.map((issue) => `- ${oneLine(issueText(issue), 500)}`),
+      `A validator failed it: ${gist(report.summary, 1500)}`,
+      issues.map((issue) => `- ${gist(issueText(issue), 1500)}`),
       untrue
         .filter(concerns(id))
-        .map(({ claim, evidence }) => oneLine(`- Does not hold: ${claim}${evidence ? ` (${evidence})` : ''}`, 400)),
+        .map(({ claim, evidence }) => gist(`- Does not hold: ${claim}${evidence ? ` (${evidence})` : ''}`, 800)),
     );
     // Beside other workers, the next one would be refused the very file that it is sent to mend.
     const files = featureOf(m, id)?.spec.files;
@@ -131,7 +139,7 @@ function failure(m: Mission, report: Reported, failed: CheckResult[], unmet: Unm
     return {
       type: 'failed',
       feature: id,
-      reason: lines(clip(findings, 5000), clip(lines(unmetOf(id).map(unmetText)), 5000), failureText(failed)),
+      reason: lines(withinLimit(findings), withinLimit(lines(unmetOf(id).map(unmetText))), failureText(failed)),
       extraChecks,
       issues,
       alone,

@@ -1,6 +1,7 @@
 import type { CheckResult } from '../checks/check-result.ts';
 import { commandsOf, failedOf } from '../checks/check-result.ts';
 import { failureText } from '../checks/wording.ts';
+import { gist } from '../gist.ts';
 import type { Event } from '../journal/events.ts';
 import type { Acceptance } from '../journal/run-outcome.ts';
 import type { Lease } from '../mission/state/agents.ts';
@@ -8,7 +9,7 @@ import { writersOf } from '../mission/state/agents.ts';
 import type { Feature } from '../mission/state/feature.ts';
 import { deferredChecks, ownChecks } from '../mission/state/feature.ts';
 import type { Mission } from '../mission/state/mission.ts';
-import { lines, oneLine } from '../wording.ts';
+import { lines } from '../wording.ts';
 import { type Assessment, type Evidence, faulted, signatureOf } from './evidence.ts';
 import { workerChecksFail } from './refusals.ts';
 import { type Handoff, issueText } from './replies.ts';
@@ -22,7 +23,7 @@ export function assessHandoff(
   filesChanged: string[],
 ): Assessment {
   const { id, sideEffect } = feature.spec;
-  const { summary, status, testsNeeded } = handoff;
+  const { summary, status, testsNeeded, notes } = handoff;
   const handedOff: Event = {
     type: 'handed-off',
     feature: id,
@@ -30,6 +31,7 @@ export function assessHandoff(
     status,
     filesChanged,
     testsNeeded,
+    notes,
     tree: evidence.tree,
   };
   const accept = (outcome: Acceptance, event: Event): Assessment => ({ outcome, events: [handedOff, event] });
@@ -46,7 +48,7 @@ export function assessHandoff(
       feature: id,
       reason: lines(
         `Blocked: ${summary}`,
-        feature.toFix?.map((issue) => `Still to fix: ${oneLine(issueText(issue), 500)}`),
+        feature.toFix?.map((issue) => `Still to fix: ${gist(issueText(issue), 1500)}`),
       ),
       extraChecks: [],
       alone: lease.beside.length > 0,
@@ -55,6 +57,9 @@ export function assessHandoff(
   }
   const failed = failedOf(evidence.results);
   if (!failed.length) return accept('handed-off', implemented([], []));
+  const onlyWaits = ({ command }: CheckResult): boolean =>
+    !!evidence.awaiting?.includes(command) && !lease.passing.includes(command);
+  if (failed.every(onlyWaits)) return accept('needs-tests', implemented([], []));
   const mayNeedTests = !feature.handoffs.some((earlier) => earlier.status === 'needs-tests');
   if (status === 'needs-tests' && mayNeedTests) return accept('needs-tests', implemented(commandsOf(failed), []));
   if (mayBeSiblings(m, lease, feature, failed, evidence.busy))

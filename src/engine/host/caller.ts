@@ -2,7 +2,15 @@ import type { Actor } from '../guard/context.ts';
 import type { AgentRole } from '../mission/jobs.ts';
 import { roleOfType } from './agent-type.ts';
 
-export type Holder = { id: string; role: AgentRole; agent?: string; actor: Actor; reminder: string };
+/** `approved` are the commands of its brief that the person has approved. */
+export type Holder = {
+  id: string;
+  role: AgentRole;
+  agent?: string;
+  actor: Actor;
+  reminder: string;
+  approved: string[];
+};
 
 /** The little that a tool call's guard needs to know, kept apart so that it costs the same on a mission of any size. */
 export type Roster = { active: boolean; owner: string; holders: Holder[] };

@@ -9,3 +9,10 @@ export function featuresNamed(prompt: string): string[] {
   }
   return [...ids];
 }
+
+const BY_ENGINE = '[MISSION] Started by the engine.';
+
+/** What the module dispatches with. The guard puts the brief in its place. */
+export const enginePrompt = (features: string[]): string => `${BY_ENGINE}\nFeature: ${features.join(', ')}`;
+
+export const isEnginePrompt = (prompt: string): boolean => prompt.startsWith(BY_ENGINE);

@@ -14,9 +14,11 @@ export const saysLimitIsOver = (prompt: string): boolean => LIMIT_IS_OVER.test(p
 /** What the module wakes the orchestrator with, once it has recorded the answer itself. */
 export const BUTTON_NOTICE = '[MISSION] The person answered with a button.';
 
+export const WAKE_NOTICE = '[MISSION] The engine needs the orchestrator.';
+
 /** The host sends these through the same event as a person's words. Undefined for anything that a person typed. */
 export function noticesIn(prompt: string): Notice[] | undefined {
-  if (prompt === BUTTON_NOTICE) return [];
+  if (prompt === BUTTON_NOTICE || prompt === WAKE_NOTICE) return [];
   if (![HOST_TAG, LIMIT_IS_OVER, RELAYED].some((opening) => opening.test(prompt))) return undefined;
   const messages = [...prompt.matchAll(/<agent-message from="([^"]{1,200})"/g)].map(([, agent = '']) => ({ agent }));
   const tasks = prompt

@@ -13,7 +13,7 @@ import { changeSchema } from '../workspace/change.ts';
 import { runOutcomeSchema } from './run-outcome.ts';
 
 /** Raise it with any change to an event, and add the step from the old shape to `upgrade.ts`. */
-export const JOURNAL_VERSION = 4;
+export const JOURNAL_VERSION = 5;
 
 const text = z.string();
 const names = z.array(text);
@@ -60,6 +60,8 @@ const grantSchema = z.object({
   tree,
   model: text,
   closes: maybe(closesSchema),
+  /** The engine started it in the orchestrator's session, so the orchestrator hears nothing of it. */
+  byEngine: maybe(z.boolean()),
 });
 
 const failureSchema = z.object({ signature: text, tree, streak: z.number() });
@@ -83,6 +85,7 @@ const reportedSchema = z.object({
   issues: z.array(issueSchema),
   requirements: maybe(z.array(requirementSchema)),
   changedTests: maybe(z.array(changedTestSchema)),
+  notes: maybe(names),
   changes,
   tree,
 });
@@ -108,10 +111,15 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('planned', { plan: planSchema, file: maybe(text) }),
   event('leased', { grant: grantSchema }),
   event('bound', { lease: text, agent: text, background: z.boolean() }),
-  event('used', { lease: maybe(text), usage: usageSchema }),
+  // With no lease it is the orchestrator's. `inTotal`: the cost is part of a session's that is recorded too.
+  event('used', { lease: maybe(text), usage: usageSchema, inTotal: maybe(z.boolean()) }),
   // `changes` are the agent's own, and `tree` is the one that it left. Without `changes`, no gate saw its reply.
   event('released', { lease: text, outcome: runOutcomeSchema, changes: maybe(changes), tree: maybe(tree) }),
   event('notified', { agents: names }),
+  event('mods-found', { on: z.boolean() }),
+  event('start-refused', { reason: text }),
+  // The orchestrator was given an account of the engine's runs.
+  event('told', {}),
   // `keepsPass`: only output has changed since the PASS. Earlier formats said that of the last accounted tree: `onlyOutput`.
   event('observed', { tree, changes, onlyOutput: maybe(z.boolean()), keepsPass: maybe(z.boolean()) }),
   // `tree` is the one that the results vouch for: `after` if the checks left only output behind, else `before`.
@@ -154,6 +162,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     status: z.enum(['done', 'needs-tests', 'blocked']),
     filesChanged: names,
     testsNeeded: names,
+    notes: maybe(names),
     tree,
   }),
   event('implemented', { feature: text, extraChecks: names, deferred: names }),
@@ -188,8 +197,9 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('on-branch', { branch: text }),
   event('output-found', { paths: names }),
   event('withdrawn', { kind: questionSchema.shape.kind, feature: maybe(text) }),
-  event('spoke', { text: maybe(text) }),
-  event('turn-ended', { paused: z.boolean(), waiting: maybe(z.boolean()) }),
+  // `held`, here and below: the engine starts no agent until the person says to go on.
+  event('spoke', { text: maybe(text), held: maybe(z.boolean()) }),
+  event('turn-ended', { paused: z.boolean(), waiting: maybe(z.boolean()), held: maybe(z.boolean()) }),
   event('task-refused', { task: text }),
   event('stop-refused', { reason: text, streak: z.number(), byJev: z.boolean() }),
 ]);

@@ -4,7 +4,7 @@ import type { Event } from './events.ts';
 
 /** Where events hold prose. Commands, ids and paths must stay exact, or the mission could not go on from them. */
 const PROSE = new Set(
-  'task goal description doneWhen question when text reason summary claim evidence testsNeeded output failing errors detail digest concerns why'.split(
+  'task goal description doneWhen question when text reason summary claim evidence testsNeeded output failing errors detail digest concerns why notes'.split(
     ' ',
   ),
 );

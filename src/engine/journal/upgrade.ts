@@ -82,6 +82,7 @@ const STEPS: Record<number, Step> = {
     held: ({ question }) => ({ type: 'route-unclear', feature: isFields(question) ? question.feature : undefined }),
   },
   3: {},
+  4: {},
 };
 
 function upgradeEvent(step: Step, event: unknown): unknown {

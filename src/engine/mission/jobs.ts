@@ -76,7 +76,8 @@ const TABLE = {
   plan: {
     role: 'adviser',
     when: ({ needsPlan }) => needsPlan,
-    brief: 'Read the project and propose a plan: small features, each with a command that proves it.',
+    brief:
+      'Read the project and propose a plan: features, each with a command that proves it. A feature is one reviewable commit and costs two agents, so a small task is one feature.',
     checks: [],
     completes: 'plan',
   },

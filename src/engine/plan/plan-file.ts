@@ -22,7 +22,7 @@ export function readPlanFile(text: string): Parsed<PlanFile> {
 
   const parsed = checkValue(value, writtenPlanSchema, place);
   if (!parsed.ok) return parsed;
-  const { goal, version, checks, knownFailures, general, setup, start, features } = parsed.value;
+  const { goal, version, checks, knownFailures, general, notes, setup, start, features } = parsed.value;
   const settings = parsed.value.settings ?? {};
   const userOnly = flatten(settings).filter(([key]) => isUserOnly(key));
   if (userOnly.length > 0) {
@@ -41,6 +41,7 @@ export function readPlanFile(text: string): Parsed<PlanFile> {
       checks: checks ?? [],
       knownFailures,
       general,
+      forBriefs: notes,
       setup,
       start,
       features,

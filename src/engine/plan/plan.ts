@@ -36,6 +36,8 @@ export const planSchema = z.object({
   knownFailures: z.optional(z.array(z.string())),
   /** The ids of the statements that are background, or hold for every feature. */
   general: z.optional(z.array(z.string())),
+  /** For every brief. */
+  notes: z.optional(z.array(z.string())),
   /** Commands that prepare a fresh clone, and that start the product. */
   setup: z.optional(z.string()),
   start: z.optional(z.string()),

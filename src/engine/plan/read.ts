@@ -26,13 +26,14 @@ export function readPlan(text: string, load: Load, file = ''): Parsed<ReadPlan> 
   if (cycle) return refused([cycleProblem(cycle, placed)]);
 
   const { goal, version, checks, general, setup, start, settings } = top.value;
-  const { knownFailures } = unfolded.value;
+  const { knownFailures, forBriefs } = unfolded.value;
   const plan: Plan = {
     ...(goal && { goal }),
     ...(version !== undefined && version !== null && { version: String(version) }),
     checks: [...new Set(checks)],
     ...(knownFailures.length > 0 && { knownFailures }),
     ...(general?.length && { general }),
+    ...(forBriefs.length > 0 && { notes: forBriefs }),
     ...(setup && { setup }),
     ...(start && { start }),
     features,

@@ -27,7 +27,7 @@ const same = (a: unknown, b: unknown): boolean => canonical(a) === canonical(b);
 
 function* skeletonChanges(current: Plan, next: Plan, { open }: Latitude): Generator<string> {
   const fixed = 'A person named this plan, so it is fixed';
-  for (const key of ['goal', 'version', 'checks', 'knownFailures', 'general', 'setup', 'start'] as const) {
+  for (const key of ['goal', 'version', 'checks', 'knownFailures', 'general', 'notes', 'setup', 'start'] as const) {
     if (!same(current[key], next[key])) yield `${fixed}: put "${key}" back as it was.`;
   }
   const [before, after] = [byId(current), byId(next)];

@@ -13,7 +13,7 @@ export type Load = (path: string) => string | undefined;
 /** A feature, and a way to name the place where one of its keys was written. */
 export type Placed = { spec: FeatureSpec; place: Place };
 
-type Unfolded = { features: Placed[]; knownFailures: string[]; notes: string[] };
+type Unfolded = { features: Placed[]; knownFailures: string[]; forBriefs: string[]; notes: string[] };
 
 export const leavesProject = (path: string): boolean =>
   win32.isAbsolute(path) || /^(~\/|[a-z]:)/i.test(path) || path.split('/').includes('..');
@@ -23,6 +23,7 @@ export function unfold(top: PlanFile, file: string, load: Load): Parsed<Unfolded
   const features: Placed[] = [];
   const notes = new Set(top.notes);
   const knownFailures = new Set<string>();
+  const forBriefs = new Set<string>();
   // Counted for each use: a small file can include a large one thousands of times.
   let includedChars = 0;
 
@@ -59,6 +60,7 @@ export function unfold(top: PlanFile, file: string, load: Load): Parsed<Unfolded
   function add(plan: PlanFile, chain: string[], group: string | undefined): string[] {
     const label = group === undefined ? '' : `${chain.at(-1)}: `;
     for (const name of plan.knownFailures ?? []) knownFailures.add(name);
+    for (const note of plan.forBriefs ?? []) forBriefs.add(note);
     for (const [index, written] of plan.features.entries()) {
       const place: Place = (path) => label + plan.place(['features', index, ...path]);
       const spec = specOf(written, group);
@@ -84,7 +86,10 @@ export function unfold(top: PlanFile, file: string, load: Load): Parsed<Unfolded
   const problems = add(top, [posix.normalize(file.replaceAll('\\', '/'))], undefined);
   return problems.length > 0
     ? { ok: false, problems }
-    : { ok: true, value: { features, knownFailures: [...knownFailures], notes: [...notes] } };
+    : {
+        ok: true,
+        value: { features, knownFailures: [...knownFailures], forBriefs: [...forBriefs], notes: [...notes] },
+      };
 }
 
 /** Without the brackets, the `||` or `;` of one check would hide the failure of another, and a `cd` would move it. */

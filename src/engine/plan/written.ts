@@ -55,6 +55,7 @@ export const writtenPlanSchema = z.strictObject({
   checks: z.nullish(z.array(command)),
   knownFailures: z.nullish(z.array(prose.check(z.maxLength(1000))).check(z.maxLength(1000))),
   general: z.nullish(statementIds),
+  notes: z.nullish(z.array(prose).check(z.maxLength(1000))),
   setup: z.nullish(command),
   start: z.nullish(command),
   features: z.array(featureSchema).check(z.minLength(1)),
@@ -67,10 +68,13 @@ export type PlanFile = {
   checks: string[];
   knownFailures?: string[] | null;
   general?: string[] | null;
+  /** The plan's own `notes`. */
+  forBriefs?: string[] | null;
   setup?: string | null;
   start?: string | null;
   features: WrittenFeature[];
   settings: SettingsLayer;
+  /** For the person, on how the file was read. */
   notes: string[];
   /** Takes a path in Mission's format. */
   place: Place;

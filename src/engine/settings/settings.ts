@@ -35,6 +35,7 @@ const gates = { preTool: flag, injection: flag };
 const privacy = { sendDiff: flag };
 const allowed = { allowedChecks: texts, allowedPaths: texts };
 const limits = {
+  dispatch: z.enum(['engine', 'orchestrator']),
   persistence: z.enum(['relentless', 'standard', 'cautious']),
   maxRounds: count,
   maxDurationMinutes: minutes,
@@ -90,6 +91,7 @@ export type SettingsLayer = z.infer<typeof layerSchema>;
 export const DEFAULT_SETTINGS: Settings = {
   models: perRole('opus' as const),
   effort: perRole('high' as const),
+  dispatch: 'engine',
   persistence: 'relentless',
   maxRounds: 10,
   maxDurationMinutes: 120,

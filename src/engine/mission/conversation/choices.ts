@@ -4,7 +4,7 @@ const YES = /^(?:yes|yep|yeah|y|ok|okay|(?:i )?approved?|lgtm|looks good|ship it
 const GO_ON = /^(?:continue|go|go on|go ahead|carry on|keep going|proceed|resume|finish)$/;
 
 /** The phrases of a short reply, less its courtesies: "Yes, go ahead please!" is `yes` and `go ahead`. */
-const phrasesIn = (text: string): string[] =>
+export const phrasesIn = (text: string): string[] =>
   text
     .normalize('NFKC')
     .toLowerCase()

@@ -5,6 +5,7 @@ import { featureOf, idsOf, isSettled } from '../state/feature.ts';
 import { branchesNotTaken, familyOf } from '../state/graph.ts';
 import type { Mission } from '../state/mission.ts';
 import { choiceIn, goesOn } from './choices.ts';
+import { mayAskToWait } from './hold.ts';
 
 export type Heard = { events: Event[]; answered?: Question; approved: string[] };
 
@@ -21,7 +22,9 @@ export function hear(m: Mission, words: string, via: 'conversation' | 'command')
   const [question] = m.conversation.questions;
   // Words typed just as a question came up were not meant for it, and must not pass a checkpoint.
   if (!question || (via === 'conversation' && JSON.stringify(question) !== JSON.stringify(m.conversation.shown))) {
-    const events: Event[] = goesOn(text) ? [{ type: 'turn-ended', paused: false }] : [{ type: 'spoke', text }];
+    const events: Event[] = goesOn(text)
+      ? [{ type: 'turn-ended', paused: false }]
+      : [{ type: 'spoke', text, held: mayAskToWait(text) || undefined }];
     return { events, approved: [] };
   }
   if (!text) return { events: [], approved: [] };

@@ -6,18 +6,21 @@ import { featureOf, featuresOf, idsOf, isFailed, isSettled, isWaiting } from '..
 import { readyFeatures } from '../state/graph.ts';
 import type { Mission } from '../state/mission.ts';
 import { hasPlan } from '../state/mission.ts';
+import { engineMustWait } from './by-engine.ts';
 import type { Obstacle, Offer } from './eligibility.ts';
 import { missionObstacle, obstacleTo } from './eligibility.ts';
 import { nextStep } from './next-step.ts';
 
 /** What an orchestrator asks for. With no features, it means the only ones that the role could take. */
-export type DispatchRequest = { role: AgentRole; features: string[]; model?: string };
+export type DispatchRequest = { role: AgentRole; features: string[]; model?: string; byEngine?: boolean };
 
 /** Why a dispatch is refused: something is in its way, or it was badly asked. */
 export type DispatchRefusal =
   | Obstacle
   | { kind: 'wrong-model'; role: AgentRole; asked: string; model: string }
   | { kind: 'no-plan' }
+  /** The person spoke while the checks before the engine's dispatch ran. */
+  | { kind: 'engine-waits' }
   | { kind: 'unusable-check' }
   | { kind: 'no-feature-named' }
   | { kind: 'unknown-feature'; id: string; known: string[] }
@@ -41,6 +44,7 @@ export function admit(m: Mission, request: DispatchRequest, now: number): Admiss
   const { role, model: asked } = request;
   const general = missionObstacle(m, now);
   if (general) return refuse(general);
+  if (request.byEngine && engineMustWait(m)) return refuse({ kind: 'engine-waits' });
   const { model } = modelFor(m, role);
   if (asked && ![model, asked].includes('inherit') && asked !== model)
     return refuse({ kind: 'wrong-model', role, asked, model });

@@ -33,6 +33,9 @@ export type Step =
   | { kind: 'dispatch'; offers: Offer[] }
   | { kind: 'finish' };
 
+/** The steps that only the orchestrator can take. */
+export const NEEDS_ORCHESTRATOR: Step['kind'][] = ['plan', 'replan', 'mend-checks', 'finish'];
+
 /** The one answer to "what now?". `recheck` and `decide` are the engine's own to carry out. */
 export function nextStep(m: Mission, now: number): Step {
   const step = affordableStep(m, missionObstacle(m, now), now);

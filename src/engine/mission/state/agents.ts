@@ -27,7 +27,7 @@ export type Lease = Grant & {
 
 /** The lasting record of a lease. */
 export type Run = Usage &
-  Pick<Grant, 'id' | 'role' | 'job' | 'features' | 'tree'> & {
+  Pick<Grant, 'id' | 'role' | 'job' | 'features' | 'tree' | 'byEngine'> & {
     agent?: string;
     from: number;
     to?: number;
@@ -122,18 +122,19 @@ function grant(m: Context, granted: Grant, at: number): void {
     other.beside.push(actorOf(m, { ...lease, beside: [{ role: 'worker' }] }));
     lease.beside.push(actorOf(m, { ...other, beside: [{ role: 'worker' }] }));
   }
-  const { id, role, job, features, model, tree } = granted;
+  const { id, role, job, features, model, tree, byEngine } = granted;
   const own = role === 'worker' ? featuresOf(m, features).flatMap(ownChecks) : [];
   const beganFailing = own.some((command) => latestCheck(m, command)?.result.outcome === 'fail') || undefined;
   m.agents.leases.push(lease);
-  m.agents.runs.push({ id, role, job, features, model, tree, beganFailing, from: at });
+  m.agents.runs.push({ id, role, job, features, model, tree, byEngine, beganFailing, from: at });
 }
 
 /** The host reports cost as it arises, and the rest as totals. */
 function addUsage(run: Run | undefined, { model, tokens, requests, costUsd }: Usage): void {
   if (!run) return;
   run.model = model ?? run.model;
-  run.tokens = tokens ?? run.tokens;
+  // A notification gives only the size of the agent's last request.
+  run.tokens = Math.max(tokens ?? 0, run.tokens ?? 0) || undefined;
   run.requests = requests ?? run.requests;
   if (costUsd) run.costUsd = (run.costUsd ?? 0) + costUsd;
 }
@@ -148,5 +149,5 @@ function release(m: WithAgents, { lease: id, outcome, changes, tree }: EventOf<'
   if (tree && changes?.length)
     run.work = { from: lease.tree, to: tree, paths: pathsOf(changes), shared: lease.beside.length > 0 };
   // Only a release by the gate has changes, and only then is the agent's notification still to come.
-  if (changes && lease.background && lease.agent) m.agents.awaited.push(lease.agent);
+  if (changes && lease.background && lease.agent && !lease.byEngine) m.agents.awaited.push(lease.agent);
 }

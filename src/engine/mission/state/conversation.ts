@@ -18,6 +18,8 @@ export type Conversation = {
   /** A person has typed since the last dispatch: in this turn, or in one that ended to wait for an agent. */
   spoke: false | 'now' | 'earlier';
   paused: boolean;
+  /** The person has asked for a pause, which other words do not end. Only the engine's dispatches heed it. */
+  held: boolean;
   /** The pictures that the person pasted, as paths in the project. */
   images: string[];
 };
@@ -29,6 +31,7 @@ export const noConversation = (): Conversation => ({
   unheard: false,
   spoke: false,
   paused: false,
+  held: false,
   images: [],
 });
 
@@ -83,16 +86,18 @@ export function evolveConversation({ conversation }: { conversation: Conversatio
       goOn(conversation);
       return;
     case 'leased':
-      goOn(conversation);
+      if (!event.grant.byEngine) goOn(conversation);
       return;
     case 'spoke':
       if (event.text) conversation.said.push({ text: event.text, afterAnswers: conversation.answers.length });
       conversation.spoke = 'now';
+      conversation.held ||= !!event.held;
       conversation.paused = false;
       return;
     case 'turn-ended':
       conversation.spoke = event.waiting && conversation.spoke ? 'earlier' : false;
       conversation.paused = event.paused;
+      conversation.held = !!event.held;
       conversation.unheard = false;
       if (event.paused) conversation.shown = conversation.questions[0];
       return;
@@ -108,4 +113,5 @@ export function evolveConversation({ conversation }: { conversation: Conversatio
 function goOn(conversation: Conversation): void {
   conversation.spoke = false;
   conversation.paused = false;
+  conversation.held = false;
 }

@@ -4,6 +4,7 @@ import { evolveBaseline, noBaseline } from './baseline.ts';
 import { evolveChecks, noChecks } from './checks.ts';
 import { evolveContract, noContract } from './contract.ts';
 import { evolveConversation, noConversation } from './conversation.ts';
+import { evolveDispatching, noDispatching } from './dispatching.ts';
 import { evolveFeatures } from './feature-transitions.ts';
 import { evolveFindings } from './findings.ts';
 import { evolveGaps } from './gaps.ts';
@@ -29,10 +30,11 @@ export function begin(
     planning: {},
     features: [],
     agents: noAgents(),
+    dispatching: noDispatching(),
     workspace: workspaceAt(tree),
     baseline: noBaseline(),
     checks: noChecks(),
-    findings: { reports: [], flags: [] },
+    findings: { reports: [], flags: [], notes: [] },
     gaps: [],
     conversation: noConversation(),
     spending: noSpending(at),
@@ -55,6 +57,7 @@ export function evolve(m: Mission, event: Event, at: number): void {
   evolveFindings(m, event);
   m.gaps = evolveGaps(m, event);
   m.features = evolveFeatures(m, event, at);
+  evolveDispatching(m, event);
   evolveAgents(m, event, at);
   evolveBaseline(m, event);
   evolveChecks(m, event, at);

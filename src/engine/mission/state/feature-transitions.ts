@@ -128,7 +128,7 @@ function updateHistory(feature: Feature, event: Event, at: number): void {
     case 'completed':
       feature.completedAt = at;
       feature.extraChecks = [];
-      feature.setback = feature.toFix = feature.undone = undefined;
+      feature.setback = feature.toFix = feature.undone = feature.advice = undefined;
       forgetFailures(feature);
       return;
     case 'proved':

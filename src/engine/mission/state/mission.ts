@@ -9,6 +9,7 @@ import type { Baseline } from './baseline.ts';
 import type { Checks } from './checks.ts';
 import type { Contract } from './contract.ts';
 import type { Conversation } from './conversation.ts';
+import type { Dispatching } from './dispatching.ts';
 import type { Feature } from './feature.ts';
 import type { Findings } from './findings.ts';
 import type { Gaps } from './gaps.ts';
@@ -32,6 +33,7 @@ export type Mission = {
   planning: Planning;
   features: Feature[];
   agents: Agents;
+  dispatching: Dispatching;
   workspace: Workspace;
   baseline: Baseline;
   checks: Checks;

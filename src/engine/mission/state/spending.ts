@@ -1,5 +1,5 @@
 import { wasAsked } from '../../jev/receipt.ts';
-import type { Event } from '../../journal/events.ts';
+import type { Event, EventOf } from '../../journal/events.ts';
 import type { Agents } from './agents.ts';
 import { runOf } from './agents.ts';
 import type { Conversation } from './conversation.ts';
@@ -11,11 +11,21 @@ export type UsageLimit = { name: string; until: number };
 /** What counts against the budgets: all that has been used since a person last let the mission go on. */
 export type Spent = { since: number; steps: number; blocks: number; jevCalls: number; costUsd: number };
 
-export type Spending = { spent: Spent; totalUsd: number; limit?: UsageLimit };
+export type Spending = {
+  spent: Spent;
+  totalUsd: number;
+  /** Its cost is what the agents' leaves of the total. */
+  orchestrator: { model?: string; requests: number; tokens: number };
+  limit?: UsageLimit;
+};
 
 const unspent = (since: number): Spent => ({ since, steps: 0, blocks: 0, jevCalls: 0, costUsd: 0 });
 
-export const noSpending = (at: number): Spending => ({ spent: unspent(at), totalUsd: 0 });
+export const noSpending = (at: number): Spending => ({
+  spent: unspent(at),
+  totalUsd: 0,
+  orchestrator: { requests: 0, tokens: 0 },
+});
 
 type Context = { spending: Spending; agents: Agents; conversation: Conversation };
 
@@ -39,8 +49,7 @@ export function evolveSpending(m: Context, event: Event, at: number): void {
       if (wasAsked(event.receipt.jev)) spent.jevCalls += 1;
       return;
     case 'used':
-      spent.costUsd += event.usage.costUsd ?? 0;
-      spending.totalUsd += event.usage.costUsd ?? 0;
+      addUsage(spending, event);
       return;
     case 'limited': {
       setLimit(spending, event, at);
@@ -55,6 +64,20 @@ export function evolveSpending(m: Context, event: Event, at: number): void {
         spent.since += at - Math.min(at, Math.max(conversation.askedAt ?? at, spent.since));
       return;
   }
+}
+
+function addUsage(spending: Spending, { lease, usage, inTotal }: EventOf<'used'>): void {
+  const { model, requests = 0, tokens = 0, costUsd = 0 } = usage;
+  const own = spending.orchestrator;
+  if (lease === undefined)
+    spending.orchestrator = {
+      model: model ?? own.model,
+      requests: own.requests + requests,
+      tokens: own.tokens + tokens,
+    };
+  if (inTotal) return;
+  spending.spent.costUsd += costUsd;
+  spending.totalUsd += costUsd;
 }
 
 /** The wait is on no budget: the clock's start moves on by as much, and back again if the limit ends early. */

@@ -1,0 +1,105 @@
+import type { Occasion, Then } from '../app/mission/drive-session.ts';
+import { WAKE_NOTICE } from '../engine/host/notifications.ts';
+import { linesFrom } from './connection.ts';
+import type { Host } from './host.ts';
+import type { Child, Timer } from './mods-api.ts';
+import type { DriverRequest, DriverSays, Spawned } from './protocol.ts';
+
+/** The host's clock and the service's may differ. */
+const AFTER_RESET_MS = 1000;
+
+export type Dispatcher = {
+  /** Resolves once all that follows from it has been started. Never rejects. */
+  hear(occasion: Occasion): Promise<void>;
+  /** Whether the engine started this agent. */
+  started(agent: string): boolean;
+  setBusy(busy: boolean): void;
+};
+
+/**
+ * Runs the driver for one occasion at a time, and starts the agents that it asks for. Make it in `session.start`: an agent
+ * that is started while another's report is handled counts as that one's child, and the host allows three levels.
+ */
+export function dispatcherOn(host: Host, beforeEach: () => Promise<unknown>): Dispatcher {
+  const agents = new Set<string>();
+  const due: { occasion: Occasion; done: () => void }[] = [];
+  let arrived = (): void => {};
+  let retry: Timer | undefined;
+  let [busy, broken] = [false, false];
+
+  async function spawn(child: Child, { id, spawn: agent }: Extract<DriverSays, { id: number }>): Promise<void> {
+    const { agentId, deny } = await host.spawn(agent).catch((error: Error) => ({ agentId: '', deny: error.message }));
+    if (agentId) agents.add(agentId);
+    const answer: Spawned = { id, refusal: agentId ? undefined : (deny ?? 'No agent was started.') };
+    await host.send(child, `${JSON.stringify(answer)}\n`);
+  }
+
+  async function runDriver(occasion: Occasion): Promise<Then> {
+    const [env, { transcriptPath: transcript }] = await Promise.all([host.hookEnv(), host.info(), beforeEach()]);
+    const request: DriverRequest = { occasion, busy, transcript };
+    const child = await host.open(['node', `${env.CLAUDE_PLUGIN_ROOT}/dist/driver.cjs`, JSON.stringify(request)], env);
+    try {
+      for await (const line of linesFrom<DriverSays>(host, child)) {
+        if ('done' in line) return line.done;
+        if ('failed' in line) throw new Error(line.failed);
+        if ('show' in line) host.log(line.show);
+        else spawn(child, line).catch(() => {});
+      }
+      throw new Error('Its process ended.');
+    } finally {
+      host.close(child).catch(() => {});
+    }
+  }
+
+  async function giveUp(error: Error): Promise<Then> {
+    broken = true;
+    await host.setModule(undefined);
+    host.log(`[MISSION] The engine cannot start agents, so the orchestrator will. ${error.message}`);
+    return { wake: true };
+  }
+
+  function wake(): void {
+    busy = true;
+    host.wake(WAKE_NOTICE).catch(() => {
+      busy = false;
+      host.log('[MISSION] Paused. "continue" goes on.');
+    });
+  }
+
+  async function take(occasion: Occasion): Promise<void> {
+    if (!(await host.hasMarker(await host.session()))) return;
+    const isOurs = occasion.kind === 'agent-ended' && agents.has(occasion.notice.agent);
+    const next = broken ? { wake: isOurs } : await runDriver(occasion).catch(giveUp);
+    if (next.wake) wake();
+    if (!next.retryAt) return;
+    retry?.cancel();
+    retry = host.after(next.retryAt + AFTER_RESET_MS - Date.now(), () => void hear({ kind: 'limit-over' }));
+  }
+
+  function hear(occasion: Occasion): Promise<void> {
+    return new Promise((done) => {
+      due.push({ occasion, done });
+      arrived();
+    });
+  }
+
+  async function serve(): Promise<never> {
+    for (;;) {
+      const next = due.shift();
+      if (next) await take(next.occasion).then(next.done, next.done);
+      else
+        await new Promise<void>((resolve) => {
+          arrived = resolve;
+        });
+    }
+  }
+
+  void serve();
+  return {
+    hear,
+    started: (agent) => agents.has(agent),
+    setBusy(now) {
+      busy = now;
+    },
+  };
+}
