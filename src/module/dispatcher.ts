@@ -9,11 +9,17 @@ import type { DriverRequest, DriverSays, Spawned } from './protocol.ts';
 const AFTER_RESET_MS = 1000;
 
 export type Dispatcher = {
-  /** Resolves once all that follows from it has been started. Never rejects. */
+  /** Resolves once nothing is left to start, since a quick agent may end meanwhile. Never rejects. */
   hear(occasion: Occasion): Promise<void>;
   /** Whether the engine started this agent. */
   started(agent: string): boolean;
+  /** Resolves once the end of this agent is recorded. */
+  endOf(agent: string): Promise<void>;
+  /** Whether the orchestrator is in a turn, or about to be. */
+  isBusy(): boolean;
   setBusy(busy: boolean): void;
+  /** Resolves as the turn starts. */
+  wake(notice: string): Promise<unknown>;
 };
 
 /**
@@ -22,7 +28,9 @@ export type Dispatcher = {
  */
 export function dispatcherOn(host: Host, beforeEach: () => Promise<unknown>): Dispatcher {
   const agents = new Set<string>();
-  const due: { occasion: Occasion; done: () => void }[] = [];
+  const watchers = new Map<string, () => void>();
+  const due: Occasion[] = [];
+  const waiting: (() => void)[] = [];
   let arrived = (): void => {};
   let retry: Timer | undefined;
   let [busy, broken] = [false, false];
@@ -58,9 +66,9 @@ export function dispatcherOn(host: Host, beforeEach: () => Promise<unknown>): Di
     return { wake: true };
   }
 
-  function wake(): void {
+  function wake(notice: string): Promise<unknown> {
     busy = true;
-    host.wake(WAKE_NOTICE).catch(() => {
+    return host.wake(notice).catch(() => {
       busy = false;
       host.log('[MISSION] Paused. "continue" goes on.');
     });
@@ -70,7 +78,8 @@ export function dispatcherOn(host: Host, beforeEach: () => Promise<unknown>): Di
     if (!(await host.hasMarker(await host.session()))) return;
     const isOurs = occasion.kind === 'agent-ended' && agents.has(occasion.notice.agent);
     const next = broken ? { wake: isOurs } : await runDriver(occasion).catch(giveUp);
-    if (next.wake) wake();
+    if (occasion.kind === 'agent-ended') watchers.get(occasion.notice.agent)?.();
+    if (next.wake) void wake(WAKE_NOTICE);
     if (!next.retryAt) return;
     retry?.cancel();
     retry = host.after(next.retryAt + AFTER_RESET_MS - Date.now(), () => void hear({ kind: 'limit-over' }));
@@ -78,19 +87,19 @@ export function dispatcherOn(host: Host, beforeEach: () => Promise<unknown>): Di
 
   function hear(occasion: Occasion): Promise<void> {
     return new Promise((done) => {
-      due.push({ occasion, done });
+      due.push(occasion);
+      waiting.push(done);
       arrived();
     });
   }
 
   async function serve(): Promise<never> {
     for (;;) {
-      const next = due.shift();
-      if (next) await take(next.occasion).then(next.done, next.done);
-      else
-        await new Promise<void>((resolve) => {
-          arrived = resolve;
-        });
+      for (let next = due.shift(); next; next = due.shift()) await take(next).catch(() => {});
+      for (const done of waiting.splice(0)) done();
+      await new Promise<void>((resolve) => {
+        arrived = resolve;
+      });
     }
   }
 
@@ -98,6 +107,9 @@ export function dispatcherOn(host: Host, beforeEach: () => Promise<unknown>): Di
   return {
     hear,
     started: (agent) => agents.has(agent),
+    endOf: (agent) => new Promise((resolve) => watchers.set(agent, resolve)),
+    wake,
+    isBusy: () => busy,
     setBusy(now) {
       busy = now;
     },

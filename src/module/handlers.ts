@@ -2,9 +2,11 @@ import { BUTTON_NOTICE } from '../engine/host/notifications.ts';
 import { dispatcherOn } from './dispatcher.ts';
 import type { Host } from './host.ts';
 import { trackJudgedCalls } from './judged-calls.ts';
+import { keepOpenOn } from './keep-open.ts';
 import { meterOn } from './meter.ts';
-import type { Step, StepStream, ToolDecision, ToolEvent } from './mods-api.ts';
+import type { ToolDecision, ToolEvent } from './mods-api.ts';
 import type { GuardReply } from './protocol.ts';
+import { requestsOn } from './requests.ts';
 import { type HookServer, trackSession } from './session.ts';
 import { withholdingOn } from './withhold.ts';
 
@@ -24,8 +26,9 @@ export function joined({ allow, deny, ask, context }: GuardReply, others: ToolDe
 export function createHandlers(host: Host, isSeen: () => boolean) {
   const session = trackSession(host, isSeen);
   const judged = trackJudgedCalls(host);
-  const meter = meterOn(host, session);
+  const meter = meterOn(host, session, (agent) => keepOpen.before(agent).then(() => host.stopAgent(agent)));
   const dispatcher = dispatcherOn(host, meter.flush);
+  const keepOpen = keepOpenOn(host, dispatcher, isSeen);
 
   async function ask(
     { connection, base }: HookServer,
@@ -82,29 +85,11 @@ export function createHandlers(host: Host, isSeen: () => boolean) {
     await session.sync();
   }
 
-  /** One request to a model: the orchestrator's gets its model, and each is counted. */
-  async function* request(step: Step, send: (step: Step) => StepStream): StepStream {
-    const { agentId, model, effort } = step;
-    const [chosen] = await Promise.all([
-      agentId ? undefined : session.server()?.connection.ask('model', model),
-      meter.open(),
-    ]);
-    // A model that takes no effort has none here.
-    const result = yield* send({
-      ...step,
-      model: chosen?.model ?? model,
-      effort: effort && (chosen?.effort ?? effort),
-    });
-    if (result.usage) await meter.count(agentId, result.usage);
-    // The Stop gate may follow, and write the summary.
-    if (!agentId && result.stopReason !== 'tool_use') await meter.flush();
-    return result;
-  }
-
   return {
     ...session,
     dispatcher,
-    request,
+    request: requestsOn(session, meter, keepOpen),
+    onTurn: keepOpen.onTurn,
     callerNow,
     judge,
     answer,

@@ -1,6 +1,7 @@
 import type { Api, Child, SpawnRequest } from './mods-api.ts';
 
 const PANE_ROWS = 36;
+const LOG_PART = /[\s\S]{1,1900}(?:\n|$)|[\s\S]{1,1900}/gu;
 const TOAST_MS = 10_000;
 
 /**
@@ -43,9 +44,9 @@ export function hostOf($: Api) {
     /** Starts a turn once the session is idle. `consent` names the press that it follows from. */
     wake: (text: string, consent?: string) => $.prompt.submit({ text, consent }),
     redraw: () => $.ui.invalidate('ui.render'),
-    /** A line at a time, since the terminal cuts a long text. */
+    /** The terminal cuts a long text, which may hold commands to approve. */
     log(text: string) {
-      for (const line of text.split('\n')) $.ui.log(line);
+      for (const [part] of text.matchAll(LOG_PART)) $.ui.log(part.replace(/\n$/, ''));
     },
     toast: (text: string) => $.ui.toast(text, { timeoutMs: TOAST_MS }),
     openPane: () => $.ui.open({ id: 'mission', title: 'Mission', closeOnEscape: true, rows: PANE_ROWS }),

@@ -15,7 +15,11 @@ export type Meter = {
 };
 
 /** The host prices only the whole session, so each request is given what that has risen by. */
-export function meterOn(host: Host, session: Pick<Session, 'server'>): Meter {
+export function meterOn(
+  host: Host,
+  session: Pick<Session, 'server'>,
+  stopAgent: (agent: string) => Promise<unknown>,
+): Meter {
   let unrecorded = new Map<string | undefined, Metered>();
   let ledger: { server: unknown; usd: number } | undefined;
   let leftUsd: number | undefined;
@@ -28,7 +32,7 @@ export function meterOn(host: Host, session: Pick<Session, 'server'>): Meter {
     const answer = used.length ? await session.server()?.connection.ask('used', used) : undefined;
     if (!answer) return;
     leftUsd = answer.leftUsd;
-    await Promise.allSettled(answer.stop.map(host.stopAgent));
+    await Promise.allSettled(answer.stop.map(stopAgent));
   }
 
   return {

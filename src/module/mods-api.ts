@@ -52,7 +52,7 @@ export type ToolOutcome = { result?: unknown; context?: string[]; text?: string;
 type Events = {
   'session.start': [unknown, unknown];
   'session.end': [unknown, unknown];
-  'turn.start': [{ turnId: string; agentId?: string }, unknown];
+  'turn.start': [{ turnId: string; text: string; agentId?: string }, unknown];
   'turn.complete': [{ agentId?: string; reason: 'answer' | 'aborted' | 'refusal' | 'error' }, unknown];
   'agent.report': [{ agentId: string; subagentType: string; status: 'completed' | 'failed' | 'stopped' }, unknown];
   'tool.call': [ToolEvent, ToolOutcome];
@@ -69,8 +69,11 @@ type Hook<E extends keyof Events> = (
 ) => Events[E][1] | Promise<Events[E][1]>;
 
 /** One request to a model. */
-export type Step = { agentId?: string; model: string; effort?: string | number };
-export type StepStream = AsyncGenerator<unknown, { usage: StepUsage | null; stopReason: string | null }>;
+export type Step = { turnId: string; index: number; agentId?: string; model: string; effort?: string | number };
+export type StepStream = AsyncGenerator<
+  unknown,
+  { usage: StepUsage | null; stopReason: string | null } & Record<string, unknown>
+>;
 
 type OnStep = (event: 'turn.step', hook: ($: Api, e: Step, next: (e: Step) => StepStream) => StepStream) => void;
 

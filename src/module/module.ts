@@ -48,6 +48,7 @@ export function register(on: On): void {
     if (!e.agentId) {
       mainTurn = e.turnId;
       handlers?.dispatcher.setBusy(true);
+      handlers?.onTurn(e);
       await handlers?.sync();
     }
     return next(e);

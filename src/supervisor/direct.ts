@@ -27,7 +27,7 @@ export async function direct(runner: Runner): Promise<void> {
   let [doubtHeard, launched] = [false, 0];
   const starter: Starter = {
     mayStart: (m) => !runner.signal.aborted && hasMoneyFree(m, running),
-    async start(_, offers) {
+    async start(offers) {
       const refusals = await startAgents(runner, running, offers);
       launched += offers.length - refusals.length;
       return refusals;

@@ -74,7 +74,10 @@ export async function runHost(hosting: Hosting, job: HostJob): Promise<HostOutco
     const ending = line && hear(tally, line, job);
     if (ending) stop(ending);
     if (line?.type === 'assistant' && line.parent_tool_use_id && job.budgetUsd !== undefined) ask();
-    if (tally.idle && tally.result) input.end();
+    if (!tally.idle || !tally.result) return;
+    // The engine's agents may have run since the last turn reported the cost.
+    ask();
+    input.end();
   });
   const mark = randomUUID();
   const exit = await runHostProcess({

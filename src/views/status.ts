@@ -16,7 +16,7 @@ import { holderText, pauseText, progressText, stepText } from './next-line.ts';
 import { plain } from './plain.ts';
 import { issuesTrend, stateOf } from './state-files.ts';
 import { unprovenClause, unprovenLines } from './unproven.ts';
-import { dollars, usageByFeature, usageText } from './usage.ts';
+import { dollars, rolesText, usageByFeature, usageByRole, usageText } from './usage.ts';
 
 const FEATURES_SHOWN = 40;
 const CHECKS_SHOWN = 10;
@@ -94,6 +94,7 @@ export function statusLines(m: Mission, now: number, jevOff: string | undefined)
     status: statusOf(feature),
   }));
   const trend = issuesTrend(m).map(({ total }) => total);
+  const used = rolesText(m, now);
   const tail = lines(
     m.features.length > shown.length && `  and ${m.features.length - shown.length} more in .mission/features.json`,
     m.agents.leases.map(
@@ -101,6 +102,7 @@ export function statusLines(m: Mission, now: number, jevOff: string | undefined)
     ),
     checks.slice(0, CHECKS_SHOWN).map((result) => `Check: ${oneLine(redact(resultText(result), []), 160)}`),
     checks.length > CHECKS_SHOWN && `and ${checks.length - CHECKS_SHOWN} more checks`,
+    used && `Used: ${used}`,
     trend.length && `Issues by round: ${trend.slice(-20).join(' → ')}`,
     isActive(m) && `Budgets (${m.settings.persistence}): ${budgetsOf(m, now).map(budgetText).join(', ')}`,
     over.length && `Spent: ${over.join(', ')}`,
@@ -132,6 +134,7 @@ export function statusData(m: Mission, now: number, jevOff: string | undefined):
     ...stateOf(m, now),
     elapsedMs: elapsedOf(m, now),
     costUsd: m.spending.totalUsd,
+    roles: usageByRole(m, now),
     features: m.features.map((feature) => {
       const { id, description } = feature.spec;
       return { id, description, status: statusOf(feature), ...usage.get(id) };

@@ -14,7 +14,7 @@ import { block, bullets, inline, page, section } from './markdown.ts';
 import { handoffLines } from './records.ts';
 import { elapsedOf, featureLine } from './status.ts';
 import { gapText, unprovenClause } from './unproven.ts';
-import { dollars, usageByFeature, usageText } from './usage.ts';
+import { dollars, rolesText, usageByFeature, usageText } from './usage.ts';
 
 export type WorkerNote = { name: string; text: string };
 
@@ -43,10 +43,15 @@ export function summaryPage(m: Mission, notes: WorkerNote[]): string {
   const now = m.lifecycle.end?.at ?? m.lifecycle.startedAt;
   const usage = usageByFeature(m, now);
   const features = m.features.map((feature) => {
-    const used = usageText(usage.get(feature.spec.id));
     const leftOut = isLeftOut(feature) && 'Left out by the person.';
-    return withDetails(featureLine(feature), [leftOut, ...handoffLines(feature), feature.proof?.text, used]);
+    return withDetails(featureLine(feature), [
+      leftOut,
+      ...handoffLines(feature),
+      feature.proof?.text,
+      usageText(usage.get(feature.spec.id)),
+    ]);
   });
+  const used = rolesText(m, now);
   const figures = [
     duration(elapsedOf(m, now)),
     counted(m.agents.runs.length, 'dispatch', 'dispatches'),
@@ -59,6 +64,7 @@ export function summaryPage(m: Mission, notes: WorkerNote[]): string {
     section('Unproven', bullets(unprovenIn(m).map(gapText))),
     block(m.task),
     `${figures.filter(Boolean).join(', ')}.${m.planning.file ? inline(` Plan: ${m.planning.file}${m.planning.plan?.version ? `, version ${m.planning.plan.version}` : ''}.`) : ''}`,
+    used && `Used: ${used}.`,
     section('Statements', verdictsOf(m).map(verdictLines).join('\n')),
     section('Features', features.join('\n')),
     section(

@@ -1,5 +1,7 @@
+import { AGENT_ROLES } from '../engine/mission/jobs.ts';
 import type { Run } from '../engine/mission/state/agents.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
+import { union } from '../engine/union.ts';
 import { counted, duration } from '../engine/wording.ts';
 
 export type FeatureUsage = { models: string[]; tokens: number; ms: number; costUsd: number; attempts: number };
@@ -24,6 +26,41 @@ function add(sum: FeatureUsage | undefined, run: Run, now: number): void {
   sum.costUsd += (run.costUsd ?? 0) * share;
   sum.ms += ((run.to ?? now) - run.from) * share;
 }
+
+export type RoleUsage = { role: string; models: string[]; runs: number; ms: number; tokens: number; costUsd: number };
+
+/** The orchestrator's cost is what the agents' leaves of the total, so it includes any helper that it started. */
+export function usageByRole({ agents, spending }: Mission, now: number): RoleUsage[] {
+  const total = (runs: Run[], amountOf: (run: Run) => number | undefined): number =>
+    runs.reduce((sum, run) => sum + (amountOf(run) ?? 0), 0);
+  const ofAgents = AGENT_ROLES.map((role) => {
+    const runs = agents.runs.filter((run) => run.role === role);
+    return {
+      role,
+      models: union(runs.flatMap(({ model, agent }) => (agent && model) || [])),
+      runs: runs.length,
+      ms: total(runs, ({ from, to = now }) => to - from),
+      tokens: total(runs, ({ tokens }) => tokens),
+      costUsd: total(runs, ({ costUsd }) => costUsd),
+    };
+  });
+  const { model, tokens } = spending.orchestrator;
+  const agentsUsd = total(agents.runs, ({ costUsd }) => costUsd);
+  // With mods off, `mission run` learns only the whole cost.
+  const costUsd = agentsUsd || !agents.runs.length ? Math.max(0, spending.totalUsd - agentsUsd) : 0;
+  const own = { role: 'orchestrator', models: model ? [model] : [], runs: 0, ms: 0, tokens, costUsd };
+  return [own, ...ofAgents].filter(({ runs, tokens: used }) => runs || used);
+}
+
+/** "orchestrator 9,100 tokens ($0.31)", for each role whose tokens are known. */
+export const rolesText = (m: Mission, now: number): string =>
+  usageByRole(m, now)
+    .filter(({ tokens }) => tokens)
+    .map(
+      ({ role, tokens, costUsd }) =>
+        `${role} ${tokens.toLocaleString('en-US')} tokens${costUsd ? ` (${dollars(costUsd)})` : ''}`,
+    )
+    .join(', ');
 
 export const dollars = (amount: number): string => `$${amount.toFixed(amount < 0.1 ? 4 : 2)}`;
 

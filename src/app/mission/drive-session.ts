@@ -56,14 +56,17 @@ export async function driveSession(ports: Ports, occasion: Occasion, session: Se
     showBanners(agent);
   }
   const known = await takeIn(ports, before, occasion);
-  if (!isActive(known) || session.busy) return {};
-  const hasNews = known.dispatching.untold.length > 0 || ['answered', 'limit-over'].includes(occasion.kind);
-  if (!engineDispatches(known)) return { wake: hasNews && !known.conversation.paused };
+  if (!isActive(known) || session.busy || occasion.kind === 'turn-failed') return {};
+  const hasNews = (m: Mission): boolean =>
+    m.dispatching.untold.length > 0 || ['answered', 'limit-over'].includes(occasion.kind);
+  if (!engineDispatches(known)) return { wake: hasNews(known) && !known.conversation.paused };
 
+  // At the end of its turn the orchestrator has had its chance to plan.
+  let hasPlanned = occasion.kind === 'turn-ended';
   const driven = await drive(ports, {
-    // At the end of its turn the orchestrator has had its chance to plan.
-    mayStart: (m, offers) => !engineMustWait(m) && (occasion.kind === 'turn-ended' || !mayNeedPlanning(m, offers)),
-    async start(_, offers) {
+    mayStart: (m, offers) => !engineMustWait(m) && (hasPlanned || !mayNeedPlanning(m, offers)),
+    async start(offers) {
+      hasPlanned = false;
       const reasons = await Promise.all(offers.map(session.spawn));
       await update(ports, neverStarted);
       showBanners();
@@ -83,7 +86,7 @@ export async function driveSession(ports: Ports, occasion: Occasion, session: Se
     NEEDS_ORCHESTRATOR.includes(step.kind) || (step.kind === 'dispatch' && mayNeedPlanning(m, step.offers));
   return {
     // Only news wakes it, or a Stop gate that cannot run would have it woken for ever.
-    wake: needsOrchestrator && hasNews && !engineMustWait(m),
+    wake: needsOrchestrator && hasNews(m) && !engineMustWait(m),
     retryAt: step.kind === 'wait' ? step.limit?.until : undefined,
   };
 }

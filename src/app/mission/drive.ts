@@ -9,7 +9,7 @@ import { advance } from './advance.ts';
 export type Starter = {
   mayStart(m: Mission, offers: Offer[]): boolean;
   /** Gives the reason for each agent that did not start. */
-  start(m: Mission, offers: Offer[]): Promise<string[]>;
+  start(offers: Offer[]): Promise<string[]>;
 };
 
 /** `refusal` is why nothing runs, though `step` offers an agent. */
@@ -25,7 +25,7 @@ export async function drive(ports: Ports, starter: Starter): Promise<Driven> {
     // A refusal often changes the offer, as when the checks before a dispatch reopen a feature.
     if (isDeepStrictEqual(offers, refused?.offers))
       return { m, step, refusal: m.agents.leases.length ? undefined : refused?.reason };
-    const reasons = await starter.start(m, offers);
+    const reasons = await starter.start(offers);
     refused = reasons.length === offers.length ? { offers, reason: reasons[0] } : undefined;
   }
 }

@@ -111,8 +111,10 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('planned', { plan: planSchema, file: maybe(text) }),
   event('leased', { grant: grantSchema }),
   event('bound', { lease: text, agent: text, background: z.boolean() }),
-  // With no lease it is the orchestrator's. `inTotal`: the cost is part of a session's that is recorded too.
-  event('used', { lease: maybe(text), usage: usageSchema, inTotal: maybe(z.boolean()) }),
+  // With no lease it is the orchestrator's, or with `mission run` the whole session's.
+  event('used', { lease: maybe(text), usage: usageSchema }),
+  // An agent's part of a cost that `used` has for the whole session.
+  event('cost-shared', { lease: text, costUsd: z.number() }),
   // `changes` are the agent's own, and `tree` is the one that it left. Without `changes`, no gate saw its reply.
   event('released', { lease: text, outcome: runOutcomeSchema, changes: maybe(changes), tree: maybe(tree) }),
   event('notified', { agents: names }),

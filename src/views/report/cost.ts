@@ -1,7 +1,6 @@
-import type { Run } from '../../engine/mission/state/agents.ts';
 import type { Mission } from '../../engine/mission/state/mission.ts';
 import { duration } from '../../engine/wording.ts';
-import { dollars } from '../usage.ts';
+import { dollars, usageByRole } from '../usage.ts';
 import { type Content, html, prose, table } from './html.ts';
 import { grouped, type Ledger } from './ledger.ts';
 
@@ -15,13 +14,12 @@ const figures = (ms: number, tokens: number, usd: number): string[] => [
 ];
 
 export function cost(m: Mission, { receipts }: Ledger, now: number): Content {
-  const agents = [...grouped(m.agents.runs, ({ role, model }) => [`${role} ${model}`]).values()].map((runs) => {
-    const { role, model } = runs[0] as Run;
-    const ms = sum(runs, ({ from, to = now }) => to - from);
-    const tokens = sum(runs, (run) => run.tokens);
-    const usd = sum(runs, (run) => run.costUsd);
-    return [role, model, runs.length, ...figures(ms, tokens, usd)];
-  });
+  const agents = usageByRole(m, now).map(({ role, models, runs, ms, tokens, costUsd }) => [
+    role,
+    models.join(' + '),
+    runs || '–',
+    ...figures(ms, tokens, costUsd),
+  ]);
   const replies = receipts.flatMap(({ jev }) => (jev.ok ? jev : []));
   const jev = [...grouped(replies, ({ model }) => [model])].map(([model, calls]) => {
     const ms = sum(calls, (call) => call.ms);
@@ -29,8 +27,8 @@ export function cost(m: Mission, { receipts }: Ledger, now: number): Content {
     return ['Jev', model, calls.length, ...figures(ms, tokens, 0)];
   });
   const total = m.spending.totalUsd
-    ? `${dollars(m.spending.totalUsd)} in all, as Claude Code reported it.`
-    : 'Claude Code reports a price only to `mission run`.';
+    ? `${dollars(m.spending.totalUsd)} in all, as Claude Code estimates it.`
+    : 'With mods off, Claude Code gives a price only to `mission run`.';
   const rows = table(['Role', 'Model', 'Runs', 'Time', 'Tokens', 'Cost'], [...agents, ...jev]);
   return html`${!!rows && html`<div class="panel figures">${rows}</div>`}<p class="quiet">${prose(total)}</p>`;
 }

@@ -87,6 +87,9 @@ export function evolveAgents(m: Context, event: Event, at: number): void {
     case 'used':
       addUsage(runOf(m, event.lease), event.usage);
       return;
+    case 'cost-shared':
+      addUsage(runOf(m, event.lease), event);
+      return;
     case 'sent-back': {
       const lease = leaseOf(m, event.lease);
       if (!lease) return;

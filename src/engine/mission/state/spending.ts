@@ -66,7 +66,7 @@ export function evolveSpending(m: Context, event: Event, at: number): void {
   }
 }
 
-function addUsage(spending: Spending, { lease, usage, inTotal }: EventOf<'used'>): void {
+function addUsage(spending: Spending, { lease, usage }: EventOf<'used'>): void {
   const { model, requests = 0, tokens = 0, costUsd = 0 } = usage;
   const own = spending.orchestrator;
   if (lease === undefined)
@@ -75,7 +75,6 @@ function addUsage(spending: Spending, { lease, usage, inTotal }: EventOf<'used'>
       requests: own.requests + requests,
       tokens: own.tokens + tokens,
     };
-  if (inTotal) return;
   spending.spent.costUsd += costUsd;
   spending.totalUsd += costUsd;
 }
