@@ -1,39 +1,43 @@
 import type { Occasion, Then } from '../app/mission/drive-session.ts';
-import { WAKE_NOTICE } from '../engine/host/notifications.ts';
 import { linesFrom } from './connection.ts';
 import type { Host } from './host.ts';
 import type { Child, Timer } from './mods-api.ts';
 import type { DriverRequest, DriverSays, Spawned } from './protocol.ts';
+import type { Turns } from './turns.ts';
 
 /** The host's clock and the service's may differ. */
 const AFTER_RESET_MS = 1000;
+/** The host may try an agent's failed request again, and then no report comes. */
+const REPORT_PATIENCE_MS = 4000;
 
 export type Dispatcher = {
   /** Resolves once nothing is left to start, since a quick agent may end meanwhile. Never rejects. */
   hear(occasion: Occasion): Promise<void>;
   /** Whether the engine started this agent. */
   started(agent: string): boolean;
-  /** Resolves once the end of this agent is recorded. */
-  endOf(agent: string): Promise<void>;
-  /** Whether the orchestrator is in a turn, or about to be. */
-  isBusy(): boolean;
-  setBusy(busy: boolean): void;
-  /** Resolves as the turn starts. */
-  wake(notice: string): Promise<unknown>;
+  /**
+   * Await it before an agent fails or is stopped. `claude -p` would then exit without waiting for the hook on its report,
+   * so a quiet turn keeps it open.
+   */
+  beforeCutShort(agent: string): Promise<void>;
 };
 
 /**
  * Runs the driver for one occasion at a time, and starts the agents that it asks for. Make it in `session.start`: an agent
  * that is started while another's report is handled counts as that one's child, and the host allows three levels.
  */
-export function dispatcherOn(host: Host, beforeEach: () => Promise<unknown>): Dispatcher {
+export function dispatcherOn(
+  host: Host,
+  turns: Turns,
+  { isSeen, beforeEach }: { isSeen: () => boolean; beforeEach: () => Promise<unknown> },
+): Dispatcher {
   const agents = new Set<string>();
   const watchers = new Map<string, () => void>();
   const due: Occasion[] = [];
   const waiting: (() => void)[] = [];
   let arrived = (): void => {};
   let retry: Timer | undefined;
-  let [busy, broken] = [false, false];
+  let broken = false;
 
   async function spawn(child: Child, { id, spawn: agent }: Extract<DriverSays, { id: number }>): Promise<void> {
     const { agentId, deny } = await host.spawn(agent).catch((error: Error) => ({ agentId: '', deny: error.message }));
@@ -44,7 +48,7 @@ export function dispatcherOn(host: Host, beforeEach: () => Promise<unknown>): Di
 
   async function runDriver(occasion: Occasion): Promise<Then> {
     const [env, { transcriptPath: transcript }] = await Promise.all([host.hookEnv(), host.info(), beforeEach()]);
-    const request: DriverRequest = { occasion, busy, transcript };
+    const request: DriverRequest = { occasion, busy: turns.isBusy(), transcript };
     const child = await host.open(['node', `${env.CLAUDE_PLUGIN_ROOT}/dist/driver.cjs`, JSON.stringify(request)], env);
     try {
       for await (const line of linesFrom<DriverSays>(host, child)) {
@@ -66,20 +70,14 @@ export function dispatcherOn(host: Host, beforeEach: () => Promise<unknown>): Di
     return { wake: true };
   }
 
-  function wake(notice: string): Promise<unknown> {
-    busy = true;
-    return host.wake(notice).catch(() => {
-      busy = false;
-      host.log('[MISSION] Paused. "continue" goes on.');
-    });
-  }
-
   async function take(occasion: Occasion): Promise<void> {
     if (!(await host.hasMarker(await host.session()))) return;
     const isOurs = occasion.kind === 'agent-ended' && agents.has(occasion.notice.agent);
-    const next = broken ? { wake: isOurs } : await runDriver(occasion).catch(giveUp);
+    const next: Then = broken ? { wake: isOurs } : await runDriver(occasion).catch(giveUp);
     if (occasion.kind === 'agent-ended') watchers.get(occasion.notice.agent)?.();
-    if (next.wake) void wake(WAKE_NOTICE);
+    if (next.wake) void turns.wake();
+    // The Stop gate shows a pause, but `claude -p` prints only the reply.
+    else if (next.pause) void turns.quietly(Promise.resolve(isSeen() ? 'Waiting.' : next.pause));
     if (!next.retryAt) return;
     retry?.cancel();
     retry = host.after(next.retryAt + AFTER_RESET_MS - Date.now(), () => void hear({ kind: 'limit-over' }));
@@ -107,11 +105,13 @@ export function dispatcherOn(host: Host, beforeEach: () => Promise<unknown>): Di
   return {
     hear,
     started: (agent) => agents.has(agent),
-    endOf: (agent) => new Promise((resolve) => watchers.set(agent, resolve)),
-    wake,
-    isBusy: () => busy,
-    setBusy(now) {
-      busy = now;
+    async beforeCutShort(agent) {
+      if (isSeen() || !agents.has(agent) || turns.isBusy()) return;
+      const recorded = new Promise<void>((resolve) => {
+        watchers.set(agent, resolve);
+        host.after(REPORT_PATIENCE_MS, resolve);
+      });
+      await turns.quietly(recorded.then(() => 'An agent was cut short.'));
     },
   };
 }

@@ -2,12 +2,12 @@ import { BUTTON_NOTICE } from '../engine/host/notifications.ts';
 import { dispatcherOn } from './dispatcher.ts';
 import type { Host } from './host.ts';
 import { trackJudgedCalls } from './judged-calls.ts';
-import { keepOpenOn } from './keep-open.ts';
 import { meterOn } from './meter.ts';
 import type { ToolDecision, ToolEvent } from './mods-api.ts';
 import type { GuardReply } from './protocol.ts';
 import { requestsOn } from './requests.ts';
 import { type HookServer, trackSession } from './session.ts';
+import { turnsOn } from './turns.ts';
 import { withholdingOn } from './withhold.ts';
 
 /** `type` is missing for an agent whose start the module did not see. */
@@ -26,9 +26,9 @@ export function joined({ allow, deny, ask, context }: GuardReply, others: ToolDe
 export function createHandlers(host: Host, isSeen: () => boolean) {
   const session = trackSession(host, isSeen);
   const judged = trackJudgedCalls(host);
-  const meter = meterOn(host, session, (agent) => keepOpen.before(agent).then(() => host.stopAgent(agent)));
-  const dispatcher = dispatcherOn(host, meter.flush);
-  const keepOpen = keepOpenOn(host, dispatcher, isSeen);
+  const meter = meterOn(host, session, (agent) => dispatcher.beforeCutShort(agent).then(() => host.stopAgent(agent)));
+  const turns = turnsOn(host);
+  const dispatcher = dispatcherOn(host, turns, { isSeen, beforeEach: meter.flush });
 
   async function ask(
     { connection, base }: HookServer,
@@ -66,7 +66,8 @@ export function createHandlers(host: Host, isSeen: () => boolean) {
     cwd: host.cwd().catch(() => undefined),
   });
 
-  async function stop(turn: string | undefined): Promise<void> {
+  async function stop(): Promise<void> {
+    const turn = turns.running();
     await session.sync();
     const agents = session.view()?.agents ?? [];
     const outcome = await session.server()?.connection.ask('stop', null);
@@ -88,8 +89,8 @@ export function createHandlers(host: Host, isSeen: () => boolean) {
   return {
     ...session,
     dispatcher,
-    request: requestsOn(session, meter, keepOpen),
-    onTurn: keepOpen.onTurn,
+    request: requestsOn(session, meter, turns, dispatcher),
+    turns,
     callerNow,
     judge,
     answer,

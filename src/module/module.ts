@@ -23,7 +23,6 @@ export function register(on: On): void {
   const agentTypes = new Map<string, string>();
   const callers = new Map<string, Caller>();
   let handlers: Handlers | undefined;
-  let mainTurn: string | undefined;
   let seen = false;
 
   on('session.start', async ($, e, next) => {
@@ -46,9 +45,7 @@ export function register(on: On): void {
 
   on('turn.start', async (_$, e, next) => {
     if (!e.agentId) {
-      mainTurn = e.turnId;
-      handlers?.dispatcher.setBusy(true);
-      handlers?.onTurn(e);
+      handlers?.turns.began(e);
       await handlers?.sync();
     }
     return next(e);
@@ -62,7 +59,7 @@ export function register(on: On): void {
   on('turn.complete', async ($, e, next) => {
     if (e.agentId || !handlers) return next(e);
     const result = await next(e);
-    handlers.dispatcher.setBusy(false);
+    handlers.turns.ended();
     if (handlers.server()) await waitInHook(hostOf($), handlers.dispatcher.hear({ kind: TURN_ENDINGS[e.reason] }));
     return result;
   });
@@ -97,7 +94,7 @@ export function register(on: On): void {
 
   const actions: Actions = {
     open: () => handlers?.openPane(),
-    stop: () => handlers?.stop(mainTurn),
+    stop: () => handlers?.stop(),
     answer: (question, choice) => handlers?.answer(question, choice),
   };
 

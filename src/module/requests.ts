@@ -1,16 +1,18 @@
-import type { KeepOpen } from './keep-open.ts';
+import type { Dispatcher } from './dispatcher.ts';
 import type { Meter } from './meter.ts';
 import type { Step, StepStream } from './mods-api.ts';
 import type { Session } from './session.ts';
+import type { Turns } from './turns.ts';
 
 /** Returns what sends a request to a model: the orchestrator's gets its model, and each is counted. */
 export function requestsOn(
   session: Pick<Session, 'server'>,
   meter: Meter,
-  keepOpen: KeepOpen,
+  turns: Turns,
+  dispatcher: Dispatcher,
 ): (step: Step, send: (step: Step) => StepStream) => StepStream {
   return async function* (step, send) {
-    const own = keepOpen.replyTo(step);
+    const own = turns.replyTo(step);
     if (own) return yield* own;
     const { agentId, model, effort } = step;
     const asked = agentId ? undefined : session.server()?.connection.ask('model', model);
@@ -22,7 +24,7 @@ export function requestsOn(
       effort: effort && (chosen?.effort ?? effort),
     });
     if (result.usage) await meter.count(agentId, result.usage);
-    if (agentId && !result.stopReason) await keepOpen.before(agentId);
+    if (agentId && !result.stopReason) await dispatcher.beforeCutShort(agentId);
     // The Stop gate may follow, and write the summary.
     if (!agentId && result.stopReason !== 'tool_use') await meter.flush();
     return result;

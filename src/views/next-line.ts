@@ -127,7 +127,7 @@ export function pauseReason(m: Mission): string {
   const finishing = m.agents.leases.map(holderText).join(' and the ');
   return question
     ? questionText(m, question)
-    : `You spoke, so the mission waits${finishing && ` after the ${finishing}`}. "continue" goes on; /exit-mission ends it.`;
+    : `The mission waits for you${finishing && `, once the ${finishing} is back`}. "continue" goes on; /exit-mission ends it.`;
 }
 
 export const pauseText = (m: Mission): string => `[MISSION] Paused. ${pauseReason(m)}`;

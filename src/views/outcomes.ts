@@ -53,11 +53,16 @@ export function actionText({ action, falseClaim, next, noted = [] }: GateOutcome
   return [action, falseClaim && 'false claim', then, ...noted.map((id) => `noted ${id}`)].filter(Boolean).join(', ');
 }
 
+/** The budgets that only warn. */
+export const pastBudgets = (m: Mission, now: number): string[] =>
+  spentBudgets(m, now).flatMap((budget) =>
+    budget.hard || budget.key === 'maxJevCalls' ? [] : `Past ${budgetText(budget)}.`,
+  );
+
 /** How the engine judged these leases, which may differ from what their agents said. */
 export function newsOf(m: Mission, leases: string[], now: number): string | undefined {
   const runs = m.agents.runs.filter(({ id }) => leases.includes(id));
   const ended = runs.flatMap((run) => (run.outcome ? `The ${holderText(run)}: ${runOutcomeText(run.outcome)}.` : []));
-  const over = spentBudgets(m, now).filter(({ hard, key }) => !hard && key !== 'maxJevCalls');
   const notes = [
     m.dispatching.refusal &&
       `Claude Code refused the engine an agent (${oneLine(m.dispatching.refusal, 300)}), so dispatch this one yourself.`,
@@ -67,9 +72,7 @@ export function newsOf(m: Mission, leases: string[], now: number): string | unde
       !engineDispatches(m) &&
       'If the person asked for a pause or stopped the agent, just end your turn.',
   ];
-  return (
-    [...ended, ...over.map((budget) => `Past ${budgetText(budget)}.`), ...notes].filter(Boolean).join(' ') || undefined
-  );
+  return [...ended, ...pastBudgets(m, now), ...notes].filter(Boolean).join(' ') || undefined;
 }
 
 export function handoffBanner(m: Mission, lease: Lease, decision: HandoffDecision): string {

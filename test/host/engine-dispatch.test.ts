@@ -114,7 +114,7 @@ test('a checkpoint is put to the person with no request of the orchestrator’s'
   const place = setting();
   const session = await openSession({ ...place, cast: castOf({ main: obedient({ features }) }) });
   await session.send(ENTER);
-  await session.until(() => session.events.some(({ text }) => `${text}`.includes('Paused. Checkpoint look')));
+  await session.until(() => session.events.some(({ result }) => result?.includes('Paused. Checkpoint look')));
   expect(session.model.requests.filter(({ actor }) => actor === 'main')).toHaveLength(2);
   await session.send('yes');
   await session.close();
@@ -288,7 +288,7 @@ test('in the terminal each agent’s start and end shows, and the person can pau
   await terminal.submit(ENTER);
   await terminal.waitFor('▶ worker on a');
   await terminal.submit('pause');
-  await terminal.waitFor('the mission waits after the worker on a');
+  await terminal.waitFor('waits for you, once the worker on a is back');
   go.fire();
   await terminal.waitFor('■ worker on a: handed off');
   await terminal.submit('continue');

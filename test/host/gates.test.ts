@@ -21,7 +21,7 @@ import {
   write,
   writePlan,
 } from '../support/index.ts';
-import { castOf, checkOf, endings, feature, mission, ONE, setting, signal, TWO, worker } from './shop.ts';
+import { BY_HAND, castOf, checkOf, endings, feature, mission, ONE, setting, signal, TWO, worker } from './shop.ts';
 
 const issue = (severity, description = 'It is slow') => ({ severity, file: 'src/a.js', description });
 
@@ -67,7 +67,7 @@ test('a PASS on red checks or with a HIGH issue does not stand, nor does a repor
 });
 
 test('a worker that breaks a finished feature is sent back, and one broken later is reopened', async () => {
-  const place = setting();
+  const place = setting(BY_HAND);
   const { heard } = await mission(
     {
       *main() {
@@ -107,7 +107,7 @@ test('tests may come first, and that report completes nothing', async () => {
 });
 
 test('repeated stops are held twice and then pause, well short of the host’s cap; "continue" goes on', async () => {
-  const place = setting();
+  const place = setting(BY_HAND);
   const main = function* () {
     yield writePlan(ONE);
     expect((yield say('Done.')).text).toContain('The mission is not complete');
@@ -127,7 +127,7 @@ test('repeated stops are held twice and then pause, well short of the host’s c
 });
 
 test('the orchestrator’s question pauses, its answer reaches the next brief, and a question back answers nothing', async () => {
-  const place = setting();
+  const place = setting(BY_HAND);
   const main = function* () {
     yield writePlan(ONE);
     yield say('I looked.\n\nNEEDS HUMAN: Which colour?');
@@ -186,7 +186,7 @@ test.each([
   );
   expect(readState(run.cwd).phase).toBe(question ? 'orchestrator' : 'complete');
   if (question) expect(run.systemMessages.at(-1)).toContain(question);
-  else expect(run.heard('main')).toContain('Past maxRounds 1/1');
+  else expect(run.systemMessages.join()).toContain('Past maxRounds 1/1');
 });
 
 test('an issue that comes back rises a level', async () => {
@@ -236,7 +236,7 @@ test('a later plan may add features, but dropping one or changing a begun check 
   expect(readStatuses(cwd)).toEqual({ a: 'completed', b: 'completed', c: 'completed' });
 });
 
-test('a check has a time limit, leaves no process, sees no key, and is no pass if it ran no tests', async () => {
+test('a check has a time limit, leaves no process, sees no key, and only waits if it ran no tests', async () => {
   const files = {
     'slow.sh':
       'test -f src/a.js || exit 1; echo "key=[$JEV_API_KEY$ANTHROPIC_API_KEY]"; (sleep 3; touch survivor.log) & sleep 60\n',
@@ -259,9 +259,9 @@ test('a check has a time limit, leaves no process, sees no key, and is no pass i
     { files, settings: { checkTimeoutSeconds: 2, jev: { mode: 'off' } }, env: { JEV_API_KEY: 'a-key-for-nobody' } },
   );
   expect(run.heard('worker')).toMatch(/`sh slow.sh` ran out of time \(checkTimeoutSeconds\)\nkey=\[\]/);
-  expect(run.heard('worker')).toMatch(/sent back.*`node --test empty` ran no tests/);
+  expect(run.heard('worker')).toContain('`node --test empty` waits for tests');
   expect(existsSync(join(run.cwd, 'survivor.log'))).toBe(false);
-  expect(readStatuses(run.cwd)).toEqual({ a: 'failed', b: 'failed' });
+  expect(readStatuses(run.cwd)).toEqual({ a: 'failed', b: 'implemented' });
 });
 
 test('running in bypassPermissions approves the checks', async () => {

@@ -8,7 +8,7 @@ import { createProject, git, writeTree } from '../../src/scripted/project.ts';
 import { apiError, bash, edit, obedient, read, readEvents, readState, report, write } from '../support/index.ts';
 import { MODES } from '../support/modes.ts';
 import { allowed, refused } from './guarded.ts';
-import { FILES, fileIn, mission, setting, TWO, worker } from './shop.ts';
+import { BY_HAND, FILES, fileIn, mission, setting, TWO, worker } from './shop.ts';
 
 const THEIRS = {
   'src/app.js': '// app\nconst discount = price * 0.9;\n',
@@ -118,7 +118,7 @@ test('editing and moving the personâ€™s work, and rewriting an earlier featureâ€
 });
 
 test('what the person saves between two dispatches is theirs too', async () => {
-  const place = setting();
+  const place = setting(BY_HAND);
   const cast = {
     *main(opening) {
       const script = obedient(TWO)(opening);

@@ -15,6 +15,9 @@ export const FILES = {
   '.gitignore': 'dist\n*.log\n',
 };
 
+/** The settings under which the orchestrator dispatches every agent. */
+export const BY_HAND = { dispatch: 'orchestrator' };
+
 export const feature = (id: string, more = {}) => ({ id, description: `Build ${id}`, check: checkOf(id), ...more });
 export const ONE = { features: [feature('a')] };
 export const TWO = { features: [feature('a'), feature('b', { dependencies: ['a'] })] };

@@ -6,6 +6,7 @@ import type { Project } from '../../io/project.ts';
 import { baselineForPerson } from '../../views/baseline.ts';
 import { holderText, nextText, progressText } from '../../views/next-line.ts';
 import { refusalOf } from '../../views/obstacles.ts';
+import { pastBudgets } from '../../views/outcomes.ts';
 import { bannerOf, showOrHold } from '../mission/banners.ts';
 import { dispatch } from '../mission/dispatch.ts';
 import { portsOf } from '../real-ports.ts';
@@ -35,6 +36,7 @@ export async function onDispatch(project: Project, call: ToolCall, role: AgentRo
   const banner = lines(
     bannerOf(m, `▶ ${holderText(grant)} (${grant.model}) · ${progressText(m)}`),
     isFirstWriter ? baselineForPerson(m) : [],
+    byEngine && pastBudgets(m, Date.now()).flatMap((text) => bannerOf(m, text) ?? []),
   );
   const chosen = { effort, ...input, ...(grant.model === 'inherit' ? {} : { model: grant.model }) };
   if (!byEngine) return { input: { ...chosen, prompt: `${prompt}\n\n${brief}` }, banner };

@@ -1,4 +1,4 @@
-import { KEEP_OPEN_NOTICE } from '../../engine/host/notifications.ts';
+import { QUIET_NOTICE } from '../../engine/host/notifications.ts';
 import { engineDispatches } from '../../engine/mission/schedule/by-engine.ts';
 import { hasQuestion } from '../../engine/mission/state/conversation.ts';
 import { ownerOf } from '../../engine/mission/state/lifecycle.ts';
@@ -23,7 +23,7 @@ const OUR_COMMAND = /^\s*\/(?:mission:)?(?:enter-mission|mission-status|mission-
 const ENDED = '[MISSION] The person stopped the mission. Do not go on with its work unless they ask.';
 
 export async function onPrompt(call: HookCall, prompt: string, source = 'user'): Promise<Reply | undefined> {
-  if (OUR_COMMAND.test(prompt) || prompt === KEEP_OPEN_NOTICE) return undefined;
+  if (OUR_COMMAND.test(prompt) || prompt === QUIET_NOTICE) return undefined;
   const identity = await identify(call);
   if (!identity) return undefined;
   const { project, caller, guardState, released } = identity;

@@ -11,7 +11,7 @@ import { cutShort } from '../../engine/mission/schedule/endings.ts';
 import { NEEDS_ORCHESTRATOR } from '../../engine/mission/schedule/next-step.ts';
 import { hasQuestion } from '../../engine/mission/state/conversation.ts';
 import { isActive, ownerOf } from '../../engine/mission/state/lifecycle.ts';
-import type { Mission } from '../../engine/mission/state/mission.ts';
+import { hasPlan, type Mission } from '../../engine/mission/state/mission.ts';
 import type { UsageLimit } from '../../engine/mission/state/spending.ts';
 import { clip } from '../../engine/wording.ts';
 import { pauseText } from '../../views/next-line.ts';
@@ -37,8 +37,8 @@ export type Session = {
   show(text: string): void;
 };
 
-/** `wake` starts a turn of the orchestrator's. At `retryAt` a usage limit is over. */
-export type Then = { wake?: boolean; retryAt?: number };
+/** `wake` starts a turn of the orchestrator's, and `pause` says why the mission has paused. At `retryAt` a usage limit is over. */
+export type Then = { wake?: boolean; pause?: string; retryAt?: number };
 
 const turnEnded = ({ conversation: { held } }: Mission, paused: boolean): Event[] => [
   { type: 'turn-ended', paused, held },
@@ -57,6 +57,10 @@ export async function driveSession(ports: Ports, occasion: Occasion, session: Se
   }
   const known = await takeIn(ports, before, occasion);
   if (!isActive(known) || session.busy || occasion.kind === 'turn-failed') return {};
+  if (occasion.kind === 'turn-interrupted') {
+    if (engineDispatches(known) && hasPlan(known)) session.show(pauseText(known));
+    return {};
+  }
   const hasNews = (m: Mission): boolean =>
     m.dispatching.untold.length > 0 || ['answered', 'limit-over'].includes(occasion.kind);
   if (!engineDispatches(known)) return { wake: hasNews(known) && !known.conversation.paused };
@@ -78,15 +82,14 @@ export async function driveSession(ports: Ports, occasion: Occasion, session: Se
     await update(ports, () => [{ type: 'start-refused', reason: clip(refusal, 600) }]);
     return { wake: true };
   }
-  if (waitsForPerson(driven) && !before.conversation.paused) {
-    const paused = await update(ports, (now) => turnEnded(now, true));
-    session.show(pauseText(paused));
-  }
+  const isNewPause = waitsForPerson(driven) && !before.conversation.paused;
+  const pause = isNewPause ? pauseText(await update(ports, (now) => turnEnded(now, true))) : undefined;
   const needsOrchestrator =
     NEEDS_ORCHESTRATOR.includes(step.kind) || (step.kind === 'dispatch' && mayNeedPlanning(m, step.offers));
   return {
     // Only news wakes it, or a Stop gate that cannot run would have it woken for ever.
     wake: needsOrchestrator && hasNews(m) && !engineMustWait(m),
+    pause,
     retryAt: step.kind === 'wait' ? step.limit?.until : undefined,
   };
 }

@@ -17,7 +17,7 @@ export const BUTTON_NOTICE = '[MISSION] The person answered with a button.';
 export const WAKE_NOTICE = '[MISSION] The engine needs the orchestrator.';
 
 /** Starts a turn that the module answers itself. */
-export const KEEP_OPEN_NOTICE = '[MISSION] An agent is ending early.';
+export const QUIET_NOTICE = '[MISSION] The engine has news for the person.';
 
 /** The host sends these through the same event as a person's words. Undefined for anything that a person typed. */
 export function noticesIn(prompt: string): Notice[] | undefined {
