@@ -1,11 +1,11 @@
 import { cpus } from 'node:os';
 
 const USUAL = [
+  'requests',
   'prompts',
   'tool-call',
   'interfaces',
   'gate',
-  'check-runs',
   'shell',
   'snapshot',
   'plan',

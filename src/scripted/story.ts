@@ -82,11 +82,11 @@ function* validator({ features }: Opening): Script {
 export const CAST: Cast = { main, worker, validator };
 
 /** Sets the story up in an empty folder, with its checks approved. The result is ready for `playScript`. */
-export function stageStory(folder: string): { cwd: string; home: string; prompt: string; cast: Cast } {
+export function stageStory(folder: string, settings = {}): { cwd: string; home: string; prompt: string; cast: Cast } {
   const allowedChecks = [...PLAN.checks, ...PLAN.features.map(({ check }) => check)];
   return {
     cwd: createProject(join(folder, 'shop'), CART_FILES),
-    home: createHome(join(folder, 'home'), { allowedChecks }),
+    home: createHome(join(folder, 'home'), { allowedChecks, ...settings }),
     prompt: `/enter-mission ${TASK}`,
     cast: CAST,
   };

@@ -16,7 +16,7 @@ import {
   write,
   writeTree,
 } from '../support/index.ts';
-import { endings, fileIn, mission, setting, signal, TWO, worker } from './shop.ts';
+import { BY_HAND, endings, fileIn, mission, setting, signal, TWO, worker } from './shop.ts';
 
 test('`undo` restores only the files that it names, and the person is told at once where the copies are', async () => {
   const place = setting({}, { 'src/util.js': '// util\n', 'edit.sh': 'echo stray >> src/util.js\n' });
@@ -42,7 +42,7 @@ test('`undo` restores only the files that it names, and the person is told at on
 test.each(['-fdX', '-fdx'])(
   'after the person’s `git clean %s`, the mission goes on with all its records',
   async (flags) => {
-    const place = setting();
+    const place = setting(BY_HAND);
     await mission({}, place);
     const [earlier, summary] = [readState(place.cwd).id, readRecord(place.cwd, 'summary.md')];
     await missionCli(['config', 'maxRounds=7'], place);

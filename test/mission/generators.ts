@@ -101,7 +101,7 @@ export const opinions = fc.oneof(
     .map((answers) => ({ ok: true, model: 'jev', answers, ms: 1, tokens: 1 })),
 );
 
-const REPLIES = [
+export const REPLIES = [
   {},
   {},
   {},

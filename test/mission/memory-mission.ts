@@ -28,7 +28,7 @@ export function planOf(written, includes = {}) {
 
 const isPlanned = ({ type }) => type === 'planned';
 
-function messageOf({ role }, fields) {
+export function messageOf({ role }, fields) {
   if (role === 'adviser' || !fields) return 'Try another way.';
   return `${role === 'worker' ? 'HANDOFF' : 'REPORT'}: ${JSON.stringify({ summary: 'Done.', verdict: 'PASS', ...fields })}`;
 }

@@ -48,7 +48,7 @@ test('a task reaches complete with exit code 0, on the chosen models, and its us
   expect(readEvents(cwd, 'used')).toContainEqual(
     expect.objectContaining({ usage: { model: worker, requests: 2, tokens: 30 } }),
   );
-  expect(readRecord(cwd, 'summary.md')).toMatch(new RegExp(`1 attempt, .*60 tokens, $[d.]+, ${worker}`));
+  expect(readRecord(cwd, 'summary.md')).toMatch(new RegExp(`1 attempt, .*60 tokens, [$.\\d]+, ${worker}`));
 
   const again = await run();
   expect([again.code, again.stdout]).toEqual([0, expect.stringContaining('0 requests')]);
