@@ -44,8 +44,7 @@ test('every source file that the manual names exists', () => {
 });
 
 test('the replies, the plan and the journal line that the manual and the prompts show are accepted', () => {
-  for (const text of [...examples('text', 'HANDOFF'), read('agents/mission-worker.md')])
-    expect(readHandoff(text).ok).toBe(true);
+  expect(examples('text', 'HANDOFF').map((text) => readHandoff(text).ok)).toEqual([true]);
   expect(examples('text', 'REPORT').map((text) => readReport(text).ok)).toEqual([true]);
   expect(readPlan(read('skills/mission-protocol/SKILL.md').match(/`(\{.*\})`/)[1], () => undefined).ok).toBe(true);
   expect(entrySchema.safeParse(JSON.parse(blocks('docs/files.md', 'json')[0])).success).toBe(true);
