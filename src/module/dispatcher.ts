@@ -77,7 +77,7 @@ export function dispatcherOn(
     if (occasion.kind === 'agent-ended') watchers.get(occasion.notice.agent)?.();
     if (next.wake) void turns.wake();
     // The Stop gate shows a pause, but `claude -p` prints only the reply.
-    else if (next.pause) void turns.quietly(Promise.resolve(isSeen() ? 'Waiting.' : next.pause));
+    else if (next.pause && !turns.isBusy()) void turns.quietly(Promise.resolve(isSeen() ? 'Waiting.' : next.pause));
     if (!next.retryAt) return;
     retry?.cancel();
     retry = host.after(next.retryAt + AFTER_RESET_MS - Date.now(), () => void hear({ kind: 'limit-over' }));

@@ -14,7 +14,7 @@ const ISSUES_SHOWN = 5;
 function featureNews(feature: Feature): string {
   const { spec, setback, handoffs, files } = feature;
   const said = isFailed(feature) && setback ? gist(setback.text, 600) : gist(handoffs[0]?.summary ?? '', 300);
-  return `- ${spec.id}: ${statusOf(feature)}${files.length ? ` (${listed(files, 4)})` : ''}. ${said}`.trim();
+  return `- ${spec.id}: ${statusOf(feature)}${files.length ? ` (${listed(files, 6)})` : ''}. ${said}`.trim();
 }
 
 /** What the engine's agents did since the orchestrator last heard. Its size does not grow with the mission's. */

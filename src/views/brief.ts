@@ -1,5 +1,6 @@
 import { oldFailuresIn } from '../engine/checks/old-failures.ts';
 import { testsText } from '../engine/checks/wording.ts';
+import { isTest } from '../engine/ecosystems/layout.ts';
 import { replyFormatOf } from '../engine/gate/refusals.ts';
 import { firstLines, gist, thoseThatFit } from '../engine/gist.ts';
 import type { Grant } from '../engine/journal/events.ts';
@@ -9,7 +10,7 @@ import { latestCheck } from '../engine/mission/state/checks.ts';
 import type { Feature } from '../engine/mission/state/feature.ts';
 import { allChecks, featuresOf } from '../engine/mission/state/feature.ts';
 import { readyFeatures } from '../engine/mission/state/graph.ts';
-import { type Mission, makesPlan, planOf, wideChecks } from '../engine/mission/state/mission.ts';
+import { layoutOf, type Mission, makesPlan, planOf, wideChecks } from '../engine/mission/state/mission.ts';
 import { builtOn } from '../engine/mission/work-to-show.ts';
 import { union } from '../engine/union.ts';
 import { clip, lines, listed, oneLine } from '../engine/wording.ts';
@@ -42,6 +43,7 @@ function featureLines(m: Mission, grant: Grant, feature: Feature, materials: Mat
   const { id, description, doneWhen, files, loop, sideEffect } = feature.spec;
   const handoff = feature.handoffs.at(-1);
   const isWorker = grant.role === 'worker';
+  const sources = files?.filter((path) => !isTest(path, layoutOf(m))) ?? [];
   const testsFirst = m.findings.reports.findLast((report) => report.features.includes(id));
   const findings = feature.setback && firstLines(feature.setback.text, grant.role === 'validator' ? 2000 : Infinity);
   const isInDiff = materials.diffs.some(
@@ -50,10 +52,10 @@ function featureLines(m: Mission, grant: Grant, feature: Feature, materials: Mat
   return lines(
     `Feature ${id}: ${description}`,
     doneWhen && `Done when: ${doneWhen}`,
-    coveredLines(m, feature),
+    coveredLines(m, feature, grant),
     feature.spec.refactor && 'This is a refactor: behaviour stays as it is, and the tests must pass unchanged.',
     allChecks(feature).map((command) => `Check: ${checkText(materials, grant.role, command, findings)}`),
-    isWorker && files?.length && `Files: ${listed(files, 30)}`,
+    isWorker && sources.length && `Files: ${listed(sources, 30)}`,
     isWorker &&
       loop &&
       `Iteration ${feature.iterations + 1} of ${loop.maxIterations}; it repeats until \`${loop.until}\` passes.`,
@@ -133,7 +135,7 @@ export function briefOf(
       `The last plan cannot be used. ${mendChecksText(m)}\nIt was: ${clip(JSON.stringify(planOf(m)), 8000)}`,
     notesText(m),
     project,
-    grant.role === 'validator' && 'You may write only tests, and files in .mission/reports/.',
+    grant.role === 'validator' && 'You may write only tests, their fixtures, and files in .mission/reports/.',
     isShared && 'Other workers may run beside you: keep to your files.',
     grant.role === 'worker' &&
       m.workspace.unseen.length &&

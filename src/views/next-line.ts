@@ -60,7 +60,7 @@ export function stepText(m: Mission, now: number, toPerson = false): string {
     case 'decide':
       return `${endTurn}. The engine has the next move.`;
     case 'finish':
-      return `${endTurn} with a short account of the work. The engine then runs every check and completes the mission.`;
+      return `${endTurn} with a short account of the work and its open issues. The engine then runs every check and completes the mission.`;
     case 'dispatch': {
       const dynamic = step.offers.find(
         ({ role, features }) => role === 'worker' && featureOf(m, features[0])?.spec.dynamic,

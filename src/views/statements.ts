@@ -1,5 +1,6 @@
 import { statementText } from '../engine/contract/coverage.ts';
 import type { Statement } from '../engine/contract/schemas.ts';
+import { gist } from '../engine/gist.ts';
 import type { Grant } from '../engine/journal/events.ts';
 import type { Feature } from '../engine/mission/state/feature.ts';
 import { idsOf, isLeftOut } from '../engine/mission/state/feature.ts';
@@ -8,6 +9,7 @@ import { lines, listed } from '../engine/wording.ts';
 import { BRIEF_FILE, withPointer } from './next-line.ts';
 
 const COVERED_SHOWN = 8;
+const COVERED_CHARS = 1000;
 const WHOLE_CHARS = 4000;
 /** Less than this says nothing of a statement. */
 const LEAST_CHARS = 24;
@@ -45,11 +47,13 @@ export function statementsForPlanner({ contract: { statements } }: Mission, room
   );
 }
 
-export function coveredLines({ contract: { statements } }: Mission, { spec }: Feature): string[] {
+/** The mission's last validator has every statement further down. */
+export function coveredLines({ contract: { statements } }: Mission, { spec }: Feature, { closes }: Grant): string[] {
   const covered = statements.length > 1 ? statements.filter(({ id }) => spec.covers?.includes(id)) : [];
+  if (closes?.mission) return covered.length ? [`It delivers ${covered.map(({ id }) => id).join(', ')}.`] : [];
   const more = covered.slice(COVERED_SHOWN).map(({ id }) => id);
   return [
-    ...covered.slice(0, COVERED_SHOWN).map((statement) => `It delivers ${statementText(statement)}`),
+    ...covered.slice(0, COVERED_SHOWN).map(({ id, text }) => `It delivers ${id}: ${gist(text, COVERED_CHARS)}`),
     ...(more.length ? [`It also delivers ${more.join(', ')}. ${THE_REST}`] : []),
   ];
 }
@@ -78,7 +82,7 @@ export function lastValidatorText(m: Mission, { closes }: Grant): string | undef
     ...(closes.mission ? ['the mission'] : []),
   ];
   return lines(
-    `You are the last validator of ${closed.join(' and of ')}. ${start ? `Start the product with \`${start}\` and use it` : 'Use the product'} as a user would: a browser for pages, the command for a command. Keep screenshots and transcripts in .mission/reports/.${start ? ' Run a server in the background; the engine stops it.' : ''}`,
+    `You are the last validator of ${closed.join(' and of ')}. ${start ? `Start the product with \`${start}\` and use it` : 'Use the product'} as a user would: a browser for pages, the command for a command. Keep screenshots and command output in .mission/reports/.${start ? ' Run a server in the background; the engine stops it.' : ''}`,
     closes.mission && answerForText(m),
   );
 }

@@ -1,3 +1,4 @@
+import { engineDispatches } from '../engine/mission/schedule/by-engine.ts';
 import { modeOf } from '../engine/mission/state/lifecycle.ts';
 import type { Mission } from '../engine/mission/state/mission.ts';
 import type { UsageLimit } from '../engine/mission/state/spending.ts';
@@ -15,6 +16,9 @@ export function limitText({ name, until }: UsageLimit): string {
 }
 
 export function limitPauseText(m: Mission, limit: UsageLimit): string {
-  const then = modeOf(m) === 'interactive' ? '"continue" goes on, then or now.' : '`mission run` goes on then.';
+  const inSession = engineDispatches(m)
+    ? 'This session goes on then; "continue" tries now.'
+    : '"continue" goes on, then or now.';
+  const then = modeOf(m) === 'interactive' ? inSession : '`mission run` goes on then.';
   return `${limitText(limit)} The wait is on no budget. ${then}`;
 }

@@ -10,7 +10,7 @@ const MONOREPO = {
 };
 const SETTINGS = { allowedChecks: ['sh check.sh *'] };
 const FINDINGS = [
-  'JavaScript: Tests go in test/ or *.test.*. Usual test command: `npm test` at the root.',
+  'JavaScript: Tests go in test/, tests/ or *.test.*. Usual test command: `npm test` at the root.',
   'Elixir: Tests go in test/, as *_test.exs. Usual test command: `mix test` in "api/".',
   '`python manage.py test` in "site/".',
   'Checks that need no approval: "sh check.sh *".',

@@ -32,7 +32,7 @@ import {
   writePlan,
 } from '../support/index.ts';
 import { MODES } from '../support/modes.ts';
-import { castOf, endings, mission, ONE, setting, signal, worker } from './shop.ts';
+import { BY_HAND, castOf, endings, mission, ONE, setting, signal, worker } from './shop.ts';
 
 test('a lease ends on an API error, on a kill and when another hook refuses the dispatch', async () => {
   const started = signal();
@@ -62,7 +62,7 @@ test('a lease ends on an API error, on a kill and when another hook refuses the 
     await started;
     return yield call('TaskStop', { task_id: id });
   }
-  const run = await mission(cast, { args: ['--settings', JSON.stringify({ hooks })] });
+  const run = await mission(cast, { settings: BY_HAND, args: ['--settings', JSON.stringify({ hooks })] });
   expect(endings(run.cwd)).toEqual([
     'dispatch failed',
     // StopFailure, the notification and the orchestrator's stop race to report it.
@@ -88,16 +88,19 @@ test('a lease ends when its agent reaches a turn limit', async () => {
 });
 
 test('agents in the foreground, and agents that hand back in auto mode, pass the same gates', async () => {
-  const foreground = await mission({
-    *main() {
-      yield writePlan(ONE);
-      expect((yield dispatch('worker', 'a', { run_in_background: false })).text).toContain(
-        'Next: dispatch mission:mission-validator',
-      );
-      yield dispatch('validator', 'a', { run_in_background: false });
-      yield say('Done.');
+  const foreground = await mission(
+    {
+      *main() {
+        yield writePlan(ONE);
+        expect((yield dispatch('worker', 'a', { run_in_background: false })).text).toContain(
+          'Next: dispatch mission:mission-validator',
+        );
+        yield dispatch('validator', 'a', { run_in_background: false });
+        yield say('Done.');
+      },
     },
-  });
+    { settings: BY_HAND },
+  );
   expect(readState(foreground.cwd).phase).toBe('complete');
 
   const allow = `echo '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"allow"}}'`;

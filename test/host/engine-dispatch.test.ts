@@ -1,5 +1,8 @@
+import { cpSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { WAKE_NOTICE } from '../../src/engine/host/notifications.ts';
+import { subscriptionEnv } from '../../src/scripted/subscription.ts';
 import { stage } from '../run/rig.ts';
 import {
   apiError,
@@ -8,12 +11,14 @@ import {
   dispatch,
   handBack,
   handoff,
+  hang,
   missionCli,
   needs,
   obedient,
   obey,
   openSession,
   openTerminal,
+  ROOT,
   read,
   readEvents,
   readRecord,
@@ -21,6 +26,10 @@ import {
   readStatuses,
   report,
   say,
+  scratch,
+  scriptedModel,
+  until,
+  usageLimit,
   write,
   writePlan,
 } from '../support/index.ts';
@@ -220,6 +229,47 @@ test('an agent that fails to run is followed by another, and three in a row ask 
   expect(always.systemMessages.join('\n')).toContain('Paused. 3 agents in a row failed to run');
 });
 
+test('a journal that is damaged while the engine’s agent works is reported, with no request', async () => {
+  const place = setting();
+  function* vandal() {
+    writeFileSync(
+      join(place.cwd, '.mission/journal.jsonl'),
+      readRecord(place.cwd, 'journal.jsonl').replace('\n', '\noops\n'),
+    );
+    yield handoff();
+  }
+  const run = await mission({ worker: vandal }, place);
+  expect([run.result.result, run.requestsOf('main').length]).toEqual([expect.stringContaining('damaged at line 2'), 2]);
+});
+
+test('if the driver cannot run, the orchestrator dispatches for the rest of the session', async () => {
+  const plugin = scratch();
+  for (const part of ['.claude-plugin', 'agents', 'commands', 'dist', 'hooks', 'skills'])
+    cpSync(join(ROOT, part), join(plugin, part), { recursive: true });
+  rmSync(join(plugin, 'dist/driver.cjs'));
+  const run = await mission({}, { plugins: [plugin] });
+  expect(run.systemMessages.join('\n')).toContain('The engine cannot start agents, so the orchestrator will.');
+  expect([starters(run.cwd), readState(run.cwd).phase]).toEqual([
+    ['orchestrator worker', 'orchestrator validator'],
+    'complete',
+  ]);
+});
+
+test('after a usage limit the engine goes on by itself, at the reset', async () => {
+  const place = setting();
+  function* limited(opening) {
+    if (opening.attempt === 1) yield usageLimit(Date.now() + 8000);
+    else yield* worker(opening);
+  }
+  const model = await scriptedModel(castOf({ worker: limited }));
+  const session = await openSession({ ...place, model, env: subscriptionEnv(model.url) });
+  await session.send(ENTER);
+  await session.until(() => readState(place.cwd).phase === 'complete');
+  const run = await session.close();
+  expect([endings(place.cwd), run.requestsOf('main').length]).toEqual([['met a usage limit', 'handed off', 'PASS'], 3]);
+  expect(run.systemMessages.join('\n')).toMatch(/Paused\. The 5-hour usage limit/);
+});
+
 test('when the host refuses the engine an agent, the orchestrator is told why and dispatches it', async () => {
   const deny =
     '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":"No robots"}}';
@@ -294,6 +344,24 @@ test('in the terminal each agent’s start and end shows, and the person can pau
   await terminal.submit('continue');
   expect(await terminal.waitFor('✓ Complete')).toMatch(/continue[\s\S]*▶ validator on a[\s\S]*■ validator on c: PASS/);
   expect(terminal.model.requests.filter(({ actor }) => actor === 'main')).toHaveLength(5);
-  if (process.env.SHOW) (await import('node:fs')).writeFileSync('/tmp/x/screen', terminal.capture());
+  terminal.close();
+});
+
+test('in the terminal, Esc in the orchestrator’s turn starts no agent, and the next message does', async (context) => {
+  needs(context, 'tmux');
+  const place = setting();
+  function* main() {
+    yield writePlan(ONE);
+    yield hang();
+  }
+  const terminal = await openTerminal({ ...place, cast: castOf({ main }) });
+  await terminal.submit(ENTER);
+  await until(() => terminal.model.requests.length === 2);
+  terminal.keys('Escape');
+  await terminal.waitFor('Paused. The mission waits for you');
+  expect(grants(place.cwd)).toEqual([]);
+  await terminal.submit('Use tabs');
+  await terminal.waitFor('✓ Complete');
+  expect(starters(place.cwd)).toEqual(['engine worker', 'engine validator']);
   terminal.close();
 });

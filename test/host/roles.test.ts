@@ -25,7 +25,7 @@ import {
 } from '../support/index.ts';
 import { MODES } from '../support/modes.ts';
 import { allowed, refused } from './guarded.ts';
-import { FILES, feature, fileIn, mission, ONE, setting, signal, worker } from './shop.ts';
+import { BY_HAND, FILES, feature, fileIn, mission, ONE, setting, signal, worker } from './shop.ts';
 
 const NOTEBOOK = JSON.stringify({
   cells: [{ id: 'c', cell_type: 'code', source: '1', metadata: {} }],
@@ -131,7 +131,7 @@ describe.each(MODES)('$name', ({ env }) => {
   });
 
   test('a state.json cut short or forged switches nothing off, and a damaged journal stops all writes', async () => {
-    const place = setting();
+    const place = setting(BY_HAND);
     const { cwd } = place;
     const cast = {
       *main() {

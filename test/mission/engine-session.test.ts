@@ -148,7 +148,9 @@ test('a sound mission wakes the orchestrator once, besides the person’s answer
       const s = await sessionWith(outline);
       await s.cooperate();
       const { conversation, features } = s.w.m;
-      expect(s.wakes).toBeLessThanOrEqual(1 + conversation.answers.length + features.filter(({ spec }) => spec.dynamic).length);
+      expect(s.wakes).toBeLessThanOrEqual(
+        1 + conversation.answers.length + features.filter(({ spec }) => spec.dynamic).length,
+      );
     }),
     RUNS,
   ));

@@ -132,7 +132,7 @@ test('a restart resumes the session with the next step and the last refusal', as
       yield* obey(yield hang());
     },
   });
-  expect((await staged.run('--plan', 'plan.json')).code).toBe(0);
+  expect((await staged.run('--plan', 'plan.json', 'dispatch=orchestrator')).code).toBe(0);
   expect(staged.requestsOf('main')[2].text).toMatch(/Last refusal: .*not complete[\s\S]*Next: dispatch/);
   expect(new Set(readEvents(staged.cwd, 'resumed').map(({ owner }) => owner)).size).toBe(1);
 });

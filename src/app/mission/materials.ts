@@ -4,8 +4,9 @@ import { placeOf, testsNamedBy } from '../../engine/checks/missing-tests.ts';
 import { languageOf } from '../../engine/ecosystems/all.ts';
 import { isTest } from '../../engine/ecosystems/layout.ts';
 import type { Offer } from '../../engine/mission/schedule/eligibility.ts';
+import { resultOn } from '../../engine/mission/state/checks.ts';
 import { featuresOf, ownChecks } from '../../engine/mission/state/feature.ts';
-import { layoutOf, type Mission } from '../../engine/mission/state/mission.ts';
+import { layoutOf, type Mission, wideChecks } from '../../engine/mission/state/mission.ts';
 import { workToShow } from '../../engine/mission/work-to-show.ts';
 import { nearest } from '../../engine/proof/signs/nearest.ts';
 import { redact } from '../../engine/secrets/redact.ts';
@@ -27,7 +28,8 @@ export async function gatherMaterials(ports: Ports, m: Mission, offer: Offer, st
     awaitingTestsOf(ports, m, offer.features, start),
     offer.role === 'validator' ? exampleTest(ports, m, offer, start.tree) : undefined,
   ]);
-  return { results: start.results, diffs, awaiting, example };
+  const known = wideChecks(m).flatMap((command) => resultOn(m, command, start.tree, 'project') ?? []);
+  return { results: [...start.results, ...known], diffs, awaiting, example };
 }
 
 async function diffsFor({ workspace, secrets }: Ports, m: Mission, offer: Offer, tree: string): Promise<Diff[]> {

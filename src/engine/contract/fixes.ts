@@ -1,3 +1,4 @@
+import { firstLines } from '../gist.ts';
 import type { Event, Reported } from '../journal/events.ts';
 import type { Lease } from '../mission/state/agents.ts';
 import type { Feature } from '../mission/state/feature.ts';
@@ -6,7 +7,7 @@ import { handlerIds } from '../mission/state/graph.ts';
 import type { Mission } from '../mission/state/mission.ts';
 import { planOf, wideChecks } from '../mission/state/mission.ts';
 import type { FeatureSpec } from '../plan/plan.ts';
-import { clip, lines, listed } from '../wording.ts';
+import { lines, listed } from '../wording.ts';
 import { answersIn } from './answers.ts';
 import type { Statement } from './schemas.ts';
 import { featuresCovering } from './verdicts.ts';
@@ -45,7 +46,7 @@ export function unmetIn(m: Mission, { closes }: Lease, report: Reported): Unmet[
 }
 
 export const unmetText = ({ id, text, evidence }: Unmet): string =>
-  `${id} of the task is unmet: ${clip(text, TEXT_CHARS)}\nThe last validator found: ${clip(evidence, TEXT_CHARS)}`.trim();
+  `${id} of the task is unmet: ${firstLines(text, TEXT_CHARS)}\nThe last validator found: ${firstLines(evidence, TEXT_CHARS)}`.trim();
 
 /** One that the plan has, and so is approved, and that must pass by the end anyway. */
 function checkFor(m: Mission, statement: string): string | undefined {

@@ -13,7 +13,7 @@ export const javascript: Ecosystem = {
   // A router's page at the address /test.
   source: /\/(?:app|routes)\/(?:.*\/)?(?:\+(?:page|layout|server)(?:\.server)?|page|route|layout)\.\w+$/,
   hasSpecs: true,
-  testsGo: 'in test/ or *.test.*',
+  testsGo: 'in test/, tests/ or *.test.*',
   testCommands: [
     { run: 'pnpm test', beside: 'pnpm-lock.yaml', saying },
     { run: 'yarn test', beside: 'yarn.lock', saying },
