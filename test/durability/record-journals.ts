@@ -127,6 +127,7 @@ await record('interruptions', async (folder) => {
   await update(portsOf(stage.project), (m) => limitMet(m, { name: 'session limit', until: Date.now() + 1 }));
   await update(portsOf(stage.project), () => [
     { type: 'formatted', changes: [] },
+    { type: 'result-due' },
     { type: 'start-refused', reason: 'A rule forbids it.' },
     { type: 'cost-shared', lease: 'none', costUsd: 0.01 },
     { type: 'suites-found', added: [], unapproved: ['npm test'] },

@@ -213,9 +213,6 @@ test.each(['worker', 'validator'])(
     const session = await openSession({ ...place, cast: castOf({ [role]: slow }) });
     await session.send('/enter-mission Build the shop');
     await running;
-    await session.until(
-      () => session.events.filter(({ type }) => type === 'result').length >= (role === 'worker' ? 1 : 2),
-    );
     await session.send('/exit-mission');
     await session.until(() => !readState(place.cwd).active);
     exited.fire();
@@ -288,7 +285,7 @@ function isQueued(home) {
 test('in the terminal, the host’s own prompt shows the checks, and approving it starts the mission', async (context) => {
   needs(context, 'tmux');
   const place = { ...setting(), home: scratch() };
-  const terminal = await openTerminal({ ...place, cast: castOf(), args: ['--model', 'sonnet'] });
+  const terminal = await openTerminal({ ...place, cast: castOf() });
   await terminal.submit('/enter-mission Build the shop');
   await terminal.waitFor(/Mission will run these checks[\s\S]*sh check.sh a[\s\S]*1\. Yes/);
   // The host ignores keys for a moment after a prompt appears.
@@ -300,6 +297,6 @@ test('in the terminal, the host’s own prompt shows the checks, and approving i
   const screen = await terminal.waitFor('Complete: 1 feature');
   terminal.close();
 
-  for (const banner of ['Started: Build the shop', 'models.orchestrator is opus', '■ validator on a: PASS'])
+  for (const banner of ['Started: Build the shop', '▶ worker on a', '■ validator on a: PASS'])
     expect(screen).toContain(banner);
 });

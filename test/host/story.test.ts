@@ -68,7 +68,10 @@ test('status, config and exit cost no model request, and a finished mission is a
 
   await session.send('/enter-mission Say "hi" with `ticks` and $(echo no)');
   await session.until(() => session.events.some((event) => JSON.stringify(event).includes('✓ Complete')));
-  await session.until(() => session.events.at(-1).type === 'result');
+  await session.until(
+    () =>
+      session.events.findLast(({ type, hook_event }) => type === 'result' || hook_event === 'Stop').type === 'result',
+  );
   const { id, task } = readState(place.cwd);
   expect(task).toBe('Say "hi" with `ticks` and $(echo no)');
   expect(session.model.requests.find(({ actor }) => actor === 'worker').request.model).toContain('haiku');

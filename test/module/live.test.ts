@@ -158,7 +158,6 @@ test('the child outlives an interrupt, and the band follows the mission through 
     },
   });
   await terminal.submit('/enter-mission Build a shop');
-  await until(() => spy.guards() === 1);
   await terminal.waitFor('ctrl+b');
   terminal.keys('Escape');
   await terminal.waitFor('Interrupted');

@@ -64,7 +64,7 @@ describe.for(MODES)('with $name', ({ name, env }) => {
         *main() {
           yield writePlan(PLAN);
           yield* refused(write('a.js', ''), 'orchestrator-writes');
-          yield* delegate(dispatch('worker', 'a', { run_in_background: false }));
+          yield dispatch('worker', 'a', { run_in_background: false });
           yield bash('cd .mission');
           yield* refused(bash('echo x > state.json'), 'mission-state');
           yield PAUSE;
@@ -84,7 +84,8 @@ describe.for(MODES)('with $name', ({ name, env }) => {
     expect(guardsInWorker).toBe(name === 'mods on' ? 0 : 11);
     expect(spy.children()).toHaveLength(name === 'mods on' ? 1 : 0);
     expect(readFileSync(log, 'utf8').match(/call/g)).toHaveLength(17);
-    expect(run.systemMessages.join()).toContain('models.orchestrator is haiku');
+    // The module gives the orchestrator its model. Without it, the person is told.
+    expect(run.systemMessages.join().includes('models.orchestrator is haiku')).toBe(name !== 'mods on');
     expect(['a.js', 'test/b.js', 'vetoed.js'].map((path) => exists(cwd, path))).toEqual([true, false, false]);
   });
 

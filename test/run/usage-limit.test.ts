@@ -90,7 +90,7 @@ test('the orchestrator’s own limit is waited out, and a worker in its gate mea
     },
     { ...ACCOUNT, plan: planOf(feature('a', { check: `sh ${gate}/check.sh` })) },
   );
-  const runner = staged.startRun('--plan', 'plan.json', '--json', 'maxRestarts=0');
+  const runner = staged.startRun('--plan', 'plan.json', '--json', 'maxRestarts=0', 'dispatch=orchestrator');
   await staged.until(() => limitEnds && readEvents(staged.cwd, 'limited').length);
   writeTree(gate, { 'check.sh.go': '' });
   expect(jsonLines((await runner.done).stdout).at(-1)).toMatchObject({ code: 0, restarts: 0 });

@@ -25,10 +25,14 @@ export const placeOf = (file: string, paths: string[]): string | undefined =>
 
 /** `paths` are all the project's. */
 export function awaitingTests(results: CheckResult[], paths: string[], layout: Layout): Awaiting[] {
-  return results.flatMap(({ command, outcome, output, failing }) => {
+  return results.flatMap(({ command, outcome, output, failing, tests }) => {
     const files = testsNamedBy(command, layout).filter((file) => !placeOf(file, paths));
     const isAboutThem = (text: string): boolean => files.some((file) => text.includes(posix.parse(file).name));
-    const waits = outcome === 'no-tests' || (outcome === 'fail' && isAboutThem(output) && failing.every(isAboutThem));
+    // Tests that are all skipped do exist.
+    const waits =
+      outcome === 'no-tests'
+        ? !tests?.skipped
+        : outcome === 'fail' && isAboutThem(output) && failing.every(isAboutThem);
     return waits ? { command, files } : [];
   });
 }

@@ -59,10 +59,10 @@ export function openStop(m: Mission, stop: Stop): Opened {
   const engines = new Set(m.agents.runs.flatMap(({ agent, byEngine }) => (byEngine && agent) || []));
   const engineWorks = m.agents.leases.some((lease) => lease.byEngine && !gone.includes(lease));
   // A background agent that died before its gate is no longer listed, and its notification is still to come.
-  const expectsNews =
-    stop.running.some((agent) => !engines.has(agent)) ||
+  const resultDue =
     m.agents.awaited.length > 0 ||
-    gone.some(({ background, byEngine }) => background && !byEngine);
+    m.agents.leases.some((lease) => !lease.byEngine && (lease.background || !gone.includes(lease)));
+  const expectsNews = resultDue || stop.running.some((agent) => !engines.has(agent));
   const waits = expectsNews || engineWorks;
   const question = questionAtStop(m, questionIn(stop.message), waits);
   if (question) events.push({ type: 'asked', question });
@@ -73,6 +73,7 @@ export function openStop(m: Mission, stop: Stop): Opened {
   if (waits) {
     if (spoke === 'now' || m.agents.awaited.length || engineDispatches(m))
       events.push({ type: 'turn-ended', paused: false, waiting: expectsNews || !engineDispatches(m), held });
+    if (resultDue && engineDispatches(m)) events.push({ type: 'result-due' });
     return { events, outcome: 'wait' };
   }
 

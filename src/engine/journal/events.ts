@@ -122,6 +122,8 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('start-refused', { reason: text }),
   // The orchestrator was given an account of the engine's runs.
   event('told', {}),
+  // The orchestrator ended its turn to wait for an agent that it dispatched.
+  event('result-due', {}),
   // `keepsPass`: only output has changed since the PASS. Earlier formats said that of the last accounted tree: `onlyOutput`.
   event('observed', { tree, changes, onlyOutput: maybe(z.boolean()), keepsPass: maybe(z.boolean()) }),
   // `tree` is the one that the results vouch for: `after` if the checks left only output behind, else `before`.

@@ -14,9 +14,10 @@ export const engineDispatches = (m: Mission): boolean =>
   m.dispatching.mods && !m.dispatching.refusal && m.settings.dispatch === 'engine' && modeOf(m) !== 'direct';
 
 /** The person has the word, or the orchestrator has yet to hear from an agent of its own. */
-export function engineMustWait({ conversation, agents }: Mission): boolean {
+export function engineMustWait({ conversation, agents, dispatching }: Mission): boolean {
   const { paused, held, spoke } = conversation;
-  return paused || held || spoke === 'now' || agents.awaited.length > 0 || agents.leases.some((l) => !l.byEngine);
+  const expects = dispatching.resultDue || agents.awaited.length > 0 || agents.leases.some(({ byEngine }) => !byEngine);
+  return paused || held || spoke === 'now' || expects;
 }
 
 export function untoldRuns({ agents, dispatching }: Mission): Run[] {

@@ -8,6 +8,8 @@ export type Dispatching = {
   mods: boolean;
   /** Why the host refused the engine an agent. The orchestrator then dispatches one itself. */
   refusal?: string;
+  /** The result of one of the orchestrator's own agents will start its next turn. */
+  resultDue?: true;
   /** The engine's runs that have ended since the orchestrator was last given an account. */
   untold: string[];
 };
@@ -24,8 +26,16 @@ export function evolveDispatching(m: { dispatching: Dispatching; agents: Agents 
       dispatching.refusal = event.reason;
       return;
     case 'leased':
-    case 'resumed':
       dispatching.refusal = undefined;
+      return;
+    case 'resumed':
+      dispatching.refusal = dispatching.resultDue = undefined;
+      return;
+    case 'result-due':
+      dispatching.resultDue = true;
+      return;
+    case 'turn-ended':
+      dispatching.resultDue = undefined;
       return;
     case 'released':
       if (leaseOf(m, event.lease)?.byEngine) dispatching.untold.push(event.lease);
