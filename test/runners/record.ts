@@ -33,7 +33,12 @@ const EXTRAS = {
   ],
   cargo: [['not run', 'pass', '--no-run']],
   playwright: [['listed', 'pass', '--list']],
-  maven: [['no sources', 'pass', '', { 'src/test/java/shop/CartTest.java': undefined }]],
+  maven: ['', '-q'].map((format) => [
+    `no sources ${format}`.trim(),
+    'pass',
+    format,
+    { 'src/test/java/shop/CartTest.java': undefined },
+  ]),
   unittest: [
     [
       'skipped class',

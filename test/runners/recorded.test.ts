@@ -82,6 +82,7 @@ test.for([
   ['cargo', 'not run', 'no-tests'],
   ['playwright', 'listed', 'no-tests'],
   ['maven', 'no sources', 'no-tests'],
+  ['maven', 'no sources -q', 'no-tests'],
   ['unittest', 'skipped class', 'pass'],
 ])('%s, %s: %s', ([runner, name, outcome]) => expect(readRecorded(runner, name).outcome).toBe(outcome));
 

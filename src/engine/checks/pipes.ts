@@ -1,3 +1,4 @@
+import { filtersOutput, RUNS_TESTS } from '../runners/command-line.ts';
 import { innerScript } from '../shell/inner-script.ts';
 import { shellQuoted } from '../shell/spelling.ts';
 import { type Command, forEachChild, parseScript, type SyntaxNode } from '../shell/syntax.ts';
@@ -10,7 +11,7 @@ const DRAIN = 'head -c 67108864 >/dev/null';
 
 export type Edit = { pos: number; end: number; text: string };
 
-const wordsOf = (node: SyntaxNode): string[] =>
+export const wordsOf = (node: SyntaxNode): string[] =>
   node.type === 'Command' && node.name
     ? [node.name, ...node.args].flatMap((word) => (word.type === 'Word' ? [word.value] : []))
     : [];
@@ -31,10 +32,21 @@ function around(stage: SyntaxNode, feeds: boolean, isFed: boolean): Edit[] {
   ];
 }
 
-function inInnerShell(command: Command): Edit[] {
+/** Keeps what a stage that may run tests feeds to the next one. The copy is made in that one, which keeps its exit code. */
+function copying(before: SyntaxNode | undefined, stage: SyntaxNode, source: string): Edit[] {
+  if (!before || harmlessCodes(before) !== '0' || !filtersOutput(source)) return [];
+  const text = source.slice(before.pos, before.end);
+  if (!RUNS_TESTS.test(text) && !/\b(?:make|check|phpunit)\b/.test(text)) return [];
+  return [
+    { pos: stage.pos, end: stage.pos, text: `( tee -a \${${PIPE_LOG}:+"$${PIPE_LOG}.${stage.pos}.piped"} | ` },
+    { pos: stage.end, end: stage.end, text: ' )' },
+  ];
+}
+
+export function inInnerShell(command: Command, rewrite: (script: string) => string): Edit[] {
   const script = innerScript(command);
   if (!script) return [];
-  const text = withWatchedPipes(script.value);
+  const text = rewrite(script.value);
   return text === script.value ? [] : [{ pos: script.pos, end: script.end, text: shellQuoted(text) }];
 }
 
@@ -45,10 +57,11 @@ function editsIn(node: SyntaxNode, source: string): Edit[] {
   // Inside backticks, places are not those of the source.
   if (node.type === 'CommandExpansion' && source[node.pos] === '`') return [];
   if (node.type === 'Pipeline' && node.commands.length > 1)
-    return node.commands.flatMap((stage, index, { length }) =>
-      around(stage, index < length - 1, index > 0).toSpliced(1, 0, ...editsIn(stage, source)),
-    );
-  const edits = node.type === 'Command' ? inInnerShell(node) : [];
+    return node.commands.flatMap((stage, index, stages) => {
+      const watched = around(stage, index < stages.length - 1, index > 0).toSpliced(1, 0, ...editsIn(stage, source));
+      return copying(stages[index - 1], stage, source).toSpliced(1, 0, ...watched);
+    });
+  const edits = node.type === 'Command' ? inInnerShell(node, withWatchedPipes) : [];
   forEachChild(node, (child) => void edits.push(...editsIn(child, source)));
   return edits;
 }

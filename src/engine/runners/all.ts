@@ -23,7 +23,14 @@ const READERS = [jest, vitest, nodeSpec, tap, unittest, cargo, go, mocha, rspec,
 type Given = Sources & { isCut: boolean; tidy(line: string): string };
 
 /** `lines` is the output without its JUnit and JSON, and `hadDocuments` says that it had some. */
-export type Read = { lines: string[]; readings: Reading[]; hadDocuments: boolean; isCut: boolean };
+export type Read = {
+  lines: string[];
+  readings: Reading[];
+  hadDocuments: boolean;
+  isCut: boolean;
+  /** The same with what went into the check's pipes, where that was kept. */
+  unfiltered?: Read;
+};
 
 const keyOf = ({ passed, failed, skipped }: Counts): string => `${passed} ${failed} ${skipped}`;
 

@@ -1,3 +1,5 @@
+export const RUNS_TESTS = /test|jest|mocha|rspec|\bmvn/;
+
 /** In `-run 'A|B'` the bar is no pipe, but in `sh -c 'a | b'` it is. */
 const unquoted = (command: string): string =>
   /sh +-\w*c\b|\beval\b/.test(command) ? command : command.replace(/'[^']*'|"[^"$`]*"/g, '');

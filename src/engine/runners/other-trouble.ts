@@ -1,4 +1,4 @@
-import { filtersOutput, hasSteps } from './command-line.ts';
+import { filtersOutput, hasSteps, RUNS_TESTS } from './command-line.ts';
 import { captured, has } from './lines.ts';
 import { isFileName, lacksImport, type Reading, totalOf } from './reading.ts';
 
@@ -28,8 +28,6 @@ const HARMLESS = [
   /^[-=| ]+$|^[^|]*\|[^|]*\|[^|]*\||[Cc]overage (?:report|summary)|^\w+ +: [\d.]+% \(|^(?:Line|Branch) Coverage/,
   /^A program before a pipe exited/,
 ];
-
-const RUNS_TESTS = /test|jest|mocha|rspec|\bmvn/;
 
 /** In a script `jest && eslint .`, failing tests keep the linter from running. npm and yarn print the script first. */
 function scriptStopsShort(script: string): boolean {

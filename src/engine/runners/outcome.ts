@@ -7,13 +7,14 @@ import { anotherRunnerPassed } from './unknown-runners.ts';
 
 const CLOSING_LINES = 12;
 
-/** Whether some runner's results may be missing from the output. */
-const isPartial = (command: string, { readings, isCut }: Read): boolean =>
-  isCut || (filtersOutput(command) && readings.some(({ oneOfMany }) => oneOfMany));
+const exactCounts = ({ readings, isCut }: Read): Counts | undefined =>
+  readings.length > 0 && !isCut && !readings.some(({ rough }) => rough) ? totalOf(readings) : undefined;
+
+const isNothing = (counts: Counts | undefined): boolean => !!counts && counts.passed + counts.failed === 0;
 
 function ranNothing(command: string, read: Read): boolean {
-  const counts = countsOf(command, read);
-  return !!counts && counts.passed + counts.failed === 0 && !anotherRunnerPassed(command, read.lines);
+  const counts = read.unfiltered ? exactCounts(read.unfiltered) : countsOf(command, read);
+  return isNothing(counts) && !anotherRunnerPassed(command, (read.unfiltered ?? read).lines);
 }
 
 /** A package script that pipes exits 0 too. Failures further up may be a test's own subject. */
@@ -32,8 +33,10 @@ export function outcomeOf(command: string, code: number | null, read: Read): 'pa
 
 /** Undefined unless every test was counted. */
 export function countsOf(command: string, read: Read): Counts | undefined {
-  const isExact = read.readings.length > 0 && !isPartial(command, read) && !read.readings.some(({ rough }) => rough);
-  return isExact ? totalOf(read.readings) : undefined;
+  const counts = exactCounts(read);
+  const isPartial = filtersOutput(command) && read.readings.some(({ oneOfMany }) => oneOfMany);
+  const hidesAll = isNothing(counts) && read.unfiltered && !isNothing(exactCounts(read.unfiltered));
+  return isPartial || hidesAll ? undefined : counts;
 }
 
 /** A list of another length than the runner's count has caught lines that are no tests, or missed some. */

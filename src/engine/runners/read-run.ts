@@ -4,6 +4,7 @@ import type { XmlReader } from './documents.ts';
 import { has } from './lines.ts';
 import type { Report } from './reading.ts';
 import { hashOf } from './signature.ts';
+import { unfilteredLines } from './unfiltered.ts';
 
 export type Printed = {
   output: string;
@@ -42,16 +43,24 @@ function relative(text: string, roots: string[]): string {
 const shortened = (line: string, secrets: readonly string[]): string =>
   line.length > MAX_LINE ? `${redact(line, secrets).slice(0, MAX_LINE)} ${hashOf(line)}` : line;
 
+const linesOf = (text: string): string[] => text.split(/\r\n?|\n/).map((line) => line.trimEnd());
+
 /** What a command printed and reported, as the runners' readings. */
 export function readRun(command: string, printed: Printed, secrets: readonly string[]): Read {
   const clean = (text: string): string => relative(withoutCodes(text), printed.roots ?? []);
-  const lines = clean(printed.output).split(/\r\n?|\n/);
-  return readRunners({
-    command,
-    lines: lines.slice(-MAX_LINES).map((line) => line.trimEnd()),
-    isCut: lines.length > MAX_LINES || has(lines, CUT),
-    reports: (printed.reports ?? []).map(({ runner, text }) => ({ runner, text: clean(text) })),
-    readXml: printed.readXml,
-    tidy: (line) => shortened(withoutCodes(line), secrets),
-  });
+  const reports = (printed.reports ?? []).map(({ runner, text }) => ({ runner, text: clean(text) }));
+  const read = (lines: string[]): Read =>
+    readRunners({
+      command,
+      lines: lines.slice(-MAX_LINES),
+      isCut: lines.length > MAX_LINES || has(lines, CUT),
+      reports,
+      readXml: printed.readXml,
+      tidy: (line) => shortened(withoutCodes(line), secrets),
+    });
+  const kept = (kind: Report['runner']): string[][] =>
+    reports.filter(({ runner }) => runner === kind).map(({ text }) => linesOf(text));
+  const [output, piped] = [linesOf(clean(printed.output)), kept('piped')];
+  const unfiltered = piped.length ? read(unfilteredLines([...piped, output], kept('go'))) : undefined;
+  return { ...read(output), unfiltered };
 }

@@ -20,8 +20,8 @@ export type Reading = Counts & {
 
 export type Reader = (lines: string[], command: string) => Reading[];
 
-/** A file that a runner wrote during the check. */
-export type Report = { runner: 'pytest' | 'node' | 'maven'; text: string };
+/** A file that a runner wrote during the check. `piped` is a copy of what one wrote into a pipe. */
+export type Report = { runner: 'pytest' | 'node' | 'maven' | 'go' | 'piped'; text: string };
 
 export type Test = Failure & { status: keyof Counts };
 

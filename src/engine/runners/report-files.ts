@@ -2,7 +2,6 @@ import type { XmlReader } from './documents.ts';
 import { maven, mavenStopped } from './maven.ts';
 import { pytest, pytestStopped } from './pytest.ts';
 import { type Reading, type Report, readingOf, totalOf } from './reading.ts';
-import { PYTEST_REPORT } from './requests.ts';
 import { tap } from './tap.ts';
 
 export type Sources = { command: string; lines: string[]; reports: Report[]; readXml?: XmlReader };
@@ -20,11 +19,16 @@ function reported({ reports, readXml }: Sources, runner: Report['runner'], end: 
 function pytestReadings(sources: Sources): Reading[] {
   const { lines, command } = sources;
   const [first, ...others] = pytest(lines, command);
-  const isNote = (line: string): boolean => line.includes(PYTEST_REPORT);
+  const isNote = (line: string): boolean => line.includes(' generated xml file: ');
   const end = first?.end ?? lines.findLastIndex((line) => isNote(line) || /^(?:FAILED|ERROR) /.test(line));
   const report = others.length ? undefined : reported(sources, 'pytest', end);
-  const runs = lines.filter(isNote).length || command.match(/\bpytest\b/g)?.length;
-  const agrees = first ? first.passed === report?.passed && !first.failed === !report.failed : runs === 1;
+  // Under `-q`, pytest 9 leaves out its note.
+  const runs =
+    lines.filter(isNote).length ||
+    lines.filter((line) => line.endsWith(' [100%]')).length ||
+    command.match(/(?<![\w.=-])pytest(?![\w./-])/g)?.length;
+  const written = sources.reports.filter(({ runner }) => runner === 'pytest').length;
+  const agrees = first ? first.passed === report?.passed && !first.failed === !report.failed : runs === written;
   if (report && agrees) return [{ ...report, troubled: pytestStopped(lines) }];
   return first ? [first, ...others] : [];
 }

@@ -1,9 +1,9 @@
-import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { ShellRun } from '../../engine/checks/check-result.ts';
 import { hasSteps } from '../../engine/runners/command-line.ts';
-import { askingForResults } from '../../engine/runners/requests.ts';
+import { askingEnv, ownPytestReports, type Request, requestsFor } from '../../engine/runners/requests.ts';
 import { ownSettings, reportsOf } from './reports.ts';
 import { runShell, type ShellOptions } from './shell.ts';
 
@@ -36,14 +36,23 @@ async function runWatchingSteps(command: string, options: Options, folder: strin
   return { ...run, failedAlone: run.failedAlone ?? !existsSync(log) };
 }
 
+async function keepingRequests(command: string, requests: Request[]): Promise<string> {
+  if (process.platform === 'win32' || !requests.some(({ name }) => command.includes(`${name}=`))) return command;
+  return (await import('../../engine/runners/own-variables.ts')).keepingRequests(command, requests);
+}
+
 /** Runs a check, and gathers its runners' reports. It fails if any program in a pipe does, and not only the last. */
 export async function runCheckCommand(command: string, options: ShellOptions): Promise<ShellRun> {
   const { cwd, env = process.env } = options;
   const folder = mkdtempSync(join(tmpdir(), 'mission-check-'));
   try {
-    const asked = askingForResults(command, ownSettings(cwd, env), folder);
-    const run = await runWatchingSteps(asked.command, { ...options, env: { ...env, ...asked.env } }, folder);
-    const reports = reportsOf(folder, cwd);
+    const own = ownSettings(command, cwd, env);
+    const requests = requestsFor(command, own, folder);
+    for (const { wrapper } of requests)
+      if (wrapper) writeFileSync(join(folder, wrapper.name), wrapper.text, { mode: 0o700 });
+    const asking = { ...options, env: askingEnv(command, env, requests) };
+    const run = await runWatchingSteps(await keepingRequests(command, requests), asking, folder);
+    const reports = reportsOf(folder, cwd, ownPytestReports(command, own));
     const hasXml = reports.length > 0 || run.output.includes('<testsuite');
     const readXml = hasXml ? (await import('../../engine/runners/junit.ts')).readJunit : undefined;
     return { ...run, roots: existsSync(cwd) ? [cwd, realpathSync(cwd)] : [], reports, readXml };

@@ -1,12 +1,16 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { Report } from '../../engine/runners/reading.ts';
 import type { OwnSettings } from '../../engine/runners/requests.ts';
 
 const MAX_REPORT_BYTES = 32 * 1024 * 1024;
 const MAX_MODULE_DEPTH = 5;
 const PYTEST_SETTINGS = ['pytest.ini', '.pytest.ini', 'pytest.toml', 'pyproject.toml', 'tox.ini', 'setup.cfg'];
+const SCRIPTS = [
+  { file: 'package.json', runBy: /\b(?:p?npm|yarn|bun|make)\b|--run\b/ },
+  { file: 'Makefile', runBy: /\bmake\b/ },
+];
 
 /** A file that can't be read only leaves less known: the output and the exit code still decide. */
 function textOf(path: string, since = 0): string {
@@ -33,10 +37,19 @@ function goSettingsFile(env: NodeJS.ProcessEnv): string {
   return env.GOENV || join(env.APPDATA || usual || join(home, '.config'), 'go/env');
 }
 
-export function ownSettings(cwd: string, env: NodeJS.ProcessEnv): OwnSettings {
+/** A check may change its folder before it starts a runner, so each name is tried in the project's top two levels. */
+function filesNear(cwd: string, names: string[]): string[] {
   const folders = [cwd, ...pathsIn(cwd).slice(0, 100)];
-  const files = folders.flatMap((folder) => PYTEST_SETTINGS.map((name) => join(folder, name))).filter(existsSync);
-  return { env, go: textOf(goSettingsFile(env)), pytest: files.map((path) => textOf(path)).join('\n') };
+  return [...new Set(folders.flatMap((folder) => names.map((name) => resolve(folder, name))))].filter(existsSync);
+}
+
+export function ownSettings(command: string, cwd: string, env: NodeJS.ProcessEnv): OwnSettings {
+  const textsOf = (names: string[]): string =>
+    filesNear(cwd, names)
+      .map((path) => textOf(path))
+      .join('\n');
+  const scripts = SCRIPTS.filter(({ runBy }) => runBy.test(command)).map(({ file }) => file);
+  return { env, go: textOf(goSettingsFile(env)), pytest: textsOf(PYTEST_SETTINGS), scripts: textsOf(scripts) };
 }
 
 function mavenModules(folder: string, depth: number): string[] {
@@ -44,14 +57,19 @@ function mavenModules(folder: string, depth: number): string[] {
   return [folder, ...below.flatMap((path) => mavenModules(path, depth + 1))];
 }
 
-/** The reports that were asked for in `folder`, and those that Surefire has written in the project since the run began. */
-export function reportsOf(folder: string, cwd: string): Report[] {
+/** The reports that were asked for in `folder`, and those written in the project since the run began. */
+export function reportsOf(folder: string, cwd: string, ownPytest: string[]): Report[] {
   const since = statSync(folder).birthtimeMs || statSync(folder).mtimeMs;
   const surefire = mavenModules(cwd, 0)
     .flatMap((module) => ['surefire', 'failsafe'].flatMap((name) => pathsIn(join(module, `target/${name}-reports`))))
     .filter((path) => /TEST-[^/\\]*\.xml$/.test(path));
   const asked = (runner: Report['runner']): Report[] =>
     pathsIn(folder).flatMap((path) => (path.endsWith(`.${runner}`) ? { runner, text: textOf(path) } : []));
-  const written = surefire.map((path): Report => ({ runner: 'maven', text: textOf(path, since) }));
-  return [...asked('pytest'), ...asked('node'), ...written].filter(({ text }) => text);
+  const written = (runner: Report['runner'], paths: string[]): Report[] =>
+    paths.map((path) => ({ runner, text: textOf(path, since) }));
+  return [
+    ...(['pytest', 'node', 'go', 'piped'] as const).flatMap(asked),
+    ...written('pytest', filesNear(cwd, ownPytest)),
+    ...written('maven', surefire),
+  ].filter(({ text }) => text);
 }
