@@ -137,7 +137,7 @@ async function starts(tracked: number): Promise<string[]> {
     for (let round = 0; round < START_ROUNDS; round++) {
       forget();
       const trees = treesOf(root, join(scratch, `store-${round}`));
-      await time('node', () => execFileSync(process.execPath, ['-e', '0']));
+      await time('node', () => execFileSync(process.execPath, ['-e', '0'], { env }));
       for (const which of ['first', 'later']) {
         await time('status', () => git(root, 'status'));
         await time(`${which}Snapshot`, trees.startSnapshot);

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test, vi } from 'vitest';
 import { inCopy } from '../../src/io/copy/in-copy.ts';
 import { remember } from '../../src/io/secrets/secrets.ts';
+import { snapshotPaths } from '../../src/io/workspace/old-versions.ts';
 import { treesOf } from '../../src/io/workspace/snapshots.ts';
 import { scratch, write } from '../support/test-folder.ts';
 import { storedObjects, unboundedSnapshot } from './tree-store.ts';
@@ -42,7 +43,8 @@ function settle(root) {
 /** Starts a mission, and checks that its tree is the one that storing every file gives. */
 async function start(root, store = scratch()) {
   const trees = treesOf(root, store);
-  const base = await trees.startSnapshot();
+  const { tree: base, paths } = await trees.startSnapshot();
+  expect(paths().sort()).toEqual((await snapshotPaths({ root, store }, base)).sort());
   const other = scratch();
   for (const name of ['trees.key', 'fingerprints'])
     if (fs.existsSync(join(store, name))) fs.copyFileSync(join(store, name), join(other, name));
@@ -76,6 +78,7 @@ describe('committed files are borrowed', () => {
     ['loose objects', () => repo()],
     ['packed objects', after('gc', '-q')],
     ['an index of version 4', after('update-index', '--index-version', '4')],
+    ['autocrlf turned off', after('config', 'core.autocrlf', 'No')],
     ['a detached HEAD', after('checkout', '-q', '--detach')],
     ['a colon and a quote in its path', () => repo({}, join(scratch(), process.platform === 'win32' ? 'a' : 'a:"b'))],
     [
@@ -147,7 +150,7 @@ describe('committed files are borrowed', () => {
     write(root, { 'src/b.js': FILES['src/b.js'] });
     await trees.snapshot();
     await trees.restore(base, ['src/b.js'], scratch());
-    await trees.keepOnly(await trees.startSnapshot());
+    await trees.keepOnly((await trees.startSnapshot()).tree);
     expect(holds(PLAIN)).toBe(false);
     expect(state()).toEqual(before);
   });
@@ -258,10 +261,15 @@ describe('a file is stored, and the rest borrowed, if it is', () => {
 
 test('a committed secret is a stand-in, with neither its content nor its plain hash in the store or a patch', async () => {
   const given = 'Zr8Lw2Qv6Nb4Xs9Tk3Jm7Pc5';
+  const accented = 'Tr0ub4dor/é[3]x9Qz7';
   const secrets = {
-    'conf/.env': `API_KEY=${SECRET}\n`,
+    'conf/.env': `API_KEY=${SECRET}\nDB_PASSWORD='${accented}'\n`,
     'keys/deploy': '-----BEGIN PRIVATE KEY-----\nkeymaterial\n',
     'uses/config.js': `key = '${SECRET}'\n`,
+    'uses/binary.dat': Buffer.from(`\0\xff\xfe${SECRET}\0`, 'latin1'),
+    'uses/address.js': `url = '/?key=${encodeURIComponent(accented)}'\n`,
+    'uses/accented.js': `key = '${accented}'\n`,
+    '.aws/profile.py': 'keymaterial\n',
     'given/task.js': `key = '${given}'\n`,
   };
   const paths = Object.keys(secrets);
@@ -274,9 +282,17 @@ test('a committed secret is a stand-in, with neither its content nor its plain h
     fs.rmSync(join(root, path));
   }
   const patch = await trees.patch(base, await trees.snapshot(), paths, 10_000);
-  expect(patch + storedObjects(store)).not.toMatch(new RegExp(`${SECRET}|${given}|keymaterial`));
+  expect(patch + storedObjects(store)).not.toMatch(new RegExp(`${SECRET}|${given}|Tr0ub4dor|keymaterial`));
   expect(await trees.restore(base, paths, scratch())).toEqual(paths.toSorted());
   expect(holds(PLAIN)).toBe(false);
+});
+
+test('source code with a credential’s name is not borrowed, though no secret is known', async () => {
+  const root = settle(repo({ '.aws/profile.py': 'one\n', 'conf/.env.py': 'two\n' }));
+  const { trees, base } = await start(root);
+  for (const folder of ['.aws', 'conf']) fs.rmSync(join(root, folder), { recursive: true });
+  const paths = ['.aws/profile.py', 'conf/.env.py'];
+  expect(await trees.restore(base, paths, scratch())).toEqual(paths);
 });
 
 describe('a mission that borrows', () => {

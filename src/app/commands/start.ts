@@ -88,8 +88,8 @@ export async function startMission(
   remember(project, texts.flatMap(secretsGivenIn));
   const trees = treesOf(project.root, project.store);
   await trees.dropOldFormat();
-  const [tree, branch] = await Promise.all([trees.startSnapshot(), currentBranch(project.root)]);
-  const surveyed = await surveyTree(portsOf(project), tree);
+  const [{ tree, paths }, branch] = await Promise.all([trees.startSnapshot(), currentBranch(project.root)]);
+  const surveyed = await surveyTree(portsOf(project), tree, paths());
   const id = `${new Date()
     .toISOString()
     .replace(/\D/g, '')

@@ -16,8 +16,8 @@ export async function surveyFiles(paths: string[], textOf: (path: string) => Pro
   return surveyOf(found, new Map(texts));
 }
 
-export async function surveyTree({ workspace }: Ports, tree: string): Promise<EventOf<'surveyed'>> {
-  const survey = await surveyFiles(await workspace.pathsIn(tree), (path) => workspace.textIn(tree, path));
+export async function surveyTree({ workspace }: Ports, tree: string, paths: string[]): Promise<EventOf<'surveyed'>> {
+  const survey = await surveyFiles(paths, (path) => workspace.textIn(tree, path));
   return { type: 'surveyed', tree, survey };
 }
 
@@ -30,7 +30,7 @@ async function isSurveyed(ports: Ports, { workspace: { surveyed } }: Mission, tr
 /** Brings the survey up to date with `tree`. Called before each worker's and validator's dispatch. */
 export async function surveyProject(ports: Ports, m: Mission, tree: string): Promise<Mission> {
   if (await isSurveyed(ports, m, tree)) return m;
-  const surveyed = await surveyTree(ports, tree);
+  const surveyed = await surveyTree(ports, tree, await ports.workspace.pathsIn(tree));
   return update(ports, () => [surveyed]);
 }
 

@@ -75,6 +75,8 @@ export async function runStoreGit(
     GIT_CONFIG_GLOBAL: absent,
     GIT_CONFIG_COUNT: '0',
     GIT_CONFIG_PARAMETERS: undefined,
+    // Patterns match bytes, whatever a file's encoding.
+    LC_ALL: 'C',
     HOME: absent,
     XDG_CONFIG_HOME: absent,
   };

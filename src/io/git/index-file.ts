@@ -13,7 +13,6 @@ export type IndexEntry = {
   path: RawPath;
   mode: number;
   size: number;
-  blob: string;
   /** The later of the file's two times, in whole seconds. */
   changedAt: number;
   /** Assume-unchanged, skip-worktree, intent-to-add or unmerged. */
@@ -57,7 +56,6 @@ export function entriesIn(bytes: Buffer): IndexEntry[] | undefined {
       path,
       mode: view.getUint32(offset + FIELD.mode),
       size: view.getUint32(offset + FIELD.size),
-      blob: bytes.toString('hex', offset + FIELD.blob, offset + FIELD.flags),
       changedAt: Math.max(view.getUint32(offset + FIELD.ctime), view.getUint32(offset + FIELD.mtime)),
       isFlagged: flags > LENGTH_BITS,
       offset,
@@ -67,20 +65,43 @@ export function entriesIn(bytes: Buffer): IndexEntry[] | undefined {
   return hasOnlyOptionalExtensions(bytes, offset) ? entries : undefined;
 }
 
+/** Not a field of the entry, since so many lasting strings keep the garbage collector busy. */
+export const blobOf = (source: Buffer, { offset }: IndexEntry): string =>
+  source.toString('hex', offset + FIELD.blob, offset + FIELD.flags);
+
+const sizeOf = ({ path }: IndexEntry): number => padded(FIELD.path + path.length);
+
+/** A call of `copy` costs more than one entry's bytes do, so neighbours go together. */
+function copyWhole(source: Buffer, entries: IndexEntry[], target: Buffer): void {
+  let [from, end, at] = [0, 0, HEADER_BYTES];
+  for (const entry of entries) {
+    if (entry.offset !== end) {
+      at += source.copy(target, at, from, end);
+      from = entry.offset;
+    }
+    end = entry.offset + sizeOf(entry);
+  }
+  source.copy(target, at, from, end);
+}
+
+/** Version 4 holds only the end of each path. */
+function copyWithPaths(source: Buffer, entries: IndexEntry[], target: Buffer): void {
+  let at = HEADER_BYTES;
+  for (const entry of entries) {
+    source.copy(target, at, entry.offset, entry.offset + FIELD.path);
+    target.write(entry.path, at + FIELD.path, 'latin1');
+    at += sizeOf(entry);
+  }
+}
+
 /** An index of only these entries of `source`, none of which may be flagged. */
 export function indexOf(source: Buffer, entries: IndexEntry[]): Buffer {
-  const length = entries.reduce((sum, { path }) => sum + padded(FIELD.path + path.length), HEADER_BYTES);
+  const length = entries.reduce((sum, entry) => sum + sizeOf(entry), HEADER_BYTES);
   const bytes = Buffer.alloc(length + HASH_BYTES);
   bytes.write('DIRC');
   bytes.writeUInt32BE(2, 4);
   bytes.writeUInt32BE(entries.length, 8);
-  let at = HEADER_BYTES;
-  // Byte by byte, since a call of `copy` or `write` costs more than so few bytes do.
-  for (const { path, offset } of entries) {
-    for (let n = 0; n < FIELD.path; n++) bytes[at + n] = source[offset + n] ?? 0;
-    for (let n = 0; n < path.length; n++) bytes[at + FIELD.path + n] = path.charCodeAt(n);
-    at += padded(FIELD.path + path.length);
-  }
+  (source.readUInt32BE(4) === 4 ? copyWithPaths : copyWhole)(source, entries, bytes);
   createHash('sha1').update(bytes.subarray(0, length)).digest().copy(bytes, length);
   return bytes;
 }

@@ -3,21 +3,27 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { borrowedBy, noteBorrowed } from '../git/borrowed.ts';
-import { indexPath, packCommand, runGit, runStoreGit, type Store } from '../git/git.ts';
+import { fields, indexPath, packCommand, runGit, runStoreGit, type Store } from '../git/git.ts';
 
 export type Lender = { objects: string; index: string; commit: string };
 
 /** Objects that are fetched on demand, and a `git gc` that may drop a commit soon after a rebase. */
-const DOUBTFUL_SETTINGS = /^(?:extensions\.partialclone|remote\..*\.promisor|gc\.(?:.*\.)?reflogexpire\w*)$/m;
+const DOUBTFUL_SETTING = /^(?:extensions\.partialclone|remote\..*\.promisor|gc\.(?:.*\.)?reflogexpire\w*)(?:\n|$)/;
 const PLACES = ['objects', 'index', 'logs/HEAD'].flatMap((name) => ['--git-path', name]);
+
+/** Each setting is a name, then a line break and a value if it has one. The last of a name holds. */
+function convertsLineEnds(settings: string[]): boolean {
+  const setting = settings.findLast((each) => /^core\.autocrlf(?:\n|$)/.test(each));
+  return !!setting && !/\n(?:false|no|off|0)?$/i.test(setting);
+}
 
 /** Undefined unless the project is the whole of an ordinary SHA-1 repository with a commit. */
 export async function lenderAt(root: string): Promise<Lender | undefined> {
-  const [found, settings, autocrlf] = await Promise.all([
+  const [found, config] = await Promise.all([
     runGit(root, ['rev-parse', '--show-prefix', ...PLACES, '--verify', 'HEAD']),
-    runGit(root, ['config', '--list', '--name-only']),
-    runGit(root, ['config', '--type=bool', '--default=false', 'core.autocrlf']),
+    runGit(root, ['config', '--list', '-z']),
   ]);
+  const settings = fields(config.stdout);
   const [prefix, ...rest] = found.stdout.toString().split('\n');
   const [objects = '', index = '', reflog = ''] = rest.map((path) => resolve(root, path));
   const commit = rest[3] ?? '';
@@ -27,9 +33,9 @@ export async function lenderAt(root: string): Promise<Lender | undefined> {
     /^[\da-f]{40}$/.test(commit) &&
     existsSync(reflog) &&
     !existsSync(join(objects, 'info', 'alternates')) &&
-    autocrlf.stdout.toString().trim() === 'false' &&
-    settings.ok &&
-    !DOUBTFUL_SETTINGS.test(settings.stdout.toString());
+    config.ok &&
+    !convertsLineEnds(settings) &&
+    !settings.some((setting) => DOUBTFUL_SETTING.test(setting));
   return isSound ? { objects, index, commit } : undefined;
 }
 

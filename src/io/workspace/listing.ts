@@ -14,7 +14,7 @@ import {
   storeGit,
 } from '../git/git.ts';
 import { environmentPartsIn, INSTALLED_PACKAGES } from './environments.ts';
-import { projectFolders, statsOf } from './project-folders.ts';
+import { foldersInTurns, statsOf } from './project-folders.ts';
 
 const NEVER_A_CHANGE = new RegExp(
   `(?:^|/)(?:${CACHES.join('|').replaceAll('.', '\\.')}|\\.claude/(?:settings\\.local\\.json|worktrees))(?:/|$)|^\\.mission/(?!config\\.json$)`,
@@ -76,8 +76,8 @@ function isOwnWorktree(root: string, path: string): boolean {
 }
 
 /** The repositories under the root, ignored or not, outermost first. */
-export const childRepositories = ({ root, gitDir }: Store, since: number): RawPath[] =>
-  projectFolders(root, dirname(gitDir), since)
+export const childRepositories = async ({ root, gitDir }: Store, since: number): Promise<RawPath[]> =>
+  (await foldersInTurns(root, dirname(gitDir), since))
     .filter(({ path, isRepository }) => isRepository && path && !isOwnWorktree(root, path))
     .map(({ path }) => rawPath(path.slice(0, -1)));
 

@@ -1,5 +1,6 @@
 import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { MARKS_A_CACHE, MARKS_A_PACKAGE, NOT_SEARCHED } from '../../engine/ecosystems/folders.ts';
 import { isDotenv } from '../../engine/guard/credentials.ts';
@@ -52,16 +53,16 @@ function readFolder(root: string, path: string, known: Folder | undefined): Fold
   if (stamp && stamp === known?.stamp) return known;
   const all = entriesOf(`${root}/${path}`);
   const entries = path && all.some(({ name }) => MARKS_A_CACHE.test(name)) ? [] : all;
-  const isSkipped = (name: string): boolean =>
-    NOT_SEARCHED.has(name) || `/${path}${name}`.endsWith('/.claude/worktrees');
-  return {
-    path,
-    stamp,
-    folders: entries.flatMap((entry) => (entry.isDirectory() && !isSkipped(entry.name) ? [entry.name] : [])),
-    dotenvs: entries.flatMap((entry) => (!entry.isDirectory() && isDotenv(entry.name) ? [entry.name] : [])),
-    isRepository: entries.some(({ name }) => name === '.git'),
-    isPackage: entries.some(({ name }) => MARKS_A_PACKAGE.test(name)),
-  };
+  const folder: Folder = { path, stamp, folders: [], dotenvs: [], isRepository: false, isPackage: false };
+  for (const entry of entries) {
+    const { name } = entry;
+    if (!entry.isDirectory()) {
+      if (isDotenv(name)) folder.dotenvs.push(name);
+    } else if (!NOT_SEARCHED.has(name) && !`/${path}${name}`.endsWith('/.claude/worktrees')) folder.folders.push(name);
+    folder.isRepository ||= name === '.git';
+    folder.isPackage ||= MARKS_A_PACKAGE.test(name);
+  }
+  return folder;
 }
 
 type Survey = { root: string; began: number; at: number; all: Folder[]; likely: Folder[]; dotenvs: string[] };
@@ -78,7 +79,7 @@ function likelyOf(all: Folder[]): Folder[] {
 }
 
 /** Reads again only the folders whose times have changed. The cache holds names, and nothing of any file's contents. */
-function survey(root: string, store: string): Survey {
+function* surveying(root: string, store: string): Generator<void, Survey> {
   const began = performance.now();
   const cache = join(store, 'folders.json');
   const before = last?.root === root ? last.all : (readScratch<Folder[]>(cache) ?? []);
@@ -89,7 +90,7 @@ function survey(root: string, store: string): Survey {
     const path = next < soon.length ? soon[next++] : later.pop();
     if (path === undefined) break;
     const folder = readFolder(root, path, known.get(path));
-    all.push(folder);
+    if (all.push(folder) % FEW === 0) yield;
     for (const name of folder.folders) (folder.folders.length > CROWDED ? later : soon).push(`${path}${name}/`);
   }
   if (all.filter((folder) => folder !== known.get(folder.path)).length > FEW) writeScratch(cache, all);
@@ -98,9 +99,25 @@ function survey(root: string, store: string): Survey {
   return last;
 }
 
-/** The project's folders, ignored or not, less caches and links. A look that began after `since` is new enough. */
-export const projectFolders = (root: string, store: string, since = Infinity): Folder[] =>
-  (last?.root === root && last.began >= since ? last : survey(root, store)).all;
+function survey(root: string, store: string): Survey {
+  for (const steps = surveying(root, store); ; ) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
+}
+
+/** The project's folders, ignored or not, less caches and links. */
+export const projectFolders = (root: string, store: string): Folder[] => survey(root, store).all;
+
+/** The same beside git, which would wait on its full pipes if this never paused. A look that began after `since` will do. */
+export async function foldersInTurns(root: string, store: string, since: number): Promise<Folder[]> {
+  if (last?.root === root && last.began >= since) return last.all;
+  for (const steps = surveying(root, store); ; ) {
+    await nextTurn();
+    const step = steps.next();
+    if (step.done) return step.value.all;
+  }
+}
 
 /** Saving a file changes its folder's times, and usually nothing that is known of the folder. */
 function isAsKnown(root: string, known: Folder): boolean {

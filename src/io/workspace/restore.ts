@@ -50,7 +50,7 @@ export async function restoreFrom(
   paths: readonly string[],
   keepDir: string,
 ): Promise<string[]> {
-  const changed = await differences(store, from, await takeSnapshot(store));
+  const changed = await differences(store, from, (await takeSnapshot(store)).tree);
   if (!changed)
     throw new Error(`Snapshot ${from} is no longer stored, so nothing was restored. Undo the change by hand.`);
   // Only names that git reported are touched, so no given path can lead outside the project.

@@ -3,15 +3,15 @@ import type { Change } from '../../engine/workspace/change.ts';
 import { differences, patchOf } from './diff.ts';
 import { keepOnly } from './prune.ts';
 import { restoreFrom } from './restore.ts';
-import { takeSnapshot } from './take-snapshot.ts';
+import { type Snapshot, takeSnapshot } from './take-snapshot.ts';
 import { dropOldFormat } from './upgrade.ts';
 
 /** Paths are relative to the root, with forward slashes. A method rejects only if git or the disk fails. */
 export type Trees = {
   /** Equal content gives an equal id, except that a file too large to store counts as changed whenever it is written. */
   snapshot(): Promise<string>;
-  /** The same id, for a mission's start. It may borrow from the project's repository, and leave modes to the next snapshot. */
-  startSnapshot(): Promise<string>;
+  /** The same id with its files, for a start. It may borrow from the project's repository, and leave modes to the next snapshot. */
+  startSnapshot(): Promise<Snapshot>;
   /** Undefined when either snapshot is no longer in the store. */
   changes(from: string, to: string): Promise<Change[] | undefined>;
   /** Never shows a credential file's contents. Empty when either snapshot is no longer in the store. */
@@ -31,7 +31,7 @@ export type Trees = {
 export function treesOf(root: string, storeDir: string): Trees {
   const store = { root: resolve(root), gitDir: resolve(storeDir, 'trees.git') };
   return {
-    snapshot: () => takeSnapshot(store),
+    snapshot: async () => (await takeSnapshot(store)).tree,
     startSnapshot: () => takeSnapshot(store, { isStart: true }),
     changes: async (from, to) => (await differences(store, from, to))?.map(({ change }) => change),
     patch: (from, to, paths, maxChars) => patchOf(store, from, to, paths, maxChars),

@@ -11,6 +11,7 @@ const PREFIXES = { secret: '\0Mission withheld a file with a secret. ', large: '
 const HASH_CHARS = 64;
 const MAX_KEY_BYTES = 16 * 1024;
 const SOURCE = /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|php|cs|[ch](?:pp)?|html|s?css|vue|md|svg|png|jpg)$/;
+const HIDDEN = /(?:^|\/)\./;
 
 /** Why a snapshot holds a stand-in, and not the file. */
 export type Reason = keyof typeof PREFIXES;
@@ -40,8 +41,11 @@ const mayBeKey = (name: string, size: number): boolean => size <= MAX_KEY_BYTES 
 
 /** If not, the file need not be read to know that a snapshot may hold it. */
 export function mayHoldSecret(path: RawPath, size: number, secrets: string[]): boolean {
+  if (secrets.length > 0) return true;
+  // Spares most files the slower tests: source code has a credential's name only if that, or a folder's, is hidden.
+  if (SOURCE.test(path) && !HIDDEN.test(path)) return false;
   const name = readable(path);
-  return secrets.length > 0 || mayBeKey(name, size) || isNamedAsSecret(name);
+  return mayBeKey(name, size) || isNamedAsSecret(name);
 }
 
 /** For a file that is a credential by name, is a private key or holds a known secret. */
@@ -101,9 +105,11 @@ export async function writeStandIns(store: Store, index: string, standIns: Map<R
     writeFileSync(`${index}.${at}`, content);
     return `${index}.${at}\n`;
   });
-  await storeGit(store, ['hash-object', '-w', '--no-filters', '--stdin-paths'], { input: Buffer.from(files.join('')) });
   const entries = [...standIns].map(([path, content]) => `100644 ${blobId(content)}\t${path}`);
-  await storeGit(store, ['update-index', '--replace', '-z', '--index-info'], { index, input: pathList(entries) });
+  await Promise.all([
+    storeGit(store, ['update-index', '--replace', '-z', '--index-info'], { index, input: pathList(entries) }),
+    storeGit(store, ['hash-object', '-w', '--no-filters', '--stdin-paths'], { input: Buffer.from(files.join('')) }),
+  ]);
 }
 
 export async function standInsAmong(store: Store, ids: string[]): Promise<Map<string, Reason>> {

@@ -1,7 +1,6 @@
 import { existsSync, type Stats } from 'node:fs';
 import { copyFile, mkdtemp, readdir, rename, rm, stat, utimes } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { borrowedBy } from '../git/borrowed.ts';
 import {
   ensureStore,
@@ -16,7 +15,7 @@ import {
   storeGit,
 } from '../git/git.ts';
 import { secretsToWithhold } from '../secrets/secrets.ts';
-import { borrowInto } from './borrow.ts';
+import { borrowInto, type Lent } from './borrow.ts';
 import { indexedPaths } from './indexed-paths.ts';
 import { inspect } from './inspect.ts';
 import { checkLender, noteStart } from './lender.ts';
@@ -41,34 +40,25 @@ type Survey = {
   /** The stand-ins that it must take in place of files. */
   standIns: Map<RawPath, Buffer>;
   gone: RawPath[];
+  /** All that it then has. */
+  present(): RawPath[];
   /** Each file and folder that was looked at. */
   seen: Map<RawPath, Stats | undefined>;
 };
 
-/** A folder's paths, from the project's root. What a snapshot has held stays, even if an environment is made around it. */
-function entriesOf({ paths, isInstalled }: Listing, folder: RawPath, indexed: RawPath[]): RawPath[] {
-  const held = indexed.filter((path) => path.startsWith(folder) && isInstalled(path.slice(folder.length)));
-  // A submodule that is not checked out lists only itself.
-  return (folder ? paths.filter((name) => name !== './').map((name) => folder + name) : paths).concat(held);
-}
-
 /** An index that may be used once `filled` has settled. The project is listed meanwhile. */
-type Draft = { index: string; filled: Promise<void>; since: number };
+type Draft = { index: string; filled: Promise<Lent | undefined>; since: number };
 
 /** How the index must change to match the disk. */
 async function survey(store: Store, { index, filled, since }: Draft, needsAllModes: boolean): Promise<Survey> {
   const { root } = store;
-  const [listed, indexed, touched, [children, secrets]] = await Promise.all([
+  const [listed, indexed, touched, children] = await Promise.all([
     listFolder(store, root),
-    filled.then(() => storeGit(store, ['ls-files', '-z'], { index })).then(fields),
-    filled.then(() => touchedIn(store, index)),
-    // While the three above run.
-    filled
-      .then(() => nextTurn())
-      .then(
-        () => [childRepositories(store, since), secretsToWithhold({ root, store: dirname(store.gitDir) })] as const,
-      ),
+    filled.then((lent) => lent?.paths ?? storeGit(store, ['ls-files', '-z'], { index }).then(fields)),
+    filled.then((lent) => (lent ? new Map<RawPath, string>() : touchedIn(store, index))),
+    filled.then(() => childRepositories(store, since)),
   ]);
+  const secrets = secretsToWithhold({ root, store: dirname(store.gitDir) });
 
   const seen: Survey['seen'] = new Map();
   const statOf = (path: RawPath): Stats | undefined => {
@@ -80,7 +70,8 @@ async function survey(store: Store, { index, filled, since }: Draft, needsAllMod
   const standIns: Survey['standIns'] = new Map();
   const found = indexedPaths(indexed);
   const examined = new Set<RawPath>();
-  const present = (): RawPath[] => [...found.ticked(), ...examined];
+  const added: RawPath[] = [];
+  const present = (): RawPath[] => found.ticked().concat(added);
   const entered = new Set<RawPath>();
   const visit = async (entries: RawPath[]): Promise<void> => {
     const repositories: RawPath[] = [];
@@ -92,7 +83,7 @@ async function survey(store: Store, { index, filled, since }: Draft, needsAllMod
       const stats = statOf(path);
       if (stats?.isFile() || stats?.isSymbolicLink()) {
         examined.add(path);
-        found.tick(path);
+        if (!found.tick(path)) added.push(path);
         const standIn = stats.isFile() && standInOf(store, path, stats, touched.get(path), secrets);
         if (!standIn) fresh.push(path);
         else if (blobId(standIn) !== touched.get(path)) standIns.set(path, standIn);
@@ -100,37 +91,47 @@ async function survey(store: Store, { index, filled, since }: Draft, needsAllMod
     }
     await Promise.all(repositories.map(enter));
   };
+  const visitFolder = async ({ paths, isInstalled }: Listing, folder: RawPath): Promise<void> => {
+    // A submodule that is not checked out lists only itself.
+    await visit(folder ? paths.filter((name) => name !== './').map((name) => folder + name) : paths);
+    // What a snapshot has held stays, even if an environment is made around it.
+    await visit(found.unticked().filter((path) => path.startsWith(folder) && isInstalled(path.slice(folder.length))));
+  };
   const enter = async (path: RawPath): Promise<void> => {
     entered.add(path);
-    await visit(entriesOf(await listFolder(store, join(root, readable(path))), `${path}/`, indexed));
+    await visitFolder(await listFolder(store, join(root, readable(path))), `${path}/`);
   };
 
-  await visit(entriesOf(listed, '', indexed).concat('.mission/config.json'));
+  await visitFolder(listed, '');
+  await visit(['.mission/config.json']);
   for (const child of children) if (!entered.has(child) && isIgnoredChild(child, present())) await enter(child);
   for (const path of unsettledPaths(store)) statOf(path);
   if (needsAllModes) for (const path of present()) for (const each of [...parentsOf(path), path]) statOf(each);
-  return { fresh, standIns, gone: found.unticked(), seen };
+  return { fresh, standIns, gone: found.unticked(), present, seen };
 }
 
-async function writeTree(store: Store, draft: Draft, began: Date, isStart: boolean): Promise<string> {
+export type Snapshot = { tree: string; paths(): string[] };
+
+async function writeTree(store: Store, draft: Draft, began: Date, isStart: boolean): Promise<Snapshot> {
   const { index } = draft;
   const update = async (paths: RawPath[], command: string[]): Promise<void> => {
     if (paths.length === 0) return;
     await storeGit(store, [...command, '-z', '--stdin'], { index, input: pathList(paths) });
   };
   const needsAllModes = !isStart && areModesPutOff(store);
-  const { fresh, standIns, gone, seen } = await survey(store, draft, needsAllModes);
+  const { fresh, standIns, gone, present, seen } = await survey(store, draft, needsAllModes);
   const packed = fresh.length < PACK_FROM ? [] : ['-c', 'core.bigFileThreshold=1', '-c', 'pack.compression=1'];
   await update(gone, ['update-index', '--force-remove']);
   await update(fresh, [...packed, 'update-index', '--add', '--remove', '--replace']);
   await writeStandIns(store, index, standIns);
+  await (await draft.filled)?.copied;
   const lenient = borrowedBy(store.gitDir) ? ['--missing-ok'] : [];
   const id = (await storeGit(store, ['write-tree', ...lenient], { index })).toString().trim();
   noteModes(store, id, seen, began);
   if (needsAllModes) noteModesCaughtUp(store);
   if (isStart) noteStart(store, id);
   noteCurrent(store, id);
-  return id;
+  return { tree: id, paths: () => present().map(readable) };
 }
 
 /** Git trusts the recorded size and time only of files older than the index, so the copy must keep the index's age. */
@@ -154,24 +155,25 @@ export async function withDraftIndex<T>(store: Store, use: (index: string) => Pr
 }
 
 /** The shared index is only a cache. Each call works on a copy and renames it back, so there is no lock to go stale. */
-function attempt(store: Store, { reuseIndex = true, isStart = false } = {}): Promise<string> {
+function attempt(store: Store, { reuseIndex = true, isStart = false } = {}): Promise<Snapshot> {
   const shared = indexPath(store);
   const began = new Date(Date.now() - CLOCK_SLACK_MS);
   return withDraftIndex(store, async (index) => {
-    const fill = async (): Promise<void> => {
+    const fill = async (): Draft['filled'] => {
       await checkLender(store);
-      if (isStart && !existsSync(shared)) await borrowInto(store, index);
-      else if (reuseIndex) await copyIndex(shared, index);
+      if (isStart && !existsSync(shared)) return borrowInto(store, index);
+      if (reuseIndex) await copyIndex(shared, index);
+      return undefined;
     };
-    const id = await writeTree(store, { index, since: performance.now(), filled: fill() }, began, isStart);
+    const snapshot = await writeTree(store, { index, since: performance.now(), filled: fill() }, began, isStart);
     // Dated at the start, so that a file edited while we read it is read again next time.
     await utimes(index, began, began);
     await rename(index, shared);
-    return id;
+    return snapshot;
   });
 }
 
-export async function takeSnapshot(store: Store, { isStart = false } = {}): Promise<string> {
+export async function takeSnapshot(store: Store, { isStart = false } = {}): Promise<Snapshot> {
   await ensureStore(store);
   await sweep(join(store.gitDir, 'drafts'));
   // Git gives up if a file changes under it, which a second try mends, or if the index is damaged, which a third does.
