@@ -65,9 +65,16 @@ export function entriesIn(bytes: Buffer): IndexEntry[] | undefined {
   return hasOnlyOptionalExtensions(bytes, offset) ? entries : undefined;
 }
 
-/** Not a field of the entry, since so many lasting strings keep the garbage collector busy. */
-export const blobOf = (source: Buffer, { offset }: IndexEntry): string =>
-  source.toString('hex', offset + FIELD.blob, offset + FIELD.flags);
+const HEX = Buffer.from('0123456789abcdef');
+
+/** Whether `text` spells the entry's id at `at`. A string for each id would cost more than all else that is read. */
+export function hasBlob(source: Buffer, { offset }: IndexEntry, text: Buffer, at: number): boolean {
+  for (let n = 0; n < HASH_BYTES; n++) {
+    const byte = source[offset + FIELD.blob + n] ?? 0;
+    if (text[at + 2 * n] !== HEX[byte >> 4] || text[at + 2 * n + 1] !== HEX[byte & 15]) return false;
+  }
+  return true;
+}
 
 const sizeOf = ({ path }: IndexEntry): number => padded(FIELD.path + path.length);
 

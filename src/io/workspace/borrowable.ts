@@ -1,10 +1,9 @@
 // Which of the entries in the project's own index a snapshot can take as they are, with no copy of their content.
-import { writeFile } from 'node:fs/promises';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { isFingerprint } from '../../engine/secrets/fingerprint.ts';
 import { spellings } from '../../engine/secrets/redact.ts';
-import { discard, scratchFolderIn } from '../copy/scratch-folder.ts';
 import {
   fields,
   onDisk,
@@ -17,7 +16,7 @@ import {
   type Store,
   storeGit,
 } from '../git/git.ts';
-import { blobOf, type IndexEntry, indexOf } from '../git/index-file.ts';
+import { hasBlob, type IndexEntry, indexOf } from '../git/index-file.ts';
 import { secretsToWithhold } from '../secrets/secrets.ts';
 import { inspect } from './inspect.ts';
 import { SMALL_BYTES } from './large-files.ts';
@@ -50,11 +49,14 @@ async function convertedAmong(root: string, entries: IndexEntry[]): Promise<RawP
 
 /** Outside the store, which may never hold the plain hash of a file with a secret. */
 async function withIndex<T>(bytes: Buffer, use: (index: string) => Promise<T>): Promise<T> {
-  const folder = await scratchFolderIn(tmpdir());
+  const folder = mkdtempSync(join(tmpdir(), 'mission-index-'));
   const index = join(folder, 'index');
-  return writeFile(index, bytes)
-    .then(() => use(index))
-    .finally(() => discard(folder));
+  try {
+    writeFileSync(index, bytes);
+    return await use(index);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
 }
 
 /** On a copy, since git may replace its index with one that knows of later edits. */
@@ -112,28 +114,27 @@ async function storableAmong(store: Store, offer: Offer): Promise<IndexEntry[]> 
 
 /**
  * The candidates that the commit has, at the size that they had on disk. The size gives away a file that was converted
- * under settings that have since changed. `rows` are those of `ls-tree -rtl`, which come in the index's order.
+ * under settings that have since changed. `listed` is from `ls-tree -rtlz`, whose rows come in the index's order.
  */
-function committedAmong(source: Buffer, candidates: IndexEntry[], rows: string[]): Choice {
+function committedAmong(source: Buffer, candidates: IndexEntry[], listed: Buffer): Choice {
+  const text = listed.toString('latin1');
   const files: IndexEntry[] = [];
   const trees = new Map<RawPath, string>();
-  let next = 0;
-  for (const row of rows) {
-    const tab = row.indexOf('\t');
-    const path = row.slice(tab + 1);
-    const id = row.slice('100644 blob '.length, '100644 blob '.length + 40);
-    if (row.startsWith('040000')) {
-      trees.set(path, id);
+  for (let row = 0, end = 0, next = 0; row < text.length; row = end + 1) {
+    const tab = text.indexOf('\t', row);
+    end = text.indexOf('\0', tab);
+    const path = text.slice(tab + 1, end);
+    const id = row + '100644 blob '.length;
+    if (text.startsWith('040000', row)) {
+      trees.set(path, text.slice(id, id + 40));
       continue;
     }
-    while ((candidates[next]?.path ?? path) < path) next++;
-    const entry = candidates[next];
-    if (
-      entry?.path === path &&
-      blobOf(source, entry) === id &&
-      entry.size === Number(row.slice(row.lastIndexOf(' ', tab), tab))
-    )
+    let entry = candidates[next];
+    while (entry && entry.path !== path && entry.path < path) entry = candidates[++next];
+    if (entry?.path === path && hasBlob(source, entry, listed, id) && entry.size === Number(text.slice(id + 40, tab))) {
       files.push(entry);
+      next++;
+    }
     // Such a tree would give away the plain hash of a file with a secret.
     else for (const folder of parentsOf(path)) trees.delete(folder);
   }
@@ -143,7 +144,7 @@ function committedAmong(source: Buffer, candidates: IndexEntry[], rows: string[]
 export async function borrowable(store: Store, offer: Offer): Promise<Choice> {
   const { lender, source, entries } = offer;
   const [listed, converted, touched, storable] = await Promise.all([
-    storeGit(store, ['ls-tree', '-rtlz', lender.commit], { objects: lender.objects }).then(fields),
+    storeGit(store, ['ls-tree', '-rtlz', lender.commit], { objects: lender.objects }),
     convertedAmong(store.root, entries),
     touchedSince(store, source),
     storableAmong(store, offer),
