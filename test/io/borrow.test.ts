@@ -43,8 +43,8 @@ function settle(root) {
 /** Starts a mission, and checks that its tree is the one that storing every file gives. */
 async function start(root, store = scratch()) {
   const trees = treesOf(root, store);
-  const { tree: base, paths } = await trees.startSnapshot();
-  expect(paths().sort()).toEqual((await snapshotPaths({ root, store }, base)).sort());
+  const { tree: base, paths } = await trees.startSnapshot(() => true);
+  expect(paths.sort()).toEqual((await snapshotPaths({ root, store }, base)).sort());
   const other = scratch();
   for (const name of ['trees.key', 'fingerprints'])
     if (fs.existsSync(join(store, name))) fs.copyFileSync(join(store, name), join(other, name));
@@ -293,6 +293,16 @@ test('source code with a credential’s name is not borrowed, though no secret i
   for (const folder of ['.aws', 'conf']) fs.rmSync(join(root, folder), { recursive: true });
   const paths = ['.aws/profile.py', 'conf/.env.py'];
   expect(await trees.restore(base, paths, scratch())).toEqual(paths);
+});
+
+test('a committed key that an edit of the same size has replaced leaves no plain hash', async () => {
+  const key = '-----BEGIN PRIVATE KEY-----\nkeymaterial\n';
+  const root = repo({ 'keys/deploy': key });
+  const id = Buffer.from(git(root, 'rev-parse', 'HEAD:keys/deploy').trim(), 'hex').toString('latin1');
+  await sleep(1100);
+  write(root, { 'keys/deploy': 'x'.repeat(key.length) });
+  const { holds } = await start(settle(root));
+  expect([holds(id), holds(PLAIN)]).toEqual([false, false]);
 });
 
 describe('a mission that borrows', () => {

@@ -4,6 +4,7 @@ import { dirname, resolve } from 'node:path';
 import { EVIDENCE_FOLDER } from '../../engine/contract/attachments.ts';
 import { statementsIn } from '../../engine/contract/statements.ts';
 import { type Parsed, refused } from '../../engine/document/parsed.ts';
+import { bearsOnSurvey } from '../../engine/ecosystems/find-packages.ts';
 import type { Driver, Event } from '../../engine/journal/events.ts';
 import { inOrders } from '../../engine/journal/redact-event.ts';
 import { isActive } from '../../engine/mission/state/lifecycle.ts';
@@ -88,8 +89,11 @@ export async function startMission(
   remember(project, texts.flatMap(secretsGivenIn));
   const trees = treesOf(project.root, project.store);
   await trees.dropOldFormat();
-  const [{ tree, paths }, branch] = await Promise.all([trees.startSnapshot(), currentBranch(project.root)]);
-  const surveyed = await surveyTree(portsOf(project), tree, paths());
+  const [{ tree, paths }, branch] = await Promise.all([
+    trees.startSnapshot(bearsOnSurvey),
+    currentBranch(project.root),
+  ]);
+  const surveyed = await surveyTree(portsOf(project), tree, paths);
   const id = `${new Date()
     .toISOString()
     .replace(/\D/g, '')

@@ -1,5 +1,4 @@
 // Git's index file, as `gitformat-index` describes it. No git command copies entries along with their sizes and times.
-import { createHash } from 'node:crypto';
 import type { RawPath } from './git.ts';
 
 const HEADER_BYTES = 12;
@@ -101,7 +100,7 @@ function copyWithPaths(source: Buffer, entries: IndexEntry[], target: Buffer): v
   }
 }
 
-/** An index of only these entries of `source`, none of which may be flagged. */
+/** An index of only these entries of `source`, none of which may be flagged. Its checksum is zeros, as `index.skipHash` leaves it. */
 export function indexOf(source: Buffer, entries: IndexEntry[]): Buffer {
   const length = entries.reduce((sum, entry) => sum + sizeOf(entry), HEADER_BYTES);
   const bytes = Buffer.alloc(length + HASH_BYTES);
@@ -109,6 +108,5 @@ export function indexOf(source: Buffer, entries: IndexEntry[]): Buffer {
   bytes.writeUInt32BE(2, 4);
   bytes.writeUInt32BE(entries.length, 8);
   (source.readUInt32BE(4) === 4 ? copyWithPaths : copyWhole)(source, entries, bytes);
-  createHash('sha1').update(bytes.subarray(0, length)).digest().copy(bytes, length);
   return bytes;
 }

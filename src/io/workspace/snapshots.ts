@@ -11,7 +11,7 @@ export type Trees = {
   /** Equal content gives an equal id, except that a file too large to store counts as changed whenever it is written. */
   snapshot(): Promise<string>;
   /** The same id with its files, for a start. It may borrow from the project's repository, and leave modes to the next snapshot. */
-  startSnapshot(): Promise<Snapshot>;
+  startSnapshot(wants?: (path: string) => boolean): Promise<Snapshot>;
   /** Undefined when either snapshot is no longer in the store. */
   changes(from: string, to: string): Promise<Change[] | undefined>;
   /** Never shows a credential file's contents. Empty when either snapshot is no longer in the store. */
@@ -32,7 +32,7 @@ export function treesOf(root: string, storeDir: string): Trees {
   const store = { root: resolve(root), gitDir: resolve(storeDir, 'trees.git') };
   return {
     snapshot: async () => (await takeSnapshot(store)).tree,
-    startSnapshot: () => takeSnapshot(store, { isStart: true }),
+    startSnapshot: (wants) => takeSnapshot(store, { isStart: true, wants }),
     changes: async (from, to) => (await differences(store, from, to))?.map(({ change }) => change),
     patch: (from, to, paths, maxChars) => patchOf(store, from, to, paths, maxChars),
     restore: (from, paths, keepDir) => restoreFrom(store, from, paths, keepDir),

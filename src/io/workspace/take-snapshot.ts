@@ -24,15 +24,10 @@ import { PACK_FROM } from './many-files.ts';
 import { areModesPutOff, noteModes, noteModesCaughtUp, unsettledPaths } from './modes.ts';
 import { CLOCK_SLACK_MS } from './project-folders.ts';
 import { blobId, standInOf, writeStandIns } from './stand-ins.ts';
+import { touchedIn } from './touched.ts';
 import { noteCurrent } from './upgrade.ts';
 
 const ABANDONED_AFTER_MS = 3_600_000;
-
-/** The blob that the index has for each path whose file may differ from it. A stand-in is always among them. */
-async function touchedIn(store: Store, index: string): Promise<Map<RawPath, string | undefined>> {
-  const output = fields(await storeGit(store, ['diff-files', '-z', '--raw'], { index }));
-  return new Map(output.flatMap((path, at) => (at % 2 ? [[path, output[at - 1]?.split(' ')[2]]] : [])));
-}
 
 type Survey = {
   /** What the index must read again. */
@@ -55,7 +50,7 @@ async function survey(store: Store, { index, filled, since }: Draft, needsAllMod
   const [listed, indexed, touched, children] = await Promise.all([
     listFolder(store, root),
     filled.then((lent) => lent?.paths ?? storeGit(store, ['ls-files', '-z'], { index }).then(fields)),
-    filled.then((lent) => (lent ? new Map<RawPath, string>() : touchedIn(store, index))),
+    filled.then((lent) => lent?.touched ?? touchedIn(store, index)),
     filled.then(() => childRepositories(store, since)),
   ]);
   const secrets = secretsToWithhold({ root, store: dirname(store.gitDir) });
@@ -110,9 +105,12 @@ async function survey(store: Store, { index, filled, since }: Draft, needsAllMod
   return { fresh, standIns, gone: found.unticked(), present, seen };
 }
 
-export type Snapshot = { tree: string; paths(): string[] };
+/** `paths` are those of its files that were wanted. */
+export type Snapshot = { tree: string; paths: string[] };
 
-async function writeTree(store: Store, draft: Draft, began: Date, isStart: boolean): Promise<Snapshot> {
+type Purpose = { isStart?: boolean; wants?: (path: string) => boolean };
+
+async function writeTree(store: Store, draft: Draft, began: Date, { isStart, wants }: Purpose): Promise<Snapshot> {
   const { index } = draft;
   const update = async (paths: RawPath[], command: string[]): Promise<void> => {
     if (paths.length === 0) return;
@@ -126,12 +124,15 @@ async function writeTree(store: Store, draft: Draft, began: Date, isStart: boole
   await writeStandIns(store, index, standIns);
   await (await draft.filled)?.copied;
   const lenient = borrowedBy(store.gitDir) ? ['--missing-ok'] : [];
-  const id = (await storeGit(store, ['write-tree', ...lenient], { index })).toString().trim();
+  const writing = storeGit(store, ['write-tree', ...lenient], { index });
+  // While git writes.
+  const paths = wants ? present().map(readable).filter(wants) : [];
+  const id = (await writing).toString().trim();
   noteModes(store, id, seen, began);
   if (needsAllModes) noteModesCaughtUp(store);
   if (isStart) noteStart(store, id);
   noteCurrent(store, id);
-  return { tree: id, paths: () => present().map(readable) };
+  return { tree: id, paths };
 }
 
 /** Git trusts the recorded size and time only of files older than the index, so the copy must keep the index's age. */
@@ -155,17 +156,17 @@ export async function withDraftIndex<T>(store: Store, use: (index: string) => Pr
 }
 
 /** The shared index is only a cache. Each call works on a copy and renames it back, so there is no lock to go stale. */
-function attempt(store: Store, { reuseIndex = true, isStart = false } = {}): Promise<Snapshot> {
+function attempt(store: Store, purpose: Purpose, { reuseIndex = true } = {}): Promise<Snapshot> {
   const shared = indexPath(store);
   const began = new Date(Date.now() - CLOCK_SLACK_MS);
   return withDraftIndex(store, async (index) => {
     const fill = async (): Draft['filled'] => {
       await checkLender(store);
-      if (isStart && !existsSync(shared)) return borrowInto(store, index);
+      if (purpose.isStart && !existsSync(shared)) return borrowInto(store, index);
       if (reuseIndex) await copyIndex(shared, index);
       return undefined;
     };
-    const snapshot = await writeTree(store, { index, since: performance.now(), filled: fill() }, began, isStart);
+    const snapshot = await writeTree(store, { index, since: performance.now(), filled: fill() }, began, purpose);
     // Dated at the start, so that a file edited while we read it is read again next time.
     await utimes(index, began, began);
     await rename(index, shared);
@@ -173,12 +174,12 @@ function attempt(store: Store, { reuseIndex = true, isStart = false } = {}): Pro
   });
 }
 
-export async function takeSnapshot(store: Store, { isStart = false } = {}): Promise<Snapshot> {
+export async function takeSnapshot(store: Store, { isStart, wants }: Purpose = {}): Promise<Snapshot> {
   await ensureStore(store);
   await sweep(join(store.gitDir, 'drafts'));
   // Git gives up if a file changes under it, which a second try mends, or if the index is damaged, which a third does.
   // Only the first try borrows.
-  return attempt(store, { isStart })
-    .catch(() => attempt(store))
-    .catch(() => attempt(store, { reuseIndex: false }));
+  return attempt(store, { isStart, wants })
+    .catch(() => attempt(store, { wants }))
+    .catch(() => attempt(store, { wants }, { reuseIndex: false }));
 }
