@@ -1,5 +1,4 @@
 // Git's index file, as `gitformat-index` describes it. No git command copies entries along with their sizes and times.
-import { createHash } from 'node:crypto';
 import type { RawPath } from './git.ts';
 
 const HEADER_BYTES = 12;
@@ -13,7 +12,6 @@ export type IndexEntry = {
   path: RawPath;
   mode: number;
   size: number;
-  blob: string;
   /** The later of the file's two times, in whole seconds. */
   changedAt: number;
   /** Assume-unchanged, skip-worktree, intent-to-add or unmerged. */
@@ -57,7 +55,6 @@ export function entriesIn(bytes: Buffer): IndexEntry[] | undefined {
       path,
       mode: view.getUint32(offset + FIELD.mode),
       size: view.getUint32(offset + FIELD.size),
-      blob: bytes.toString('hex', offset + FIELD.blob, offset + FIELD.flags),
       changedAt: Math.max(view.getUint32(offset + FIELD.ctime), view.getUint32(offset + FIELD.mtime)),
       isFlagged: flags > LENGTH_BITS,
       offset,
@@ -67,20 +64,49 @@ export function entriesIn(bytes: Buffer): IndexEntry[] | undefined {
   return hasOnlyOptionalExtensions(bytes, offset) ? entries : undefined;
 }
 
-/** An index of only these entries of `source`, none of which may be flagged. */
+const HEX = Buffer.from('0123456789abcdef');
+
+/** Whether `text` spells the entry's id at `at`. A string for each id would cost more than all else that is read. */
+export function hasBlob(source: Buffer, { offset }: IndexEntry, text: Buffer, at: number): boolean {
+  for (let n = 0; n < HASH_BYTES; n++) {
+    const byte = source[offset + FIELD.blob + n] ?? 0;
+    if (text[at + 2 * n] !== HEX[byte >> 4] || text[at + 2 * n + 1] !== HEX[byte & 15]) return false;
+  }
+  return true;
+}
+
+const sizeOf = ({ path }: IndexEntry): number => padded(FIELD.path + path.length);
+
+/** A call of `copy` costs more than one entry's bytes do, so neighbours go together. */
+function copyWhole(source: Buffer, entries: IndexEntry[], target: Buffer): void {
+  let [from, end, at] = [0, 0, HEADER_BYTES];
+  for (const entry of entries) {
+    if (entry.offset !== end) {
+      at += source.copy(target, at, from, end);
+      from = entry.offset;
+    }
+    end = entry.offset + sizeOf(entry);
+  }
+  source.copy(target, at, from, end);
+}
+
+/** Version 4 holds only the end of each path. */
+function copyWithPaths(source: Buffer, entries: IndexEntry[], target: Buffer): void {
+  let at = HEADER_BYTES;
+  for (const entry of entries) {
+    source.copy(target, at, entry.offset, entry.offset + FIELD.path);
+    target.write(entry.path, at + FIELD.path, 'latin1');
+    at += sizeOf(entry);
+  }
+}
+
+/** An index of only these entries of `source`, none of which may be flagged. Its checksum is zeros, as `index.skipHash` leaves it. */
 export function indexOf(source: Buffer, entries: IndexEntry[]): Buffer {
-  const length = entries.reduce((sum, { path }) => sum + padded(FIELD.path + path.length), HEADER_BYTES);
+  const length = entries.reduce((sum, entry) => sum + sizeOf(entry), HEADER_BYTES);
   const bytes = Buffer.alloc(length + HASH_BYTES);
   bytes.write('DIRC');
   bytes.writeUInt32BE(2, 4);
   bytes.writeUInt32BE(entries.length, 8);
-  let at = HEADER_BYTES;
-  // Byte by byte, since a call of `copy` or `write` costs more than so few bytes do.
-  for (const { path, offset } of entries) {
-    for (let n = 0; n < FIELD.path; n++) bytes[at + n] = source[offset + n] ?? 0;
-    for (let n = 0; n < path.length; n++) bytes[at + FIELD.path + n] = path.charCodeAt(n);
-    at += padded(FIELD.path + path.length);
-  }
-  createHash('sha1').update(bytes.subarray(0, length)).digest().copy(bytes, length);
+  (source.readUInt32BE(4) === 4 ? copyWithPaths : copyWhole)(source, entries, bytes);
   return bytes;
 }
