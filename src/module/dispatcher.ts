@@ -40,7 +40,10 @@ export function dispatcherOn(
   let broken = false;
 
   async function spawn(child: Child, { id, spawn: agent }: Extract<DriverSays, { id: number }>): Promise<void> {
-    const { agentId, deny } = await host.spawn(agent).catch((error: Error) => ({ agentId: '', deny: error.message }));
+    const { agentId, deny }: Awaited<ReturnType<Host['spawn']>> = await host
+      .ruleAgainst(agent)
+      .then((rule) => (rule ? { deny: `The person has a permission rule, ${rule}` } : host.spawn(agent)))
+      .catch((error: Error) => ({ deny: error.message }));
     if (agentId) agents.add(agentId);
     const answer: Spawned = { id, refusal: agentId ? undefined : (deny ?? 'No agent was started.') };
     await host.send(child, `${JSON.stringify(answer)}\n`);

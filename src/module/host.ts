@@ -33,6 +33,14 @@ export function hostOf($: Api) {
     setModule: (value: string | undefined) => $.env.set('MISSION_MODULE', value),
     costUsd: async () => (await $.session.usage()).cost?.usd ?? 0,
     spawn: (request: SpawnRequest) => $.agent.spawn(request),
+    /** The host holds a plugin's agents to none of the person's permission rules. Its own check misses those for one type. */
+    async ruleAgainst({ subagentType: subagent_type, ...input }: SpawnRequest) {
+      const [{ decision, rule }, { permissions }] = await Promise.all([
+        $.tool.check({ tool: 'Agent', input: { ...input, subagent_type } }),
+        $.settings.read(),
+      ]);
+      return (decision !== 'allow' && rule) || permissions?.deny?.find((each) => each.endsWith(`(${subagent_type})`));
+    },
     after: (ms: number, tick: () => void) => $.clock.after(Math.max(0, ms), tick),
     every: (ms: number, tick: () => void) => $.clock.every(ms, tick),
     open: (argv: string[], env: Record<string, string>) => $.process.open({ argv, env }),

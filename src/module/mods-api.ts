@@ -20,7 +20,11 @@ export type Api = {
     read(child: Child): Promise<Piece>;
     close(child: Child): Promise<void>;
   };
-  tool: { call(input: { tool: 'TaskStop'; task_id: string }): Promise<unknown> };
+  tool: {
+    call(input: { tool: 'TaskStop'; task_id: string }): Promise<unknown>;
+    check(call: { tool: string; input: object }): Promise<{ decision: 'allow' | 'ask' | 'deny'; rule?: string }>;
+  };
+  settings: { read(): Promise<{ permissions?: { deny?: string[] } }> };
   prompt: { submit(input: { text: string; consent?: string }): Promise<unknown> };
   turn: { abort(input: { turnId: string }): Promise<void> };
   ui: {

@@ -20,7 +20,7 @@ import {
   write,
   writePlan,
 } from '../support/index.ts';
-import { endings, FILES, fileIn, mission, ONE, setting } from './shop.ts';
+import { BY_HAND, endings, FILES, fileIn, mission, ONE, setting } from './shop.ts';
 
 /** Model-written and model-labelled commands whose writes their text does not show. */
 const CASES = readFileSync(join(import.meta.dirname, 'hidden-writes.jsonl'), 'utf8')
@@ -121,7 +121,7 @@ test('a person’s edit in mid-mission is never lost: `notMine` asks them, and a
 });
 
 test('a change while no agent runs voids the last PASS, and the user’s index, stash and branches stay as they were', async () => {
-  const place = setting();
+  const place = setting(BY_HAND);
   const { cwd } = place;
   writeFileSync(join(cwd, 'src/app.js'), '// staged\n');
   git(cwd, 'add', 'src/app.js');

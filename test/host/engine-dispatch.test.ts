@@ -280,6 +280,23 @@ test('when the host refuses the engine an agent, the orchestrator is told why an
   expect(readState(run.cwd).phase).toBe('complete');
 });
 
+test.for([
+  ['ask', 'Agent'],
+  ['deny', 'Agent'],
+  ['deny', 'Agent(mission:mission-worker)'],
+])('the person’s %s rule on %s holds for the engine too', async ([kind, rule]) => {
+  function* main() {
+    yield writePlan(ONE);
+    yield say('Planned.');
+    yield say('NEEDS HUMAN: I may not start agents.');
+  }
+  const run = await mission({ main }, { args: ['--settings', JSON.stringify({ permissions: { [kind]: [rule] } })] });
+  expect([run.requestsOf('worker'), run.heard('main')]).toEqual([
+    [],
+    expect.stringContaining('refused the engine an agent'),
+  ]);
+});
+
 test('each role’s and feature’s tokens and cost are kept, and the orchestrator runs on its own model', async () => {
   function* costly(opening) {
     yield { ...bash('true'), inputTokens: 100_000 };

@@ -24,7 +24,7 @@ import {
   until,
   writePlan,
 } from '../support/index.ts';
-import { castOf, endings, feature, mission, ONE, setting, signal, validator, worker } from './shop.ts';
+import { BY_HAND, castOf, endings, feature, mission, ONE, setting, signal, validator, worker } from './shop.ts';
 
 test('under `mission run` every role gets the whole of a long task, or its path', async () => {
   const task = `${'Write the files with care. '.repeat(400)}Last of all, use teal.`;
@@ -73,7 +73,7 @@ test('a pasted image reaches every agent as a file that it can read', async (con
 test('a dispatch that the person stops at the host’s prompt leaves no lease to wait for', async (context) => {
   needs(context, 'tmux');
   const args = ['--settings', JSON.stringify({ permissions: { ask: ['Agent'] } })];
-  const terminal = await openTerminal({ ...setting(), args, cast: castOf() });
+  const terminal = await openTerminal({ ...setting(BY_HAND), args, cast: castOf() });
   await terminal.submit('/enter-mission Build it');
   await terminal.waitFor('Do you want to proceed');
   terminal.keys('Escape');

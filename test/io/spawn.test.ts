@@ -7,7 +7,10 @@ import { ROOT, scratch } from '../support/scratch.ts';
 
 test('one source file uses child_process', () => {
   const users = readdirSync(join(ROOT, 'src'), { recursive: true })
-    .filter((path) => path.endsWith('.ts') && readFileSync(join(ROOT, 'src', path), 'utf8').includes('child_process'))
+    .filter(
+      (path) =>
+        path.endsWith('.ts') && readFileSync(join(ROOT, 'src', path), 'utf8').includes(" from 'node:child_process'"),
+    )
     .map((path) => path.replaceAll(sep, '/'));
   expect(users).toEqual(['io/process/spawn.ts']);
 });

@@ -42,8 +42,6 @@ export async function onDispatch(project: Project, call: ToolCall, role: AgentRo
   if (!byEngine) return { input: { ...chosen, prompt: `${prompt}\n\n${brief}` }, banner };
   return {
     input: { ...chosen, prompt: brief },
-    // No model made this call, so auto mode's classifier has nothing to judge. The person's own rules still win.
-    permission: { decision: 'allow', reason: 'The plan calls for this agent.' },
     banner: showOrHold(ports, { agent: ownerOf(m), background: true }, banner),
   };
 }
