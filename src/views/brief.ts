@@ -2,6 +2,7 @@ import { oldFailuresIn } from '../engine/checks/old-failures.ts';
 import { testsText } from '../engine/checks/wording.ts';
 import { isTest } from '../engine/ecosystems/layout.ts';
 import { replyFormatOf } from '../engine/gate/refusals.ts';
+import { issueText } from '../engine/gate/replies.ts';
 import { firstLines, gist, thoseThatFit } from '../engine/gist.ts';
 import type { Grant } from '../engine/journal/events.ts';
 import { JOBS, onlyWritesTests } from '../engine/mission/jobs.ts';
@@ -39,13 +40,20 @@ function builtText({ spec, files, handoffs }: Feature): string {
   return `Built before, ${spec.id}${files.length ? ` (${listed(files)})` : ''}: ${first ?? spec.description}${last ? ` Later: ${last}` : ''}`;
 }
 
+/** The checks' output in a setback is from before the fix, so a validator gets only the cause and the issues. */
+function findingsFor({ role, job }: Grant, { setback, toFix = [] }: Feature): string | undefined {
+  if (!setback || role !== 'validator' || onlyWritesTests(job)) return setback?.text;
+  const issues = toFix.map((issue) => `- ${gist(issueText(issue), 1500)}`);
+  return firstLines(lines(setback.text.split('\n', 1), issues), 4000);
+}
+
 function featureLines(m: Mission, grant: Grant, feature: Feature, materials: Materials): string {
   const { id, description, doneWhen, files, loop, sideEffect } = feature.spec;
   const handoff = feature.handoffs.at(-1);
   const isWorker = grant.role === 'worker';
   const sources = files?.filter((path) => !isTest(path, layoutOf(m))) ?? [];
   const testsFirst = m.findings.reports.findLast((report) => report.features.includes(id));
-  const findings = feature.setback && firstLines(feature.setback.text, grant.role === 'validator' ? 2000 : Infinity);
+  const findings = findingsFor(grant, feature);
   const isInDiff = materials.diffs.some(
     (diff) => 'text' in diff && diff.features.includes(id) && feature.files.every((path) => diff.paths.includes(path)),
   );
@@ -118,7 +126,10 @@ export function briefOf(
     [...readyFeatures(m), ...featuresBuiltBy(m, m.agents.leases)].some(
       (other) => other !== built && canRunBeside(built, other),
     );
-  const old = oldFailuresIn(wideChecks(m).flatMap((command) => latestCheck(m, command)?.result ?? []));
+  const resultsOf = (commands: string[]) => commands.flatMap((command) => latestCheck(m, command)?.result ?? []);
+  // An old failure in a feature's own check is that feature's to mend.
+  const toMend = resultsOf(features.flatMap(allChecks)).flatMap(({ unlisted = [] }) => unlisted);
+  const old = oldFailuresIn(resultsOf(wideChecks(m))).filter((name) => !toMend.includes(name));
   return lines(
     `[MISSION BRIEF] ${grant.role}: ${subject}`,
     `Goal: ${m.task}`,

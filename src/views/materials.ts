@@ -32,7 +32,9 @@ export function checkText({ results, awaiting }: Materials, role: AgentRole, com
       : `${missing} ${role === 'validator' ? 'you' : 'a validator'} must write.`;
   }
   if (!result) return `\`${command}\``;
-  return passes(result) || already.includes(result.output) ? resultText(result) : failureText([result]);
+  return passes(result) || already.includes(result.output)
+    ? resultText(result)
+    : failureText([{ ...result, unlisted: [] }]);
 }
 
 const TITLES: Record<Diff['kind'], (subject: string) => string> = {

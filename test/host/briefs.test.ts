@@ -35,7 +35,7 @@ test('a validator gets the feature’s diff and then the fix’s, and the next w
   expect(first).toContain('You may write only tests');
   expect(first).toMatch(/A test to follow, test\/\w+\.test\.js:\n`{3}/);
   expect(afterFix).toMatch(/The diff of the fix to a:\n[\s\S]*^\+export const rounded/m);
-  expect(afterFix).not.toContain('+export const total');
+  expect(afterFix).not.toMatch(/\+export const total/);
   const [onA, fixing, onB] = briefs(run, 'worker');
   expect(onA).toContain(`Check: \`${checkOf('a')}\` fails\nError: a is not good`);
   for (const brief of [fixing, afterFix]) expect(brief).toContain(finding);

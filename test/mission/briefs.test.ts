@@ -63,3 +63,18 @@ test('an early instruction outlasts later small talk, and a check’s result fro
   expect(brief).toContain('The person said: Use tabs.');
   expect(brief).toMatch(/^Mission-wide check: `slow`$/m);
 });
+
+test('after a fix, the validator gets the findings and not the output of a check that has passed since', async () => {
+  const w = await missionWith(planOf({ features: [{ id: 'a', description: 'a', check: 'check a' }] }));
+  const turn = async (role, red, fields = {}) => {
+    const sent = await w.dispatch(role, ['a']);
+    w.edit(role === 'worker' ? 'src/a.js' : 'test/a.test.js', red);
+    await w.reply(sent.lease, fields);
+    return sent.brief;
+  };
+  await turn('worker', []);
+  await turn('validator', ['check a'], { verdict: 'FAIL', issues: [{ description: 'It rounds twice.' }] });
+  expect((await turn('worker', [])).match(/Error: check a/g)).toHaveLength(1);
+  const brief = await turn('validator', []);
+  expect([brief.includes('HIGH: It rounds twice.'), brief.includes('Error: check a')]).toEqual([true, false]);
+});

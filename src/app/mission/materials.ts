@@ -17,6 +17,7 @@ import type { Ports } from '../ports.ts';
 /** Reading a file costs an agent a whole request, which is more than this. A worker may not need its diffs at all. */
 const INLINE_CHARS = { validator: 16_000, adviser: 16_000, worker: 6000 };
 const FILE_CHARS = 500_000;
+const GIT_HEADER = /^diff --git .*\n(?:(?:(?:new|deleted) file mode|index) .*\n)+(?=--- )/gm;
 const LIKE_A_TEST = /(?:test|spec)/i;
 
 type Start = { tree: string; results: CheckResult[] };
@@ -37,7 +38,7 @@ async function diffsFor({ workspace, secrets }: Ports, m: Mission, offer: Offer,
   let room = INLINE_CHARS[offer.role];
   for (const work of workToShow(m, offer)) {
     const patch = redact(await workspace.patch(work.from, tree, work.paths, FILE_CHARS), secrets.all());
-    const text = patch.replace(/^index .*\n/gm, '').trimEnd();
+    const text = patch.replace(GIT_HEADER, '').trimEnd();
     if (text.length > room)
       diffs.push({
         ...work,
