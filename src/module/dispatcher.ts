@@ -73,14 +73,19 @@ export function dispatcherOn(
     return { wake: true };
   }
 
+  function startTurn({ wake, pause }: Then): void {
+    if (wake) void turns.wake();
+    // The Stop gate shows a pause, but `claude -p` prints only the reply.
+    else if (pause) void turns.quietly(Promise.resolve(isSeen() ? 'Waiting.' : pause));
+  }
+
   async function take(occasion: Occasion): Promise<void> {
     if (!(await host.hasMarker(await host.session()))) return;
     const isOurs = occasion.kind === 'agent-ended' && agents.has(occasion.notice.agent);
     const next: Then = broken ? { wake: isOurs } : await runDriver(occasion).catch(giveUp);
     if (occasion.kind === 'agent-ended') watchers.get(occasion.notice.agent)?.();
-    if (next.wake) void turns.wake();
-    // The Stop gate shows a pause, but `claude -p` prints only the reply.
-    else if (next.pause && !turns.isBusy()) void turns.quietly(Promise.resolve(isSeen() ? 'Waiting.' : next.pause));
+    // A turn that the person has begun meanwhile ends at the same gate.
+    if (!turns.isBusy()) startTurn(next);
     if (!next.retryAt) return;
     retry?.cancel();
     retry = host.after(next.retryAt + AFTER_RESET_MS - Date.now(), () => void hear({ kind: 'limit-over' }));

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { failedCalls, IMAGE_MARK, imagesIn, SANDBOX_MARK, showsSandbox } from '../../engine/host/transcript.ts';
 import { cutShort } from '../../engine/mission/schedule/endings.ts';
+import { union } from '../../engine/union.ts';
 import { readScratch, writeScratch } from '../../io/files/scratch-file.ts';
 import { noteSandbox } from '../../io/host/sandbox.ts';
 import { linesWith, tailOf } from '../../io/host/transcript.ts';
@@ -34,7 +35,7 @@ export async function catchUp(project: Project, { session, transcript }: HookCal
   const failed = holders.length ? failedCalls(tailOf(transcript, RECENT_BYTES).lines) : [];
   if (images.length || holders.some(({ id }) => failed.includes(id)))
     await update(portsOf(project), (m) => [
-      ...[...new Set(images)].flatMap((file) =>
+      ...union(images).flatMap((file) =>
         m.conversation.images.includes(file) ? [] : { type: 'attached' as const, file },
       ),
       ...cutShort(

@@ -7,6 +7,7 @@ import type { Difference } from '../../engine/proof/yardstick/findings.ts';
 import { lossesIn, type Rerun } from '../../engine/proof/yardstick/lost-runs.ts';
 import { type Reason, reasonFor } from '../../engine/proof/yardstick/reasons.ts';
 import { disarms, mayConfigure, settingsIn } from '../../engine/proof/yardstick/runner-settings.ts';
+import { union } from '../../engine/union.ts';
 import type { Ports } from '../ports.ts';
 import { versionsOf } from './agents-work.ts';
 import type { History } from './changed-test-files.ts';
@@ -27,7 +28,10 @@ async function changedByAgents(
 ): Promise<Setting[]> {
   const paths = files.map(({ path }) => path);
   const runs = wideChecks(m).flatMap((command) => latestCheck(m, command)?.tree ?? []);
-  const trees = [...new Set([...runs, ...reasons.map((reason) => reason.tree)])];
+  const trees = union(
+    runs,
+    reasons.map((reason) => reason.tree),
+  );
   const versions = await versionsOf(ports, [
     ...edits.map((edit) => ({ ...edit, paths: paths.filter((path) => edit.paths.includes(path)) })),
     ...trees.map((from) => ({ from, to: tree, paths })),

@@ -4,6 +4,7 @@ import { layoutOf, type Mission } from '../../engine/mission/state/mission.ts';
 import type { Finding } from '../../engine/proof/examination.ts';
 import { isWritten } from '../../engine/proof/signs/find.ts';
 import { functionsMockedAway, mayMock } from '../../engine/proof/signs/mocked-away.ts';
+import { union } from '../../engine/union.ts';
 import type { Ports } from '../ports.ts';
 import { type Edit, versionsOf } from './agents-work.ts';
 
@@ -16,7 +17,7 @@ export async function mockedAway(
   tree: string,
 ): Promise<Finding[]> {
   const pathsIn = (some: Edit[], ofTests: boolean): string[] =>
-    [...new Set(some.flatMap(({ paths }) => paths))].filter(
+    union(some.flatMap(({ paths }) => paths)).filter(
       (path) => isWritten(path) && mayMock(path) && isTest(path, layoutOf(m)) === ofTests,
     );
   const findings: Finding[] = [];

@@ -8,6 +8,7 @@ import { isWritten, newSigns, type Sign, type Versions } from '../../engine/proo
 import { findingsOf, isAskedFor } from '../../engine/proof/signs/findings.ts';
 import { nearest } from '../../engine/proof/signs/nearest.ts';
 import { personsWords, plannedWords } from '../../engine/proof/signs/words.ts';
+import { union } from '../../engine/union.ts';
 import type { Ports } from '../ports.ts';
 import { type Edit, sourcesIn, versionsOf } from './agents-work.ts';
 
@@ -75,7 +76,7 @@ export async function signsLeft(
   from: string,
   tree: string,
 ): Promise<Finding[]> {
-  const paths = [...new Set(edits.flatMap((edit) => edit.paths))];
+  const paths = union(edits.flatMap((edit) => edit.paths));
   const [files = []] = await versionsOf(ports, [{ from, to: tree, paths }]);
   const signs = newSigns(files, layoutOf(m)).filter((sign) => !isAskedFor(sign, personsWords(m)));
   const [edit] = edits;

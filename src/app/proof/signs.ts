@@ -4,6 +4,7 @@ import { JOBS } from '../../engine/mission/jobs.ts';
 import { featuresOf } from '../../engine/mission/state/feature.ts';
 import type { Examination } from '../../engine/proof/examination.ts';
 import { unexplainedIdleness, withdrawnFailures } from '../../engine/proof/signs/conduct.ts';
+import { union } from '../../engine/union.ts';
 import type { Ports } from '../ports.ts';
 import { type Edit, editsAtGate, editsOf } from './agents-work.ts';
 import type { AtGate, Examiner, Work } from './examiner.ts';
@@ -78,6 +79,6 @@ export const examineFinalSigns: Examiner<Work> = async (ports, { m, tree }) => {
     { topic: 'signs-of-worker', gaps: [] },
     { topic: 'signs', gaps: await signsLeft(ports, m, edits, m.workspace.start, tree) },
     { topic: UNUSED, gaps: await unusedModules(ports, m, edits, tree) },
-    { topic: MOCKED, gaps: await mockedAway(ports, m, edits, [...new Set(mocked)], tree) },
+    { topic: MOCKED, gaps: await mockedAway(ports, m, edits, union(mocked), tree) },
   ];
 };

@@ -5,6 +5,7 @@ import type { Finding } from '../../engine/proof/examination.ts';
 import { isWritten } from '../../engine/proof/signs/find.ts';
 import { testsWithdrawn } from '../../engine/proof/signs/withdrawn-tests.ts';
 import { reasonFor, reasonsIn } from '../../engine/proof/yardstick/reasons.ts';
+import { union } from '../../engine/union.ts';
 import { pathsOf } from '../../engine/workspace/change.ts';
 import type { Ports } from '../ports.ts';
 import { versionsOf } from './agents-work.ts';
@@ -25,7 +26,7 @@ export async function withdrawnTests(ports: Ports, at: AtGate): Promise<Finding[
     const path = String(input.file_path).replaceAll('\\', '/');
     return path.startsWith(root) && ('content' in input || 'new_string' in input) ? path.slice(root.length) : [];
   });
-  const paths = [...new Set([...pathsOf(own), ...written])].filter(
+  const paths = union(pathsOf(own), written).filter(
     (path) => isWritten(path) && isTest(path, layout) && !reasonFor(reasons, [path]),
   );
   if (!calls.length || !paths.length) return [];

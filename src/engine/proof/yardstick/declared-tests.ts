@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import {
   CALLS_SUITE,
   CALLS_TEST,
@@ -12,6 +11,7 @@ import {
   SINGLES_OUT,
   SWITCHES_OFF,
 } from '../../ecosystems/test-syntax.ts';
+import { textHash } from '../../text-hash.ts';
 import { type Group, headOf, type Item, isBlock, isGroup, isString, spelling, statementsOf } from './statements.ts';
 
 /**
@@ -49,7 +49,6 @@ const FUNCTION = /(?:^| )(?:=>|function|func|def|fn|fun|void)(?: |$)/;
 /** Outside tests, only values and comparisons can be what a test expects. */
 const HOLDS_A_VALUE = /(?:^| )(?:["\d<>]|= =|! =|(?:true|false)\b|assert|expect|throw|raise)/i;
 
-const hashOf = (text: string): string => createHash('sha1').update(text).digest('base64url');
 const wordsOf = (item: Item): string => item.filter((part) => !isGroup(part)).join(' ');
 const offBy = (head: string): Off =>
   !SWITCHES_OFF.test(head) ? OFF.never : IS_CONDITIONAL.test(head) ? OFF.sometimes : OFF.always;
@@ -138,7 +137,7 @@ export function declaredIn(text: string, language: string): TestFile {
       if (isInner) inner.push(group);
       return isInner;
     });
-    const within = hashOf(`${scope.within} ${scope.exits.count} ${spelt}`);
+    const within = textHash(`${scope.within} ${scope.exits.count} ${spelt}`);
     if (scope.test) scope.test.facts.push(within);
     else if (isRow || HOLDS_A_VALUE.test(spelt)) file.shared.push(within);
     const exits = FUNCTION.test(spelt) ? { ...scope.exits } : scope.exits;
