@@ -1,1 +1,1 @@
-"use strict";module.exports=require("../dist/engine-A4PGRT7E.cjs")["dist/app-gates-task"]();
+"use strict";module.exports=require("../dist/engine-WIMINVQB.cjs")["dist/app-gates-task"]();

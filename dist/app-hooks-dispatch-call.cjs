@@ -1,1 +1,1 @@
-"use strict";module.exports=require("../dist/engine-A4PGRT7E.cjs")["dist/app-hooks-dispatch-call"]();
+"use strict";module.exports=require("../dist/engine-WIMINVQB.cjs")["dist/app-hooks-dispatch-call"]();

@@ -146,7 +146,7 @@ export function briefOf(
       `The last plan cannot be used. ${mendChecksText(m)}\nIt was: ${clip(JSON.stringify(planOf(m)), 8000)}`,
     notesText(m),
     project,
-    grant.role === 'validator' && 'You may write only tests, their fixtures, and files in .mission/reports/.',
+    grant.role === 'validator' && 'You may write only tests of any kind, fixtures, and files in .mission/reports/.',
     isShared && 'Other workers may run beside you: keep to your files.',
     grant.role === 'worker' &&
       m.workspace.unseen.length &&
