@@ -80,9 +80,9 @@ test('a button that was drawn for one question never answers a later one, even i
   const shown = async () => (await follow(project, sessionId)()).asking.id;
   const pressTwice = async (id: string) => [await choose(project, id, 'yes'), await choose(project, id, 'yes')];
   expect(await pressTwice(await shown())).toEqual(['engine', 'closed']);
-  expect(await pressTwice(await shown())).toEqual([true, false]);
+  expect(await pressTwice(await shown())).toEqual(['engine', 'closed']);
   const asked = { type: 'asked', question: { kind: 'no-progress', text: 'Go on?' } } as const;
   await update(portsOf(project), () => [asked, asked]);
-  expect(await pressTwice(await shown())).toEqual([true, false]);
+  expect(await pressTwice(await shown())).toEqual(['engine', 'closed']);
   expect(answers(cwd)).toEqual(['yes', 'yes', 'yes']);
 });
