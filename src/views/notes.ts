@@ -13,10 +13,10 @@ export function notesText({ planning, findings }: Mission): string {
   const ofPlan = thoseThatFit(planned, PLAN_CHARS);
   const ofAgents = thoseThatFit(findings.notes.toReversed(), AGENTS_CHARS).toReversed();
   return lines(
-    ofPlan.length && 'The plan’s notes:',
+    ofPlan.length && 'The plan’s notes, from before the work:',
     ofPlan.map(bullet),
     planned.length > ofPlan.length && 'Read the rest under "notes" in .mission/features.json.',
-    ofAgents.length && 'Earlier agents noted:',
+    ofAgents.length && 'Earlier agents noted, the latest last:',
     ofAgents.map(bullet),
   );
 }

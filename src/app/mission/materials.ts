@@ -14,8 +14,8 @@ import type { Diff, Materials } from '../../views/materials.ts';
 import { awaitingTestsOf } from '../checks/missing-tests.ts';
 import type { Ports } from '../ports.ts';
 
-/** Reading a file costs an agent a whole request, which is more than this. A worker may not need its diffs at all. */
-const INLINE_CHARS = { validator: 16_000, adviser: 16_000, worker: 6000 };
+/** Reading a file costs an agent a whole request, which is more than this. */
+const INLINE_CHARS = 16_000;
 const FILE_CHARS = 500_000;
 const GIT_HEADER = /^diff --git .*\n(?:(?:(?:new|deleted) file mode|index) .*\n)+(?=--- )/gm;
 const LIKE_A_TEST = /(?:test|spec)/i;
@@ -35,7 +35,7 @@ export async function gatherMaterials(ports: Ports, m: Mission, offer: Offer, st
 
 async function diffsFor({ workspace, secrets }: Ports, m: Mission, offer: Offer, tree: string): Promise<Diff[]> {
   const diffs: Diff[] = [];
-  let room = INLINE_CHARS[offer.role];
+  let room = INLINE_CHARS;
   for (const work of workToShow(m, offer)) {
     const patch = redact(await workspace.patch(work.from, tree, work.paths, FILE_CHARS), secrets.all());
     const text = patch.replace(GIT_HEADER, '').trimEnd();

@@ -77,7 +77,7 @@ const TABLE = {
     role: 'adviser',
     when: ({ needsPlan }) => needsPlan,
     brief:
-      'Read the project and propose a plan: features, each with a command that proves it. A feature is one reviewable commit and costs two agents, so a small task is one feature.',
+      'Read the project and propose a plan: features, each with a command that proves it. A feature is the size of one reviewable commit and costs two agents, so a small task is one feature.',
     checks: [],
     completes: 'plan',
   },
