@@ -1,1 +1,1 @@
-"use strict";module.exports=require("../dist/engine-GN7JCV5U.cjs")["dist/app-commands-exit"]();
+"use strict";module.exports=require("../dist/engine-HQXMH263.cjs")["dist/app-commands-exit"]();

@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-"use strict";if((([a,b])=>(a-20||b-17)<0)(process.versions.node.split(".")))return require("../dist/old-node.cjs").refuse("dist/gate.cjs");module.exports=require("../dist/engine-GN7JCV5U.cjs")["dist/gate"]();
+"use strict";if((([a,b])=>(a-20||b-17)<0)(process.versions.node.split(".")))return require("../dist/old-node.cjs").refuse("dist/gate.cjs");module.exports=require("../dist/engine-HQXMH263.cjs")["dist/gate"]();

@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-"use strict";if((([a,b])=>(a-20||b-17)<0)(process.versions.node.split(".")))return require("../dist/old-node.cjs").refuse("hooks/mission-continue.cjs");require("../dist/code-cache.cjs");module.exports=require("../dist/engine-GN7JCV5U.cjs")["hooks/mission-continue"]();
+"use strict";if((([a,b])=>(a-20||b-17)<0)(process.versions.node.split(".")))return require("../dist/old-node.cjs").refuse("hooks/mission-continue.cjs");require("../dist/code-cache.cjs");module.exports=require("../dist/engine-HQXMH263.cjs")["hooks/mission-continue"]();

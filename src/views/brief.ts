@@ -18,7 +18,7 @@ import { clip, lines, listed, oneLine } from '../engine/wording.ts';
 import { mendChecksText } from './baseline.ts';
 import { flagsOn } from './flags.ts';
 import { laterWords } from './later-words.ts';
-import { checkText, diffText, exampleText, type Materials, NO_MATERIALS } from './materials.ts';
+import { checkText, diffText, exampleText, type Materials } from './materials.ts';
 import { BRIEF_FILE, imagesText } from './next-line.ts';
 import { notesText } from './notes.ts';
 import { coveredLines, lastValidatorText, statementsForPlanner } from './statements.ts';
@@ -109,11 +109,7 @@ function closing(m: Mission, grant: Grant): string {
 export function briefOf(
   m: Mission,
   grant: Grant,
-  {
-    leftovers = [],
-    project,
-    materials = NO_MATERIALS,
-  }: { leftovers?: string[]; project?: string; materials?: Materials } = {},
+  { leftovers, project, materials }: { leftovers: string[]; project: string; materials: Materials },
 ): string {
   const features = featuresOf(m, grant.features);
   const subject =

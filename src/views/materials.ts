@@ -19,8 +19,6 @@ export type Materials = {
   example?: { path: string; text: string };
 };
 
-export const NO_MATERIALS: Materials = { results: [], awaiting: [], diffs: [] };
-
 /** A result from an earlier tree is left out, as is output that the brief has `already`. */
 export function checkText({ results, awaiting }: Materials, role: AgentRole, command: string, already = ''): string {
   const result = results.find((each) => each.command === command);

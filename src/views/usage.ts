@@ -27,25 +27,26 @@ function add(sum: FeatureUsage | undefined, run: Run, now: number): void {
   sum.ms += ((run.to ?? now) - run.from) * share;
 }
 
+export const sum = <Item>(items: Item[], amountOf: (item: Item) => number | null | undefined): number =>
+  items.reduce((total, item) => total + (amountOf(item) ?? 0), 0);
+
 export type RoleUsage = { role: string; models: string[]; runs: number; ms: number; tokens: number; costUsd: number };
 
 /** The orchestrator's cost is what the agents' leaves of the total, so it includes any helper that it started. */
 export function usageByRole({ agents, spending }: Mission, now: number): RoleUsage[] {
-  const total = (runs: Run[], amountOf: (run: Run) => number | undefined): number =>
-    runs.reduce((sum, run) => sum + (amountOf(run) ?? 0), 0);
   const ofAgents = AGENT_ROLES.map((role) => {
     const runs = agents.runs.filter((run) => run.role === role);
     return {
       role,
       models: union(runs.flatMap(({ model, agent }) => (agent && model) || [])),
       runs: runs.length,
-      ms: total(runs, ({ from, to = now }) => to - from),
-      tokens: total(runs, ({ tokens }) => tokens),
-      costUsd: total(runs, ({ costUsd }) => costUsd),
+      ms: sum(runs, ({ from, to = now }) => to - from),
+      tokens: sum(runs, ({ tokens }) => tokens),
+      costUsd: sum(runs, ({ costUsd }) => costUsd),
     };
   });
   const { model, tokens } = spending.orchestrator;
-  const agentsUsd = total(agents.runs, ({ costUsd }) => costUsd);
+  const agentsUsd = sum(agents.runs, ({ costUsd }) => costUsd);
   // With mods off, `mission run` learns only the whole cost.
   const costUsd = agentsUsd || !agents.runs.length ? Math.max(0, spending.totalUsd - agentsUsd) : 0;
   const own = { role: 'orchestrator', models: model ? [model] : [], runs: 0, ms: 0, tokens, costUsd };

@@ -1,11 +1,8 @@
 import type { Mission } from '../../engine/mission/state/mission.ts';
 import { duration } from '../../engine/wording.ts';
-import { dollars, usageByRole } from '../usage.ts';
+import { dollars, sum, usageByRole } from '../usage.ts';
 import { type Content, html, prose, table } from './html.ts';
 import { grouped, type Ledger } from './ledger.ts';
-
-const sum = <Item>(items: Item[], amountOf: (item: Item) => number | null | undefined): number =>
-  items.reduce((total, item) => total + (amountOf(item) ?? 0), 0);
 
 const figures = (ms: number, tokens: number, usd: number): string[] => [
   ms ? duration(ms) : '–',
